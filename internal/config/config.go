@@ -1,0 +1,57 @@
+// Package config reads what users tell poolcheck: poolcheck.toml, --set, ignore comments and baselines.
+package config
+
+import "poolcheck/internal/model"
+
+// Config is poolcheck.toml with --set applied. Every value in it has the origin model.Declared.
+// The zero Config declares nothing.
+type Config struct {
+	Exclude []string // doublestar patterns, relative to the checked folder
+	Rules   map[model.RuleID]Rule
+	Scope
+	Environments []Environment // in the file's order
+}
+
+// Rule is how one rule is set.
+type Rule struct {
+	At       model.Pos
+	Off      bool
+	Severity model.Severity // 0: the rule's own
+	Strict   bool
+}
+
+// Scope is what is declared for every deployment, or for one.
+type Scope struct {
+	Databases []Database // in the file's order
+	Services  []Service  // in the file's order
+}
+
+// Environment is an [environments.NAME] table.
+type Environment struct {
+	Name model.Text
+	Scope
+}
+
+// Database is a [databases.NAME] table.
+type Database struct {
+	Name           model.Text
+	MaxConnections model.Count
+	InstanceClass  model.Text
+	ConfigFile     model.Text // relative to the checked folder
+	OtherClients   model.Count
+	Cores          model.Count
+}
+
+// Service is a [services.NAME] table.
+type Service struct {
+	Name                 model.Text
+	Profiles             []string // nil where not declared
+	Database             model.Text
+	Instances            model.Instances
+	ProxyTimeout         model.Duration
+	ClientTimeout        model.Duration
+	ConnectionsPerThread model.Count
+	Bulkhead             model.Count
+	Load                 model.Load
+	Variables            model.Variables
+}

@@ -1,0 +1,83 @@
+package model
+
+// Deployment is a set of things that run together, linked to each other.
+type Deployment struct {
+	Name        string
+	Environment string // as in Plan
+	Platform    Platform
+	File        string
+
+	Services  []*Service
+	Databases []*Database
+	Poolers   []*Pooler
+	Clients   []*Client
+	Pairings  []string // what was put together only because it lies side by side
+
+	Remarks
+}
+
+// RuleID names a rule, such as "connection-budget".
+type RuleID string
+
+// Severity is how sure and how bad a finding is.
+type Severity uint8
+
+// The severities, mildest first.
+const (
+	Note Severity = iota + 1
+	Warning
+	Error
+)
+
+func (s Severity) String() string { return [...]string{"off", "note", "warning", "error"}[s] }
+
+// Finding is one cause of an outage.
+type Finding struct {
+	Rule        RuleID
+	Severity    Severity
+	Message     string // one clause that stands alone
+	At          Pos    // the line that someone would edit
+	Rows        []Row  // the arithmetic
+	Chain       Chain  // the calls, for a finding in code
+	Consequence string // full sentences
+	Help        string // with a value that would pass
+
+	Subject string // with Rule, its identity: free of line numbers and of values
+	Measure int64  // how far it is over its limit, so that a worse one compares higher
+
+	Modules     []string
+	Deployments []string
+}
+
+// Row is one line of a finding's arithmetic.
+type Row struct {
+	Label string // "orders"
+	Text  string // "4 instances × 30 = 120"
+	Facts []Fact // the numbers in Text
+}
+
+// Cited returns every position that the finding rests on, its own first.
+func (f *Finding) Cited() []Pos {
+	cited := []Pos{f.At}
+	for _, row := range f.Rows {
+		for _, fact := range row.Facts {
+			if fact.Origin.Written() && fact.Origin.Pos.Valid() {
+				cited = append(append(cited, fact.Origin.Pos), fact.Origin.Via...)
+			}
+		}
+	}
+	for _, step := range f.Chain {
+		cited = append(cited, step.At)
+	}
+	return cited
+}
+
+// Unchecked is a check that could not be made.
+type Unchecked struct {
+	Rule       RuleID // empty where it concerns every rule
+	Module     string
+	Deployment string
+	At         Pos
+	Reason     string
+	Remedy     string // the line of poolcheck.toml that would settle it, as a dotted key; may be empty
+}

@@ -1,0 +1,118 @@
+package model
+
+// Service is a Spring or Tomcat application as it runs in one deployment.
+type Service struct {
+	Name     string // spring.application.name, else the module's artifact
+	Module   *Module
+	At       Pos      // its main configuration file, else its build file
+	Profiles []string // active, weakest first
+	Files    []string // the configuration files that it loaded
+	Java     Count    // the runtime JDK's major version; unknown where no image names it
+
+	Server             Server
+	Pools              []*Pool  // the primary first
+	TransactionTimeout Duration // the default of its transactions
+	OpenInView         Flag     // known only for a servlet application with JPA
+	DatabaseProbes     []DatabaseProbe
+	Gateway            *Proxy    // its routes, if it is a Spring Cloud Gateway
+	Settings           []Setting // every key of our tables that applies to it
+	Activity           Activity
+
+	// Linking and poolcheck.toml add these.
+	DeployedBy           string
+	Instances            Instances
+	Batch                bool
+	Liveness             *Probe
+	Paths                []Path
+	ProxyTimeout         Duration // declared; it replaces the timeouts of Paths
+	ClientTimeout        Duration
+	ConnectionsPerThread Count
+	Bulkhead             Count // declared
+	Load                 Load
+
+	Remarks
+}
+
+// Setting is the effective value of one key, as it is safe to print.
+type Setting = Value[string]
+
+// ServerKind is a web server.
+type ServerKind string
+
+// The servers that Spring runs on.
+const (
+	NoServer ServerKind = ""
+	Tomcat   ServerKind = "Tomcat"
+	Jetty    ServerKind = "Jetty"
+	Undertow ServerKind = "Undertow"
+	Netty    ServerKind = "Netty"
+)
+
+// Server is the web server that takes a service's requests.
+type Server struct {
+	Kind              ServerKind
+	Port              int
+	Reactive          bool  // WebFlux: no thread waits for a request
+	Threads           Count // requests running at once; Unlimited on virtual threads with no cap
+	VirtualThreads    Flag  // in effect, not merely asked for
+	MaxConnections    Count
+	AcceptCount       Count
+	ConnectionTimeout Duration // Tomcat's, which bounds silence on a socket and no request
+	KeepAlive         Duration
+}
+
+// PoolKind is a connection pool library.
+type PoolKind string
+
+// The pools that we model.
+const (
+	Hikari     PoolKind = "HikariCP"
+	TomcatJDBC PoolKind = "Tomcat JDBC"
+	DBCP2      PoolKind = "DBCP2"
+	Druid      PoolKind = "Druid"
+	R2DBC      PoolKind = "R2DBC"
+	Unpooled   PoolKind = "unpooled DataSource" // one connection for each thread that asks
+)
+
+// Pool is one connection pool, with its values as they are after the library's own corrections.
+type Pool struct {
+	Name   string // the bean, JNDI or data source name; "dataSource" for Boot's own
+	Kind   PoolKind
+	At     Pos
+	Target Target
+
+	Size        Count
+	MinIdle     Count
+	Wait        Duration
+	MaxLifetime Duration
+	IdleTimeout Duration // Forever where idle connections are never retired
+	KeepAlive   Duration // how often idle connections are pinged; Forever: never
+	Validates   bool     // it tests a connection before lending it
+	Lazy        bool     // a transaction takes its connection at the first statement
+
+	SocketTimeout    Duration
+	StatementTimeout Duration   // set on the server's session by the URL or the init SQL
+	QueryTimeouts    []Duration // JdbcTemplate's, JPA's, MyBatis's, the driver's: only those that are on
+	Session          SessionState
+}
+
+// SessionState is what a driver expects a server connection to remember, which a pooler may not.
+type SessionState struct {
+	PrepareThreshold Count  // pgjdbc; 0: no statement is prepared on the server
+	Options          Origin // the "options" start-up parameter
+	Schema           Origin // currentSchema, which sends search_path at start-up
+	InitSQL          Origin // a SET in the pool's init SQL
+}
+
+// DatabaseProbe is an HTTP path whose answer needs a connection from the pool.
+type DatabaseProbe struct {
+	Path   string
+	Origin Origin // the setting that puts the database check there
+}
+
+// Load is the declared traffic of a service.
+type Load struct {
+	RequestsPerSecond Value[float64] // all instances together
+	HoldTime          Duration
+	RequestTime       Duration
+}

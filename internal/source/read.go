@@ -1,0 +1,104 @@
+package source
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"reflect"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"poolcheck/internal/model"
+)
+
+// MaxFileSize is the most that is read of one file.
+const MaxFileSize = 4 << 20
+
+var buffers = sync.Pool{New: func() any { return bytes.NewBuffer(make([]byte, 0, 64<<10)) }}
+
+// Read returns a file's text. The error is a *model.Fault.
+func (t *Tree) Read(file string) (model.Text, error) {
+	return Memo(t, file, func() (text model.Text, err error) {
+		err = t.Scan(file, func(contents []byte) { text = model.FileText(file, string(contents)) })
+		return text, err
+	})
+}
+
+// Scan passes a file's text to use and keeps nothing, which suits source code: the bytes are valid
+// only during the call. The error is a *model.Fault.
+func (t *Tree) Scan(file string, use func(contents []byte)) error {
+	if !t.Has(file) {
+		return model.Faultf(model.FileStart(file), "%s is not in the repository", file)
+	}
+	buffer, _ := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buffer)
+	buffer.Reset()
+	if err := t.fill(buffer, file); err != nil {
+		if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+			err = pathErr.Err
+		}
+		return model.Faultf(model.FileStart(file), "%s could not be read: %v", file, err)
+	}
+	if buffer.Len() > MaxFileSize {
+		return model.Faultf(model.FileStart(file), "%s is larger than the limit of %d MiB", file, MaxFileSize>>20)
+	}
+	use(Decode(buffer.Bytes()))
+	return nil
+}
+
+func (t *Tree) fill(buffer *bytes.Buffer, file string) error {
+	f, err := t.fsys.Open(cmp.Or(t.links[file], file))
+	if err != nil {
+		return err
+	}
+	_, err = buffer.ReadFrom(io.LimitReader(f, MaxFileSize+1))
+	return errors.Join(err, f.Close())
+}
+
+// Decode turns a file's bytes into UTF-8 without a byte order mark. Invalid bytes become U+FFFD.
+func Decode(raw []byte) []byte {
+	if utf8.Valid(raw) {
+		return bytes.TrimPrefix(raw, []byte("\uFEFF")) // what the decoder would give, without a copy
+	}
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw) // it replaces what it cannot decode
+	return text
+}
+
+type memoKey struct {
+	result reflect.Type
+	name   string
+}
+
+type memoEntry[T any] struct {
+	once   sync.Once
+	result T
+	err    error
+}
+
+// Memo runs compute once for each tree, result type and name. Callers share the result and must not change it.
+func Memo[T any](t *Tree, name string, compute func() (T, error)) (T, error) {
+	key := memoKey{reflect.TypeFor[T](), name}
+	stored, found := t.memo.Load(key)
+	if !found {
+		stored, _ = t.memo.LoadOrStore(key, new(memoEntry[T]))
+	}
+	entry, _ := stored.(*memoEntry[T])
+	entry.once.Do(func() { entry.result, entry.err = compute() })
+	return entry.result, entry.err
+}
+
+// Parse reads and parses a file once, however many readers ask for it.
+func Parse[T any](t *Tree, file string, parse func(model.Text) (T, error)) (T, error) {
+	return Memo(t, file, func() (result T, err error) {
+		text, err := t.Read(file)
+		if err != nil {
+			return result, err
+		}
+		return parse(text)
+	})
+}

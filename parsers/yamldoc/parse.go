@@ -1,0 +1,204 @@
+package yamldoc
+
+import (
+	"errors"
+	"io"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"poolcheck/internal/model"
+)
+
+// Limits on one file.
+const (
+	MaxDepth = 200
+	MaxNodes = 1_000_000 // with every alias expanded
+)
+
+// Parse reads every document of text. The error is a *model.Fault; the documents before it are returned too.
+func Parse(text model.Text) ([]Document, error) {
+	c := converter{locator: locator{text: text, line: 1, column: 1}}
+	decoder := yaml.NewDecoder(strings.NewReader(text.String()))
+	var documents []Document
+	for {
+		var raw yaml.Node
+		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			return documents, c.syntaxFault(err)
+		}
+		c.repeated = model.Text{}
+		root := c.convert(raw.Content[0], 0)
+		if c.fault != nil {
+			return documents, c.fault
+		}
+		documents = append(documents, Document{Root: root, Repeated: c.repeated})
+	}
+}
+
+type converter struct {
+	locator
+	anchors  map[*yaml.Node]anchor
+	nodes    int
+	repeated model.Text
+	fault    *model.Fault
+}
+
+type anchor struct {
+	node *Node
+	size int
+}
+
+func (c *converter) syntaxFault(err error) *model.Fault {
+	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
+	if rest, found := strings.CutPrefix(message, "line "); found {
+		number, reason, _ := strings.Cut(rest, ": ")
+		line, _ = strconv.Atoi(number)
+		message = reason
+	}
+	if name, found := strings.CutPrefix(message, "unknown anchor '"); found {
+		// The name may be a password that starts with a star.
+		alias := max(0, strings.Index(c.text.String(), "*"+strings.TrimSuffix(name, "' referenced")))
+		return model.Faultf(c.text.Slice(alias, alias).Pos(), "the YAML does not parse: an alias names no anchor")
+	}
+	start := c.seek(line, 1)
+	if strings.Contains(message, "tab character") {
+		// yaml.v3 names the line where the previous value starts.
+		if tab := firstIndentingTab(c.text.String()[start:]); tab >= 0 {
+			start += tab
+		}
+	}
+	if rest := strings.TrimLeft(c.text.String()[start:], " "); strings.HasPrefix(rest, "\t") {
+		message = "a tab indents this line, and YAML allows only spaces"
+	}
+	return model.Faultf(c.text.Slice(start, start).Pos(), "the YAML does not parse: %s", message)
+}
+
+func firstIndentingTab(s string) int {
+	offset := 0
+	for line := range strings.Lines(s) {
+		if strings.HasPrefix(strings.TrimLeft(line, " "), "\t") {
+			return offset
+		}
+		offset += len(line)
+	}
+	return -1
+}
+
+func (c *converter) refuse(raw *yaml.Node, format string, limit int) *Node {
+	if c.fault == nil {
+		c.fault = model.Faultf(c.start(raw).Pos(), format, limit)
+	}
+	return &Node{}
+}
+
+func (c *converter) convert(raw *yaml.Node, depth int) *Node {
+	if depth > MaxDepth {
+		return c.refuse(raw, "the YAML nests deeper than the limit of %d levels", MaxDepth)
+	}
+	before := c.nodes
+	c.nodes++
+	target, anchored := c.anchors[raw.Alias]
+	c.nodes += target.size
+	if c.nodes > MaxNodes || raw.Kind == yaml.AliasNode && !anchored { // an alias inside its own anchor never ends
+		return c.refuse(raw, "the YAML expands to more than the limit of %d values", MaxNodes)
+	}
+	if anchored {
+		return target.node
+	}
+	node := c.build(raw, depth)
+	if raw.Anchor != "" {
+		if c.anchors == nil {
+			c.anchors = map[*yaml.Node]anchor{}
+		}
+		c.anchors[raw] = anchor{node, c.nodes - before}
+	}
+	return node
+}
+
+func (c *converter) build(raw *yaml.Node, depth int) *Node {
+	node := &Node{Value: c.start(raw)}
+	if raw.Style&yaml.TaggedStyle != 0 {
+		node.Tag = raw.Tag
+	}
+	switch {
+	case raw.Kind == yaml.MappingNode:
+		node.Kind, node.Entries = Map, c.entries(raw, depth)
+	case raw.Kind == yaml.SequenceNode:
+		node.Kind, node.Items = List, make([]*Node, len(raw.Content))
+		for i, item := range raw.Content {
+			node.Items[i] = c.convert(item, depth+1)
+		}
+	case raw.Tag != "!!null":
+		node.Kind, node.Value = Scalar, c.scalar(raw)
+		node.Quoted = raw.Style&^yaml.TaggedStyle != 0 || node.Tag == "!!str"
+	}
+	return node
+}
+
+// entries resolves "<<": a map's own keys win, then those of the maps that it merges, first to last.
+func (c *converter) entries(raw *yaml.Node, depth int) []Entry {
+	set := entrySet{entries: make([]Entry, 0, len(raw.Content)/2)}
+	var merged []*Node
+	for i := 0; i+1 < len(raw.Content) && c.fault == nil; i += 2 {
+		key := c.key(raw.Content[i], depth)
+		value := c.convert(raw.Content[i+1], depth+1)
+		if raw.Content[i].Tag == "!!merge" {
+			merged = append(append(merged, value), value.Items...)
+		} else if at := set.find(key.String()); at < 0 {
+			set.add(Entry{key, value})
+		} else {
+			set.entries[at] = Entry{key, value}
+			if !c.repeated.Present() {
+				c.repeated = key
+			}
+		}
+	}
+	for _, other := range merged {
+		for _, entry := range other.Entries {
+			if set.find(entry.Key.String()) < 0 {
+				set.add(entry)
+			}
+		}
+	}
+	return set.entries
+}
+
+func (c *converter) key(raw *yaml.Node, depth int) model.Text {
+	if raw.Kind == yaml.ScalarNode && raw.Anchor == "" {
+		return c.scalar(raw)
+	}
+	return c.convert(raw, depth+1).Value
+}
+
+// entrySet finds keys by scanning while a map is small, which most are.
+type entrySet struct {
+	entries []Entry
+	index   map[string]int
+}
+
+const scannedKeys = 16
+
+func (s *entrySet) find(key string) int {
+	for i, entry := range s.entries[:min(len(s.entries), scannedKeys)] {
+		if entry.Key.String() == key {
+			return i
+		}
+	}
+	if i, found := s.index[key]; found {
+		return i
+	}
+	return -1
+}
+
+func (s *entrySet) add(entry Entry) {
+	if len(s.entries) == scannedKeys {
+		s.index = map[string]int{}
+	}
+	if s.index != nil {
+		s.index[entry.Key.String()] = len(s.entries)
+	}
+	s.entries = append(s.entries, entry)
+}
