@@ -1,4 +1,4 @@
-// Package config reads what users tell poolcheck: poolcheck.toml, --set, ignore comments and baselines.
+// Package config reads what users tell poolcheck: poolcheck.toml, --set and ignore comments.
 package config
 
 import "poolcheck/internal/model"
@@ -10,6 +10,10 @@ type Config struct {
 	Rules   map[model.RuleID]Rule
 	Scope
 	Environments []Environment // in the file's order
+
+	// Wider says that the file also speaks of things outside the checked folder or revision,
+	// so a name in it that matches nothing is no mistake.
+	Wider bool
 }
 
 // Rule is how one rule is set.

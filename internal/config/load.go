@@ -1,0 +1,167 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+)
+
+// FileName is the name under which the configuration is looked for.
+const FileName = "poolcheck.toml"
+
+// Input is everything that a Config is made from.
+type Input struct {
+	File  model.Text     // absent where there is no file
+	Below string         // the checked folder as seen from the file's, where the file lies above it
+	Sets  []string       // KEY=VALUE, each stronger than the file and than those before it
+	Rules []model.RuleID // the rules that exist
+}
+
+// Load builds the configuration. A mistake in the file is a *model.Fault.
+func Load(in Input) (Config, error) {
+	b := builder{rules: in.Rules}
+	entries, err := readEntries(in.File)
+	if err != nil {
+		return Config{}, err
+	}
+	for _, e := range entries {
+		if err := b.apply(e); err != nil {
+			return Config{}, err
+		}
+	}
+	if in.Below != "" {
+		b.narrow(in.Below)
+	}
+	for _, set := range in.Sets {
+		if err := b.set(set); err != nil {
+			return Config{}, err
+		}
+	}
+	return b.Config, b.validate()
+}
+
+func readEntries(file model.Text) ([]entry, error) {
+	if file.Len() == 0 {
+		return nil, nil
+	}
+	var document map[string]any
+	meta, err := toml.Decode(file.String(), &document)
+	if err != nil {
+		at := file.Pos()
+		if syntax := (toml.ParseError{}); errors.As(err, &syntax) {
+			at = file.From(min(max(syntax.Position.Start, 0), file.Len())).Pos()
+			// The library quotes what it found, which may be a secret.
+			reason, _, _ := strings.Cut(syntax.Message, `"`)
+			reason, _, _ = strings.Cut(reason, " but ")
+			return nil, model.Faultf(at, "not valid TOML: %s", strings.TrimRight(reason, " :,"))
+		}
+		return nil, model.Faultf(at, "not valid TOML")
+	}
+	keys, sites := meta.Keys(), findSites(file)
+	entries := make([]entry, min(len(keys), len(sites)))
+	for i := range entries {
+		entries[i] = sites[i].entry(keys[i], lookup(document, keys[i]))
+	}
+	return entries, nil
+}
+
+func lookup(value any, key toml.Key) any {
+	for _, name := range key {
+		table, _ := value.(map[string]any)
+		value = table[name]
+	}
+	return value
+}
+
+// set applies one --set. Its value is TOML, but strings and lists may go without quotes and brackets.
+func (b *builder) set(assignment string) error {
+	key, written, found := strings.Cut(assignment, "=")
+	origin := model.Origin{Kind: model.Declared, Note: "--set"}
+	e := entry{path: segments(tokenize(model.TextAt(key, origin))), value: written, origin: origin}
+	if !found || len(e.path) == 0 {
+		return errors.New("--set takes KEY=VALUE, as in services.orders.instances=8")
+	}
+	var parsed struct{ Value any }
+	if _, err := toml.Decode("value = "+written, &parsed); err == nil {
+		e.value = parsed.Value
+	}
+	if fault := (*model.Fault)(nil); errors.As(b.apply(e), &fault) {
+		return fmt.Errorf("--set %s: %s", key, fault.Message)
+	}
+	return nil
+}
+
+// narrow makes the paths of a file that lies above the checked folder relative to that folder.
+func (b *builder) narrow(below string) {
+	b.Wider = true
+	var patterns []string
+	for _, pattern := range b.Exclude {
+		patterns = append(patterns, narrowPattern(strings.Split(pattern, "/"), strings.Split(below, "/"))...)
+	}
+	b.Exclude = patterns
+	inside := func(name model.Text) model.Text {
+		if clean := path.Clean(name.String()); source.Within(clean, below) {
+			return name.As(path.Join(".", clean[len(below):]))
+		}
+		return name
+	}
+	for _, scope := range b.scopes() {
+		for i := range scope.Services {
+			if name := scope.Services[i].Name; strings.Contains(name.String(), "/") || name.String() == below {
+				scope.Services[i].Name = inside(name)
+			}
+		}
+		for i := range scope.Databases {
+			scope.Databases[i].ConfigFile = inside(scope.Databases[i].ConfigFile)
+		}
+	}
+}
+
+// narrowPattern returns what is left of a pattern once it has matched the folder.
+func narrowPattern(pattern, folder []string) []string {
+	switch {
+	case len(pattern) == 0:
+		return nil
+	case len(folder) == 0:
+		return []string{strings.Join(pattern, "/")}
+	case pattern[0] == "**":
+		if len(pattern) == 1 {
+			return nil // the user named the folder, so it is checked
+		}
+		return append(narrowPattern(pattern[1:], folder), strings.Join(pattern, "/"))
+	}
+	if matches, _ := path.Match(pattern[0], folder[0]); !matches {
+		return nil
+	}
+	if len(folder) == 1 && len(pattern) == 2 && pattern[1] == "**" {
+		return nil
+	}
+	return narrowPattern(pattern[1:], folder[1:])
+}
+
+func (c *Config) scopes() []*Scope {
+	scopes := []*Scope{&c.Scope}
+	for i := range c.Environments {
+		scopes = append(scopes, &c.Environments[i].Scope)
+	}
+	return scopes
+}
+
+// validate refuses values that contradict each other.
+func (c *Config) validate() error {
+	for _, scope := range c.scopes() {
+		for _, service := range scope.Services {
+			steady, peak := service.Instances.Steady, service.Instances.Peak
+			if peak.Pos.Valid() && steady.Pos.Valid() && peak.V < steady.V {
+				return model.Faultf(peak.Pos, "%s is %d, below the %d instances that always run", peak.Key, peak.V, steady.V)
+			}
+		}
+	}
+	return nil
+}
