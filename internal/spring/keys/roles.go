@@ -1,0 +1,45 @@
+package keys
+
+import "time"
+
+// Role is what a key means, whichever system it belongs to.
+type Role uint8
+
+// The roles. A key with none is only checked and listed.
+const (
+	_ Role = iota
+
+	URL
+	User
+	Size
+	MinIdle
+	Wait
+	MaxLifetime
+	IdleTimeout
+	KeepAlive        // of a pool: the time between pings; of a server: how long an idle connection lives
+	Pings            // switches a pool's pings on
+	EvictionPeriod   // a pool retires and pings nothing while this is off
+	Validates        // a pool tests a connection before lending it
+	LeakThreshold    // HikariCP logs connections that are held for longer
+	InitSQL          // runs on each new connection
+	DriverProperties // a map, or "a=1;b=2"
+	SocketTimeout
+	QueryTimeout
+	PrepareThreshold
+
+	Port
+	Threads
+	VirtualThreads
+	MaxConnections
+	AcceptCount
+	ConnectionTimeout
+
+	TransactionTimeout
+	OpenInView
+	ResponseTimeout
+)
+
+const (
+	ms  = time.Millisecond
+	sec = time.Second
+)

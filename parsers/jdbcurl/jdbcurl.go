@@ -1,0 +1,144 @@
+// Package jdbcurl takes JDBC and R2DBC connection URLs apart.
+package jdbcurl
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"poolcheck/internal/model"
+)
+
+// URL is a connection URL. Any part may be absent or hold a Hole.
+type URL struct {
+	Driver     string // the lower-case subprotocol below any wrappers, such as "postgresql"
+	Pooled     bool   // an R2DBC URL that asks for a pool
+	Host       model.Text
+	Port       int // 0 where the URL names none
+	User       model.Text
+	Database   model.Text
+	Parameters model.Variables
+}
+
+// wrappers are subprotocols that hand the rest of the URL to another driver.
+var wrappers = []string{"pool", "proxy", "p6spy", "log4jdbc", "otel", "tracing", "aws-wrapper", "aws", "tc", "jtds"}
+
+// Parse reads a URL. Of several hosts it keeps the first, which drivers connect to while it is up.
+// It reports false for a text that does not start as a connection URL does.
+func Parse(text model.Text) (URL, bool) {
+	scheme, rest, _ := text.TrimSpace().Cut(":")
+	if !slices.Contains([]string{"jdbc", "jdbc-secretsmanager", "r2dbc", "r2dbcs"}, strings.ToLower(scheme.String())) {
+		return URL{}, false
+	}
+	var u URL
+	for u.Driver == "" || slices.Contains(wrappers, u.Driver) {
+		driver, after, found := rest.Cut(":")
+		if !found {
+			return URL{}, false
+		}
+		u.Driver, rest = strings.ToLower(driver.String()), after
+		u.Pooled = u.Pooled || u.Driver == "pool"
+	}
+	if u.Driver == "oracle" && strings.Contains(rest.String(), "@") {
+		u.readOracle(rest)
+	} else {
+		u.readHierarchy(rest)
+	}
+	return u, true
+}
+
+// readHierarchy reads [mode:]//[user:password@]host[:port][,…][/database][?a=b&…] or [;a=b;…].
+func (u *URL) readHierarchy(rest model.Text) {
+	rest = u.cutParameters(rest)
+	_, below, found := rest.Cut("//")
+	if !found {
+		if u.Database = rest; !rest.Known() {
+			u.Host, u.Database = rest, model.Text{}
+		}
+		return
+	}
+	if at := strings.LastIndexByte(below.String(), '@'); at >= 0 {
+		u.User, _, _ = below.Slice(0, at).Cut(":")
+		below = below.From(at + 1)
+	}
+	hosts, database, _ := below.Cut("/")
+	u.Database = database
+	if strings.Contains(hosts.String(), "(") {
+		u.Host, u.Port = attribute(hosts, "host"), port(attribute(hosts, "port"))
+		return
+	}
+	u.readHost(hosts)
+}
+
+// readOracle reads thin:@host:port:sid, thin:@[tcps:]//host:port/service and thin:@(DESCRIPTION=…).
+func (u *URL) readOracle(rest model.Text) {
+	_, rest, _ = u.cutParameters(rest).Cut("@")
+	if strings.Contains(rest.String(), "(") {
+		u.Host, u.Port, u.Database = attribute(rest, "host"), port(attribute(rest, "port")), attribute(rest, "service_name")
+		return
+	}
+	if _, below, found := rest.Cut("//"); found {
+		rest = below
+	}
+	hosts, service, found := rest.Cut("/")
+	if parts := hosts.Split(":"); !found && len(parts) == 3 {
+		hosts, service = hosts.Slice(0, parts[0].Len()+1+parts[1].Len()), parts[2]
+	}
+	u.Database = service
+	u.readHost(hosts)
+}
+
+func (u *URL) readHost(hosts model.Text) {
+	u.Host, _, _ = hosts.Cut(",")
+	s := u.Host.String()
+	if colon := strings.LastIndexByte(s, ':'); colon > strings.LastIndexByte(s, ']') {
+		u.Host, u.Port = u.Host.Slice(0, colon), port(u.Host.From(colon+1))
+	}
+	u.Host, _, _ = u.Host.Cut(`\`) // SQL Server's instance name
+}
+
+// cutParameters reads the parameters and returns what stands before them.
+func (u *URL) cutParameters(rest model.Text) model.Text {
+	start := strings.IndexAny(rest.String(), "?;")
+	if start < 0 {
+		return rest
+	}
+	separator := ";"
+	if rest.String()[start] == '?' {
+		separator = "&"
+	}
+	for _, pair := range rest.From(start + 1).Split(separator) {
+		name, value, _ := pair.Cut("=")
+		if decoded, err := url.QueryUnescape(value.String()); err == nil && separator == "&" && value.Known() {
+			value = value.As(decoded)
+		}
+		if name = name.TrimSpace(); name.Len() > 0 {
+			u.Parameters = append(u.Parameters, model.Variable{Name: name, Value: value})
+		}
+	}
+	return rest.Slice(0, start)
+}
+
+// attribute finds name=value in the bracketed forms of Oracle and MySQL.
+func attribute(text model.Text, name string) model.Text {
+	for rest := text; rest.Len() > 0; {
+		end := strings.IndexAny(rest.String(), "(),")
+		if end < 0 {
+			break
+		}
+		if key, value, _ := rest.Slice(0, end).Cut("="); strings.EqualFold(key.TrimSpace().String(), name) {
+			return value.TrimSpace()
+		}
+		rest = rest.From(end + 1)
+	}
+	return model.Text{}
+}
+
+func port(text model.Text) int {
+	n, err := strconv.ParseUint(text.String(), 10, 16)
+	if err != nil {
+		return 0
+	}
+	return int(n)
+}
