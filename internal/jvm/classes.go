@@ -1,0 +1,244 @@
+package jvm
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/source"
+	"poolcheck/parsers/jvmsource"
+)
+
+// index finds files by what they declare. It takes a second pass over the code, so it is built on first need.
+type index struct{ declaring, extending map[string][]*file }
+
+func (p *Program) buildIndex() *index {
+	x := &index{declaring: map[string][]*file{}, extending: map[string][]*file{}}
+	note := func(files map[string][]*file, names []string, f *file) {
+		for _, name := range names {
+			if known := files[name]; len(known) == 0 || known[len(known)-1] != f {
+				files[name] = append(known, f)
+			}
+		}
+	}
+	for i, outline := range source.Map(p.files, p.outlineOf) {
+		note(x.declaring, outline.Declares, p.files[i])
+		note(x.extending, outline.Extends, p.files[i])
+	}
+	return x
+}
+
+func (p *Program) outlineOf(f *file) *jvmsource.Outline {
+	f.skim.Do(func() {
+		text, _ := p.tree.Read(f.path) // the scan has recorded the failure
+		f.outline = jvmsource.Skim(text, f.kotlin())
+	})
+	return f.outline
+}
+
+func (p *Program) listFileNames() map[string][]*file {
+	files := make(map[string][]*file, len(p.files))
+	for _, f := range p.files {
+		name, _, _ := strings.Cut(path.Base(f.path), ".")
+		files[name] = append(files[name], f)
+	}
+	return files
+}
+
+type className struct {
+	name string
+	from *jvmsource.Class
+}
+
+// Class returns the class that a type name means inside another, or nil for one from a library.
+func (p *Program) Class(name string, from *jvmsource.Class) *jvmsource.Class {
+	if name == "" || from == nil || isCommonType(name) {
+		return nil
+	}
+	key := className{name, from}
+	known, found := p.classes.Load(key)
+	if !found {
+		known = p.findClass(name, from)
+		p.classes.Store(key, known)
+	}
+	class, _ := known.(*jvmsource.Class)
+	return class
+}
+
+func isCommonType(name string) bool {
+	switch name {
+	case "String", "Object", "Integer", "Long", "Boolean", "Double", "Int", "Any", "Unit", "Array", "List", "Map", "Set", "Optional",
+		"int", "long", "boolean", "double", "void", "Math", "System", "Thread", "Runtime", "Runnable", "Function":
+		return true
+	}
+	return false
+}
+
+func (p *Program) findClass(name string, from *jvmsource.Class) *jvmsource.Class {
+	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
+		if outer := p.Class(name[:dot], from); outer != nil {
+			return nested(outer, name[dot+1:])
+		}
+		return p.qualified(name)
+	}
+	if name[0] >= 'a' { // a package or a variable
+		return nil
+	}
+	for outer := from; outer != nil; outer = outer.Outer {
+		if class := nested(outer, name); class != nil {
+			return class
+		}
+	}
+	file := from.File
+	if i := slices.IndexFunc(file.Classes, func(c *jvmsource.Class) bool { return c.Name == name }); i >= 0 {
+		return file.Classes[i]
+	}
+	if imported := importOf(file, name); imported != "" {
+		return p.qualified(imported)
+	}
+	return p.declared(name, func(c *jvmsource.Class) bool { return visible(ownerName(c), file) })
+}
+
+func importOf(file *jvmsource.File, name string) string {
+	for _, imported := range file.Imports {
+		if imported.Name == name {
+			return imported.Path
+		}
+	}
+	return ""
+}
+
+// visible reports whether a file sees all that a package or class holds.
+func visible(owner string, file *jvmsource.File) bool {
+	return owner == file.Package || slices.Contains(file.Imports, jvmsource.Import{Name: "*", Path: owner})
+}
+
+// ownerName is the qualified name of the package or class around c.
+func ownerName(c *jvmsource.Class) string {
+	if c.Outer == nil {
+		return c.File.Package
+	}
+	return strings.TrimPrefix(ownerName(c.Outer)+"."+c.Outer.Name, ".")
+}
+
+func nested(outer *jvmsource.Class, name string) *jvmsource.Class {
+	for _, class := range outer.File.Classes {
+		if class.Outer == outer && class.Name == name {
+			return class
+		}
+	}
+	return nil
+}
+
+func splitName(qualified string) (owner, name string) {
+	dot := strings.LastIndexByte(qualified, '.')
+	return qualified[:max(dot, 0)], qualified[dot+1:]
+}
+
+func (p *Program) qualified(qualified string) *jvmsource.Class {
+	owner, name := splitName(qualified)
+	root, _, _ := strings.Cut(owner, ".")
+	if name == "" || name[0] >= 'a' || root == "java" || root == "javax" || root == "jakarta" {
+		return nil
+	}
+	return p.declared(name, func(c *jvmsource.Class) bool { return ownerName(c) == owner })
+}
+
+// declared tries the files with the class's name before it asks the index.
+func (p *Program) declared(name string, fits func(*jvmsource.Class) bool) *jvmsource.Class {
+	search := func(files []*file) *jvmsource.Class {
+		for _, f := range files {
+			for _, class := range p.classesIn(f) {
+				if class.Name == name && fits(class) {
+					return class
+				}
+			}
+		}
+		return nil
+	}
+	if class := search(p.byFileName()[name]); class != nil {
+		return class
+	}
+	return search(p.index().declaring[name])
+}
+
+// maxLineage bounds a class's ancestors, which broken code may make a cycle of.
+const maxLineage = 64
+
+// lineage returns c and then its ancestors in the program, nearest first.
+func (p *Program) lineage(c *jvmsource.Class) []*jvmsource.Class {
+	if c == nil {
+		return nil
+	}
+	if known, found := p.lineages.Load(c); found {
+		classes, _ := known.([]*jvmsource.Class)
+		return classes
+	}
+	classes := []*jvmsource.Class{c}
+	for i := 0; i < len(classes) && i < maxLineage; i++ {
+		for _, super := range classes[i].Supers {
+			if class := p.Class(super.Name, classes[i]); class != nil && !slices.Contains(classes, class) {
+				classes = append(classes, class)
+			}
+		}
+	}
+	p.lineages.Store(c, classes)
+	return classes
+}
+
+// Extends reports whether c has an ancestor, in the program or in a library, with any of the simple names.
+func (p *Program) Extends(c *jvmsource.Class, names ...string) bool {
+	_, found := p.ancestor(c, func(name string) bool { return slices.Contains(names, name) })
+	return found
+}
+
+func (p *Program) ancestor(c *jvmsource.Class, fits func(simple string) bool) (typed, bool) {
+	for _, class := range p.lineage(c) {
+		for _, super := range class.Supers {
+			if fits(super.Simple()) {
+				return typed{Type: super, in: class}, true
+			}
+		}
+	}
+	return typed{}, false
+}
+
+// family returns c and all its descendants.
+func (p *Program) family(c *jvmsource.Class) []*jvmsource.Class {
+	classes, seen := []*jvmsource.Class{c}, map[*jvmsource.Class]bool{c: true}
+	for i := 0; i < len(classes); i++ {
+		for _, f := range p.index().extending[classes[i].Name] {
+			for _, class := range p.classesIn(f) {
+				if !seen[class] && slices.Contains(p.lineage(class), c) {
+					classes, seen[class] = append(classes, class), true
+				}
+			}
+		}
+	}
+	return classes
+}
+
+// staticOwners returns the classes whose member a bare name may mean by an import or at Kotlin's top level.
+func (p *Program) staticOwners(name string, from *jvmsource.Class) []*jvmsource.Class {
+	file, imported := from.File, importOf(from.File, name)
+	importedFrom, _ := splitName(imported)
+	var owners []*jvmsource.Class
+	for _, i := range file.Imports {
+		if i.Name == "*" {
+			owners = append(owners, p.qualified(i.Path))
+		}
+	}
+	if imported != "" {
+		owners = []*jvmsource.Class{p.Class(importedFrom, from)}
+	}
+	if file.Kotlin {
+		for _, f := range p.index().declaring[name] {
+			for _, class := range p.classesIn(f) {
+				if class.Kind == jvmsource.TopLevel && (class.File.Package == importedFrom || visible(class.File.Package, file)) {
+					owners = append(owners, class)
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(owners, func(c *jvmsource.Class) bool { return c == nil })
+}

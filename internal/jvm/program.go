@@ -1,0 +1,143 @@
+// Package jvm reads what a module's Java and Kotlin code does with threads and connections. Its facts
+// hold constants and property placeholders, never the values of properties.
+//
+// Every file is scanned once for the subjects that it touches. It is parsed only when something asks for it.
+package jvm
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+	"poolcheck/parsers/jvmsource"
+)
+
+// Program is the source code on one module's classpath. It is safe for concurrent use.
+type Program struct {
+	tree     *source.Tree
+	module   *model.Module
+	files    []*file
+	subjects Subject
+
+	byFileName func() map[string][]*file
+	index      func() *index
+	classes    sync.Map // className → *jvmsource.Class
+	lineages   sync.Map // *jvmsource.Class → its lineage
+	assigned   sync.Map // *jvmsource.Class → what its code assigns to its fields
+
+	mu         sync.Mutex
+	unreadable map[string]*model.Fault
+}
+
+// file is a source file, which all the programs that have it on their classpath share.
+type file struct {
+	path     string
+	subjects Subject
+	scanErr  error
+
+	parse   sync.Once
+	syntax  *jvmsource.File
+	err     error
+	skim    sync.Once
+	outline *jvmsource.Outline
+}
+
+func (f *file) kotlin() bool { return strings.HasSuffix(f.path, ".kt") }
+
+// Read returns the code of a module and of the modules that it uses.
+func Read(tree *source.Tree, module *model.Module) *Program {
+	roots := slices.Clone(module.Sources)
+	for _, used := range module.Uses {
+		roots = append(roots, used.Sources...)
+	}
+	program, _ := source.Memo(tree, module.Dir+"\x00"+strings.Join(roots, "\x00"), func() (*Program, error) {
+		p := &Program{tree: tree, module: module, unreadable: map[string]*model.Fault{}}
+		p.byFileName, p.index = sync.OnceValue(p.listFileNames), sync.OnceValue(p.buildIndex)
+		for i, root := range roots {
+			if !slices.ContainsFunc(roots[:i], func(earlier string) bool { return source.Within(root, earlier) }) {
+				p.files = append(p.files, scan(tree, root)...)
+			}
+		}
+		for _, f := range p.files {
+			p.subjects |= f.subjects
+			p.giveUp(f.path, f.scanErr)
+		}
+		return p, nil
+	})
+	return program
+}
+
+func scan(tree *source.Tree, root string) []*file {
+	files, _ := source.Memo(tree, root, func() ([]*file, error) {
+		paths := slices.DeleteFunc(slices.Clone(tree.Under(root)), func(name string) bool { return !source.IsCode(name) })
+		return source.Map(paths, func(name string) *file {
+			f := &file{path: name}
+			f.scanErr = tree.Scan(name, func(contents []byte) { f.subjects = subjectsOf(contents) })
+			return f
+		}), nil
+	})
+	return files
+}
+
+// HasSource reports whether there is any code to read.
+func (p *Program) HasSource() bool { return len(p.files) > 0 }
+
+// Mentions reports whether any file may be about any of the subjects. It parses nothing.
+func (p *Program) Mentions(subjects Subject) bool { return p.subjects&subjects != 0 }
+
+// Classes returns the classes, nested ones too, of the files that may be about any of the subjects.
+// The module's own come first.
+func (p *Program) Classes(subjects Subject) []*jvmsource.Class {
+	if !p.Mentions(subjects) {
+		return nil
+	}
+	return p.classesWhere(func(f *file) bool { return f.subjects&subjects != 0 })
+}
+
+func (p *Program) classesWhere(wanted func(*file) bool) []*jvmsource.Class {
+	var files []*file
+	for _, f := range p.files {
+		if wanted(f) {
+			files = append(files, f)
+		}
+	}
+	return slices.Concat(source.Map(files, p.classesIn)...)
+}
+
+func (p *Program) classesIn(f *file) []*jvmsource.Class {
+	f.parse.Do(func() {
+		var text model.Text
+		if text, f.err = p.tree.Read(f.path); f.err == nil {
+			f.syntax, f.err = jvmsource.Parse(text, f.kotlin())
+		}
+	})
+	if f.err != nil {
+		p.giveUp(f.path, f.err)
+		return nil
+	}
+	return f.syntax.Classes
+}
+
+func (p *Program) giveUp(name string, err error) {
+	if err != nil {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.unreadable[name] = model.AsFault(err, name)
+	}
+}
+
+// Gaps lists the files that were needed so far and could not be read.
+func (p *Program) Gaps() []model.Gap {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var remarks model.Remarks
+	for _, name := range slices.Sorted(maps.Keys(p.unreadable)) {
+		fault := p.unreadable[name]
+		remarks.Skip(model.AboutCode, fault.At, "the code in %s was not read: %s", path.Base(name), fault.Message)
+	}
+	return remarks.Gaps
+}

@@ -1,0 +1,190 @@
+package jvm
+
+import (
+	"strings"
+
+	"poolcheck/parsers/jvmsource"
+)
+
+// variable is a field, parameter or local, with the class whose code declares it.
+type variable struct {
+	*jvmsource.Variable
+	in    *jvmsource.Class
+	field bool
+}
+
+func isThis(n *jvmsource.Node) bool {
+	return n != nil && n.Kind == jvmsource.Name && n.Name == "this"
+}
+
+// Variable returns the local, parameter or field that an expression inside a class names, or nil,
+// and the class that declares it. A getter names its field.
+func (p *Program) Variable(n *jvmsource.Node, in *jvmsource.Class) (*jvmsource.Variable, *jvmsource.Class) {
+	v := p.scope(in).variable(n)
+	return v.Variable, v.in
+}
+
+// scope is the place where an expression is read.
+type scope struct {
+	*Program
+	class *jvmsource.Class // that holds the code
+	self  *jvmsource.Class // of the object that runs it: class, or a descendant
+	depth int              // of the definitions followed to get here
+}
+
+// maxDefinitions is how many variables and calls are followed to a value, which may be a cycle.
+const maxDefinitions = 12
+
+func (p *Program) scope(class *jvmsource.Class) scope {
+	return scope{Program: p, class: class, self: class}
+}
+
+// inside returns the scope of a definition that s refers to.
+func (s scope) inside(class *jvmsource.Class) scope {
+	if class != s.class {
+		s.class, s.self = class, class
+	}
+	s.depth++
+	return s
+}
+
+func (s scope) variable(n *jvmsource.Node) variable {
+	if n == nil || s.depth > maxDefinitions || n.Kind != jvmsource.Name && (n.Kind != jvmsource.Call || len(n.Args) > 0) {
+		return variable{}
+	}
+	var owner *jvmsource.Class
+	switch {
+	case n.Var != nil:
+		return variable{Variable: n.Var, in: s.class}
+	case n.On == nil && n.Kind == jvmsource.Name:
+		return s.bareField(n.Name)
+	case n.On == nil || isThis(n.On):
+		owner = s.class
+	default:
+		owner = s.classOf(s.typeOf(n.On))
+	}
+	return s.memberField(owner, n)
+}
+
+// memberField returns the field that n reads on an object of a class.
+func (s scope) memberField(owner *jvmsource.Class, n *jvmsource.Node) variable {
+	if field := s.field(owner, n.Name); field.Variable != nil || n.Kind == jvmsource.Name {
+		return field
+	}
+	return s.field(owner, propertyOf(n.Name, "get"))
+}
+
+// propertyOf turns an accessor's name into its property's, or gives "".
+func propertyOf(accessor, verb string) string {
+	name, found := strings.CutPrefix(accessor, verb)
+	if !found || name == "" {
+		return ""
+	}
+	return decapitalize(name)
+}
+
+func decapitalize(name string) string {
+	if name == "" {
+		return ""
+	}
+	return strings.ToLower(name[:1]) + name[1:]
+}
+
+func (p *Program) field(owner *jvmsource.Class, name string) variable {
+	for _, class := range p.lineage(owner) {
+		if field := class.Field(name); field != nil {
+			return variable{field, class, true}
+		}
+		if companion := companionOf(class); companion != nil && companion.Field(name) != nil {
+			return variable{companion.Field(name), companion, true}
+		}
+	}
+	return variable{}
+}
+
+func companionOf(class *jvmsource.Class) *jvmsource.Class {
+	if !class.File.Kotlin {
+		return nil
+	}
+	return nested(class, "Companion")
+}
+
+func (s scope) bareField(name string) variable {
+	for class := s.class; class != nil; class = class.Outer {
+		if field := s.field(class, name); field.Variable != nil {
+			return field
+		}
+	}
+	if name == "log" || name == "null" || name == "true" || name == "false" {
+		return variable{}
+	}
+	for _, owner := range s.staticOwners(name, s.class) {
+		if field := s.field(owner, name); field.Variable != nil {
+			return field
+		}
+	}
+	return variable{}
+}
+
+// definition returns the one expression that gives a variable its value, or nil.
+func (p *Program) definition(v variable) *jvmsource.Node {
+	switch {
+	case v.Variable == nil || v.Reassigned:
+		return nil
+	case !v.field || v.Value != nil && v.Is(jvmsource.Final):
+		return v.Value
+	}
+	values := p.assignments(v.in)[v.Name]
+	switch {
+	case len(values) == 0:
+		return v.Value
+	case len(values) == 1 && v.Value == nil:
+		return values[0]
+	}
+	return nil
+}
+
+// assignments lists what a class's methods assign to its fields.
+func (p *Program) assignments(class *jvmsource.Class) map[string][]*jvmsource.Node {
+	if known, found := p.assigned.Load(class); found {
+		values, _ := known.(map[string][]*jvmsource.Node)
+		return values
+	}
+	values := map[string][]*jvmsource.Node{}
+	for _, method := range class.Methods {
+		method.Body().Walk(func(n *jvmsource.Node) {
+			if n.Kind == jvmsource.Assign && len(n.Args) == 1 && n.On.Var == nil && (n.On.On == nil || isThis(n.On.On)) {
+				values[n.On.Name] = append(values[n.On.Name], n.Args[0])
+			}
+		})
+	}
+	p.assigned.Store(class, values)
+	return values
+}
+
+// result returns the one expression that a method returns, or nil.
+func result(method *jvmsource.Method) *jvmsource.Node {
+	if results := results(method); len(results) == 1 {
+		return results[0]
+	}
+	return nil
+}
+
+// results returns what a method may return, leaving out what its lambdas do.
+func results(method *jvmsource.Method) []*jvmsource.Node {
+	var found []*jvmsource.Node
+	var search func(n *jvmsource.Node)
+	search = func(n *jvmsource.Node) {
+		switch {
+		case n == nil:
+		case n.Kind == jvmsource.Return && n.On != nil:
+			found = append(found, n.On)
+		case n.Kind == jvmsource.Block || n.Kind == jvmsource.Branch:
+			for _, statement := range n.Args {
+				search(statement)
+			}
+		}
+	}
+	search(method.Body())
+	return found
+}

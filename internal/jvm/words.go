@@ -1,0 +1,159 @@
+package jvm
+
+import (
+	"bytes"
+	"encoding/binary"
+	"sync"
+)
+
+// Subject is a set of things that a source file may be about, as told by the words that it holds.
+type Subject uint32
+
+// The subjects. Comments count too, so a subject is only a reason to look.
+const (
+	AboutBeans       Subject = 1 << iota // @Bean methods
+	AboutDataSources                     // anything named …DataSource…, HikariConfig
+	AboutProperties                      // code that reads settings
+	AboutLaunch                          // a main method that starts Spring
+	AboutVirtualThreads
+	AboutServer // customizers of the web server
+	AboutHealth // health indicators
+
+	aboutSwitches
+	aboutPropagation
+	aboutTimeouts
+	aboutEvents
+	aboutTableIDs
+	aboutGeneratedIDs
+	aboutConnections
+	aboutRemoteCalls
+	aboutStreams
+	aboutExecutors
+	aboutWorkers
+	aboutCaps
+	aboutRetries
+	aboutMonitors
+)
+
+// subjectWords are the words that show each subject. One that is no annotation has at least
+// gramSize+stride-1 letters.
+var subjectWords = []struct {
+	subject Subject
+	words   []string
+}{
+	{AboutBeans, []string{"@Bean", "annotation.Bean"}},
+	{AboutDataSources, []string{"DataSource", "HikariConfig"}},
+	{AboutProperties, []string{"@Value", "annotation.Value", "ConfigurationProperties", "getProperty", "RequiredProperty", "@ConditionalOn", "Binder.get", "@PropertySource"}},
+	{AboutLaunch, []string{"SpringApplication", "runApplication", "ServletInitializer"}},
+	{AboutVirtualThreads, []string{"VirtualThread", "ofVirtual"}},
+	{AboutServer, []string{"ProtocolHandler", "WebServerFactory", "ConnectorCustomizer"}},
+	{AboutHealth, []string{"HealthIndicator"}},
+
+	{aboutSwitches, []string{"@Enable"}},
+	{aboutPropagation, []string{"REQUIRES_NEW", "NOT_SUPPORTED"}},
+	{aboutTimeouts, []string{"timeout", "setTimeout"}},
+	{aboutEvents, []string{"EventListener", "ApplicationListener", "ModuleListener"}},
+	{aboutTableIDs, []string{"Type.TABLE", "@TableGenerator", "= TABLE"}},
+	{aboutGeneratedIDs, []string{"@GeneratedValue"}},
+	{aboutConnections, []string{"getConnection"}},
+	{aboutRemoteCalls, remoteWords},
+	{aboutStreams, []string{"SseEmitter", "BodyEmitter", "StreamingResponseBody", "ServerSentEvent"}},
+	{aboutExecutors, []string{"Executor", "TaskScheduler", "AsyncConfigurer"}},
+	{aboutWorkers, []string{"@Async", "@Scheduled", "@KafkaListener", "@RabbitListener", "@JmsListener", "JobExecutionContext", "ListenerContainerFactory"}},
+	{aboutCaps, []string{"Bulkhead", "Semaphore", "@ConcurrencyLimit"}},
+	{aboutRetries, []string{"@Retry", "RetryTemplate", "Retryer"}},
+	{aboutMonitors, []string{"synchronized", "@Synchronized"}},
+}
+
+var remoteWords = []string{
+	"RestTemplate", "RestOperations", "RestClient", "WebClient", "HttpClient", "FeignClient", "RequestLine", "service.annotation",
+	"URLConnection", "MailSender", "Transport.send", "amazonaws", "awssdk.", "MinioClient", "KafkaTemplate", "RabbitTemplate", ".sleep(",
+}
+
+// The scan looks at gramSize bytes in every stride, so it meets each word at one of its first stride offsets.
+const (
+	gramSize = 4
+	stride   = 4
+	gramBits = 14
+)
+
+type wordAt struct {
+	word    string
+	offset  int
+	subject Subject
+}
+
+type wordTable struct {
+	slots       [1 << gramBits]uint8 // indexes of candidates; 0 has none
+	candidates  [][]wordAt
+	annotations [256][]wordAt // by the letter after the @
+}
+
+func hashGram(gram uint32) uint32 { return gram * 0x9E3779B1 >> (32 - gramBits) }
+
+var wordsTable = sync.OnceValue(func() *wordTable {
+	t := &wordTable{candidates: make([][]wordAt, 1, 256)}
+	for _, row := range subjectWords {
+		for _, word := range row.words {
+			t.add(word, row.subject)
+		}
+	}
+	return t
+})
+
+func (t *wordTable) add(word string, subject Subject) {
+	if word[0] == '@' {
+		t.annotations[word[1]] = append(t.annotations[word[1]], wordAt{word, 0, subject})
+		return
+	}
+	for offset := range stride {
+		slot := &t.slots[hashGram(binary.LittleEndian.Uint32([]byte(word[offset:offset+gramSize])))]
+		if *slot == 0 {
+			*slot, t.candidates = uint8(len(t.candidates)), append(t.candidates, nil)
+		}
+		t.candidates[*slot] = append(t.candidates[*slot], wordAt{word, offset, subject})
+	}
+}
+
+// subjectsOf reads a file once, at several gigabytes a second.
+func subjectsOf(contents []byte) Subject {
+	t := wordsTable()
+	var found Subject
+	for i := t.nextGram(contents, 0); i+gramSize <= len(contents); i = t.nextGram(contents, i+stride) {
+		found |= matching(t.candidates[t.slotAt(contents[i:])], contents, i)
+	}
+	for rest := contents; ; rest = rest[1:] {
+		at := bytes.IndexByte(rest, '@')
+		if at < 0 || at+1 == len(rest) {
+			return found
+		}
+		rest = rest[at:]
+		found |= matching(t.annotations[rest[1]], rest, 0)
+	}
+}
+
+func (t *wordTable) slotAt(b []byte) uint8 { return t.slots[hashGram(binary.LittleEndian.Uint32(b))] }
+
+// nextGram skips to the next gram that some word holds, four at a time while it can.
+func (t *wordTable) nextGram(contents []byte, i int) int {
+	for ; i+4*stride <= len(contents); i += 4 * stride {
+		b := (*[4 * stride]byte)(contents[i:])
+		if t.slotAt(b[:])|t.slotAt(b[stride:])|t.slotAt(b[2*stride:])|t.slotAt(b[3*stride:]) != 0 {
+			break
+		}
+	}
+	for i+gramSize <= len(contents) && t.slotAt(contents[i:]) == 0 {
+		i += stride
+	}
+	return i
+}
+
+func matching(candidates []wordAt, contents []byte, at int) Subject {
+	var found Subject
+	for _, c := range candidates {
+		if start := at - c.offset; start >= 0 && start+len(c.word) <= len(contents) && string(contents[start:start+len(c.word)]) == c.word {
+			found |= c.subject
+		}
+	}
+	return found
+}

@@ -1,0 +1,280 @@
+package jvmsource
+
+// members reads the declarations of a file or of a class's body into p.class.
+func (p *parser) members() {
+	p.each(func() {
+		if p.class.Kind == TopLevel && p.heading() {
+			return
+		}
+		d := p.modifiers()
+		switch {
+		case p.classDeclaration(d) != nil:
+		case p.file.Kotlin:
+			p.kotlinMember(d)
+		default:
+			p.javaMember(d)
+		}
+	})
+}
+
+func (p *parser) heading() bool {
+	switch {
+	case p.accept("package"):
+		p.file.Package = p.qualifiedName()
+	case p.accept("import"):
+		p.accept("static")
+		path := p.qualifiedName()
+		name := Type{Name: path}.Simple()
+		if p.accept(".") || p.accept("as") {
+			name = p.name().String()
+		}
+		p.file.Imports = append(p.file.Imports, Import{Name: name, Path: path})
+	default:
+		return false
+	}
+	return true
+}
+
+// classKeyword takes the words that start a class, if they come next.
+func (p *parser) classKeyword() (kind ClassKind, found bool) {
+	first, second, words := p.peek(0), p.peek(1), 1
+	switch kotlin := p.file.Kotlin; {
+	case first == "@" && second == "interface", first == "annotation" && second == "class":
+		kind, words = AnnotationType, 2
+	case first == "fun" && second == "interface":
+		kind, words = Interface, 2
+	case first == "companion" && second == "object":
+		kind, words = Object, 2
+	case first == "enum" && second == "class":
+		words = 2
+	case !p.isWord(1):
+		return kind, false
+	case first == "interface":
+		kind = Interface
+	case first == "object" && kotlin:
+		kind = Object
+	case first == "class", first == "enum" && !kotlin, first == "record" && (p.peek(2) == "(" || p.peek(2) == "<"):
+	default:
+		return kind, false
+	}
+	p.i += words
+	return kind, true
+}
+
+func (p *parser) classDeclaration(d Declaration) *Class {
+	enum := p.at("enum")
+	kind, found := p.classKeyword()
+	if !found {
+		return nil
+	}
+	if d.Name = "Companion"; p.isWord(0) && p.continues() {
+		d = p.declared(d)
+	}
+	class := p.newClass(d, kind)
+	if !p.local {
+		p.file.Classes = append(p.file.Classes, class)
+	}
+	class.TypeParams = p.typeArguments()
+	if p.file.Kotlin {
+		p.kotlinHeader(class)
+	} else {
+		p.javaHeader(class)
+	}
+	p.classBody(class, enum)
+	return class
+}
+
+func (p *parser) newClass(d Declaration, kind ClassKind) *Class {
+	class := &Class{Declaration: d, Kind: kind, File: p.file}
+	if p.class.Kind != TopLevel {
+		class.Outer = p.class
+	}
+	return class
+}
+
+func (p *parser) classBody(class *Class, enum bool) {
+	if !p.at("{") {
+		return
+	}
+	outer := p.class
+	p.class = class
+	body := p.open(p.inside())
+	for enum && body.more() && !body.accept(";") { // the constants
+		body.skip()
+	}
+	body.members()
+	p.class = outer
+}
+
+func (p *parser) javaHeader(class *Class) {
+	class.Fields = p.parameters() // a record's
+	for p.accept("extends") || p.accept("implements") || p.accept(",") {
+		class.Supers = append(class.Supers, p.typeName())
+	}
+	p.skipToBody()
+}
+
+// skipToBody passes a throws or permits clause, or an annotation member's default.
+func (p *parser) skipToBody() {
+	for p.more() && !p.at("{") && !p.at(";") {
+		p.skip()
+	}
+}
+
+func (p *parser) javaMember(d Declaration) {
+	p.typeArguments()
+	method := &Method{Class: p.class}
+	switch {
+	case p.at("{"):
+		method.Declaration, method.Constructor = d, true
+	case !p.isWord(0):
+		return
+	case p.peek(1) == "(" || p.peek(1) == "{":
+		method.Declaration, method.Constructor = p.declared(d), true
+	default:
+		if method.Returns = p.typeName(); p.peek(1) != "(" {
+			p.class.Fields = append(p.class.Fields, p.javaVariables(d, method.Returns)...)
+			return
+		}
+		method.Declaration = p.declared(d)
+	}
+	method.Params = p.parameters()
+	if p.skipToBody(); p.at("{") {
+		method.Source = p.inside()
+	}
+	p.class.Methods = append(p.class.Methods, method)
+}
+
+func (p *parser) javaVariables(d Declaration, t Type) []*Variable {
+	if t.Name == "var" || t.Name == "val" {
+		t = Type{}
+	}
+	var variables []*Variable
+	for more := true; more && p.isWord(0); more = p.accept(",") {
+		v := &Variable{Declaration: p.declared(d), Type: t}
+		for p.at("[") {
+			p.skip()
+		}
+		if p.accept("=") {
+			v.Value = p.expression()
+		}
+		variables = append(variables, v)
+	}
+	return variables
+}
+
+func (p *parser) kotlinHeader(class *Class) {
+	start := p.i
+	d := p.modifiers()
+	if !p.accept("constructor") {
+		p.i, d = start, Declaration{}
+	}
+	if p.at("(") {
+		d.Name, d.Text = class.Name, class.Text
+		constructor := &Method{Declaration: d, Class: class, Constructor: true, Params: p.parameters()}
+		// A plain parameter is in scope for initializers, much as a property is.
+		class.Methods, class.Fields = append(class.Methods, constructor), append(class.Fields, constructor.Params...)
+	}
+	p.kotlinSupers(class)
+}
+
+func (p *parser) kotlinSupers(class *Class) {
+	header := p.header
+	p.header = true
+	for more := p.accept(":"); more; more = p.accept(",") {
+		class.Supers = append(class.Supers, p.typeName())
+		if p.at("(") {
+			p.skip()
+		}
+		if p.accept("by") {
+			p.expression()
+		}
+	}
+	p.whereClause()
+	p.header = header
+}
+
+func (p *parser) whereClause() {
+	for more := p.accept("where"); more; more = p.accept(",") {
+		p.i += 2
+		p.typeName()
+	}
+}
+
+func (p *parser) kotlinMember(d Declaration) {
+	switch p.peek(0) {
+	case "fun", "constructor", "init":
+		p.class.Methods = append(p.class.Methods, p.kotlinFunction(d))
+	case "val", "var":
+		if field := p.kotlinVariable(d); field != nil {
+			p.class.Fields = append(p.class.Fields, field)
+		}
+	case "get", "set":
+		p.kotlinFunction(d)
+	}
+}
+
+func (p *parser) kotlinFunction(d Declaration) *Method {
+	method := &Method{Class: p.class, Constructor: !p.accept("fun")}
+	p.typeArguments()
+	if next := p.peek(1); p.isWord(0) && !method.Constructor && next != "(" {
+		method.Receiver = p.extended()
+	}
+	if method.Declaration = d; p.isWord(0) {
+		method.Declaration = p.declared(d)
+	}
+	method.Params = p.parameters()
+	if p.accept(":") {
+		method.Returns = p.typeName()
+		p.within(p.skip) // constructor(…) : this(…)
+	}
+	p.whereClause()
+	switch {
+	case p.at("{"):
+		method.Source = p.inside()
+	case p.accept("="):
+		defer p.leave(p.enter(method.Params))
+		start := p.token(0).start
+		result := &Node{Kind: Return, On: p.expression()}
+		method.body = (&Node{}).add(result)
+		method.Source = p.text.Slice(int(start), int(max(start, p.tokens[min(p.i, p.limit)-1].end)))
+	}
+	return method
+}
+
+// extended reads the receiver of an extension and stops at the name after it.
+func (p *parser) extended() Type {
+	t := p.typeName()
+	if simple := t.Simple(); !p.accept(".") && !p.accept("?.") && simple != t.Name {
+		t.Name = t.Name[:len(t.Name)-len(simple)-1]
+		p.i--
+	}
+	return t
+}
+
+func (p *parser) kotlinVariable(d Declaration) *Variable {
+	if p.accept("val") {
+		d.Modifiers |= Final
+	}
+	p.accept("var")
+	p.typeArguments()
+	if next := p.peek(1); next == "." || next == "<" || next == "?." {
+		p.extended()
+	}
+	v := &Variable{Declaration: d}
+	switch {
+	case p.isWord(0):
+		v.Declaration = p.declared(d)
+	case p.at("("): // destructuring
+		p.skip()
+	default:
+		return nil
+	}
+	if p.accept(":") {
+		v.Type = p.typeName()
+	}
+	if p.accept("=") || p.accept("by") {
+		v.Value = p.expression()
+	}
+	return v
+}

@@ -1,0 +1,90 @@
+package jvmsource
+
+import (
+	"hash/maphash"
+	"math/bits"
+	"strings"
+
+	"poolcheck/internal/model"
+)
+
+// Outline tells whether a file is worth parsing. It may name too much, but never too little.
+type Outline struct {
+	Declares []string // classes, and what Kotlin declares at the top level
+	Extends  []string // the names in its classes' headers
+
+	words []uint64 // a Bloom filter
+}
+
+var seed = maphash.MakeSeed()
+
+// Word is a name, prepared for Mentions.
+type Word uint64
+
+// WordOf prepares a name.
+func WordOf(name string) Word { return Word(maphash.String(seed, name)) }
+
+func (o *Outline) slot(w Word) (*uint64, uint64) {
+	return &o.words[int(w>>32)&(len(o.words)-1)], 1<<(w&63) | 1<<(w>>6&63) | 1<<(w>>12&63)
+}
+
+// Mentions reports whether the file's code may hold the name.
+func (o *Outline) Mentions(w Word) bool {
+	slot, mask := o.slot(w)
+	return *slot&mask == mask
+}
+
+// Skim outlines a file in one pass, many times faster than parsing it.
+func Skim(text model.Text, kotlin bool) *Outline {
+	s := text.String()
+	o := &Outline{words: make([]uint64, 16<<bits.Len(uint(len(s)>>11)))}
+	l := &lexer{reading: &reading{file: &File{Kotlin: kotlin}}, text: text, s: s}
+	var previous string
+	var header bool
+	var braces, parentheses int
+	for i := 0; i < len(s); {
+		start := i
+		switch c := s[i]; {
+		case c == ' ':
+			i++
+		case isLetter(c):
+			i = l.endOfWord(i)
+			word := s[start:i]
+			slot, mask := o.slot(WordOf(word))
+			*slot |= mask
+			switch {
+			case startsClass(previous):
+				o.Declares, header, parentheses = append(o.Declares, word), true, 0
+			case kotlin && braces == 0 && parentheses == 0 && (previous == "val" || c >= 'a' && strings.HasPrefix(s[i:], "(")):
+				o.Declares = append(o.Declares, word)
+			case header && parentheses == 0 && c < 'a':
+				o.Extends = append(o.Extends, word)
+			}
+			previous = word
+		case c == '"' || c == '\'':
+			i = l.endOfString(i)
+		case c == '/':
+			i = l.endOfComment(i)
+		default:
+			switch i, previous = i+1, ""; c {
+			case '(':
+				parentheses++
+			case ')':
+				parentheses--
+			case '{':
+				braces, header = braces+1, header && parentheses > 0
+			case '}':
+				braces--
+			case '.', ':': // X.class declares nothing
+				if strings.HasPrefix(s[i:], "class") && l.endOfWord(i) == i+len("class") {
+					i += len("class")
+				}
+			}
+		}
+	}
+	return o
+}
+
+func startsClass(word string) bool {
+	return word == "class" || word == "interface" || word == "enum" || word == "record" || word == "object"
+}

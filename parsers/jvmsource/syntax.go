@@ -1,0 +1,224 @@
+// Package jvmsource reads the declarations and calls of Java and Kotlin files. It is no compiler: it
+// passes over what it does not understand, and refuses only a file whose brackets, strings or
+// comments never end, or that nests too deeply.
+package jvmsource
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"poolcheck/internal/model"
+)
+
+// File is one source file.
+type File struct {
+	Text    model.Text
+	Kotlin  bool
+	Package string
+	Imports []Import
+	Classes []*Class // at every depth, but not those inside a method's body
+}
+
+// Import is one import. Name is what the file calls it, or "*".
+type Import struct{ Name, Path string }
+
+// Declaration is what classes, methods and variables share.
+type Declaration struct {
+	Name        string
+	Text        model.Text // the name, where it is written
+	Annotations []*Node    // each a Call
+	Modifiers   Modifiers
+}
+
+// Annotation returns the first annotation with any of the simple names, or nil.
+func (d *Declaration) Annotation(names ...string) *Node {
+	for _, annotation := range d.Annotations {
+		if slices.Contains(names, annotation.Name) {
+			return annotation
+		}
+	}
+	return nil
+}
+
+// Modifiers is a set of the modifiers that matter to calls.
+type Modifiers uint8
+
+// The modifiers. Final is also a Kotlin val.
+const (
+	Private Modifiers = 1 << iota
+	Public
+	Protected
+	Static
+	Final
+	Abstract
+	Synchronized
+	Variadic
+)
+
+// Is reports whether d has any of the modifiers.
+func (d *Declaration) Is(m Modifiers) bool { return d.Modifiers&m != 0 }
+
+// ClassKind is a kind of type declaration.
+type ClassKind uint8
+
+// The kinds of class. Records and enums are Plain.
+const (
+	Plain ClassKind = iota
+	Interface
+	AnnotationType
+	Object   // a Kotlin object or companion
+	TopLevel // what a Kotlin file declares outside any class
+)
+
+// Class is a type declaration.
+type Class struct {
+	Declaration
+	Kind       ClassKind
+	File       *File
+	Outer      *Class
+	TypeParams []Type // each with its bound, if any, as its one argument
+	Supers     []Type
+	Fields     []*Variable // with record components and the properties of a primary constructor
+	Methods    []*Method   // with constructors and initializer blocks
+}
+
+// Field returns the field that c itself declares with that name, or nil.
+func (c *Class) Field(name string) *Variable {
+	for _, field := range c.Fields {
+		if field.Name == name {
+			return field
+		}
+	}
+	return nil
+}
+
+// Type is a type as it is written. The Name of a Kotlin function type is "Function"; that of an
+// inferred type is empty.
+type Type struct {
+	Name string // with its qualifiers, if it has any
+	Args []Type
+}
+
+// Simple is the name without its qualifiers.
+func (t Type) Simple() string { return t.Name[strings.LastIndexByte(t.Name, '.')+1:] }
+
+// Variable is a field, a parameter or a local.
+type Variable struct {
+	Declaration
+	Type  Type
+	Value *Node // its initializer or default, or nil
+
+	Reassigned bool // a local that may no longer hold Value
+}
+
+// Method is a method, a constructor or an initializer block.
+type Method struct {
+	Declaration
+	Class       *Class
+	Constructor bool
+	Receiver    Type // of a Kotlin extension
+	Params      []*Variable
+	Returns     Type
+	Source      model.Text // the body; absent where there is none
+
+	once sync.Once
+	body *Node
+	err  error
+}
+
+// Body returns the method's statements as a Block, or nil. It reads them on first use.
+func (m *Method) Body() *Node {
+	m.once.Do(func() {
+		if m.body == nil && m.Source.Present() {
+			r := &reading{file: m.Class.File, class: m.Class, local: true}
+			m.body = r.body(m)
+			m.err = r.err
+		}
+	})
+	return m.body
+}
+
+// Err is the *model.Fault that cut the body short, if one did.
+func (m *Method) Err() error {
+	m.Body()
+	return m.err
+}
+
+// Kind is what a Node is.
+type Kind uint8
+
+// The kinds of node, with the fields that they use.
+const (
+	Block     Kind = iota // Args in order. Name is "", "try", "catch", "finally", "synchronized", "loop" or "throw"
+	Branch                // if, when and ?: test On and run one of Args
+	Return                // On, which may be nil
+	Declare               // Var
+	Assign                // On = Args[0]
+	String                // Text, without quotes or escapes
+	Template              // a Kotlin string: Args joined
+	Number                // Text
+	Name                  // On.Name, where On may be nil; also this, null, true and X.class
+	Call                  // On.Name(Args). A Kotlin constructor looks the same. Type is its first type argument
+	New                   // new Type(Args), with Class for an anonymous one. Name is the simple name
+	Lambda                // Params -> Args
+	Reference             // On::Name
+	Cast                  // (Type) On
+	Operation             // Args joined by the operator Name, or Name before one argument
+	List                  // an array's elements as Args
+)
+
+// Node is a statement or an expression.
+type Node struct {
+	Kind   Kind
+	Name   string
+	Text   model.Text // the name or the literal, where it is written
+	Label  string     // the name that it is passed by, as an argument
+	On     *Node
+	Args   []*Node
+	Type   *Type
+	Var    *Variable // also the local or parameter that a bare Name or Call stands for
+	Params []*Variable
+	Class  *Class
+}
+
+// Arg returns the argument passed by any of the names, or nil. The first unnamed one is "value".
+// It accepts a nil Node.
+func (n *Node) Arg(names ...string) *Node {
+	if n == nil {
+		return nil
+	}
+	for i, arg := range n.Args {
+		if slices.Contains(names, arg.Label) || i == 0 && arg.Label == "" && slices.Contains(names, "value") {
+			return arg
+		}
+	}
+	return nil
+}
+
+// Elements returns the elements of a List, any other node by itself, and nothing for nil.
+func (n *Node) Elements() []*Node {
+	switch {
+	case n == nil:
+		return nil
+	case n.Kind == List || n.Kind == Call && n.Name == "arrayOf":
+		return n.Args
+	}
+	return []*Node{n}
+}
+
+// Walk visits n and everything inside it in the order of evaluation, so a call follows its receiver
+// and its arguments. It enters lambdas but not classes, and accepts a nil Node.
+func (n *Node) Walk(visit func(*Node)) {
+	if n == nil {
+		return
+	}
+	n.On.Walk(visit)
+	if n.Kind == Declare {
+		n.Var.Value.Walk(visit)
+	}
+	for _, arg := range n.Args {
+		arg.Walk(visit)
+	}
+	visit(n)
+}
