@@ -1,0 +1,120 @@
+package environment
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"poolcheck/internal/model"
+)
+
+// List returns the items of key, be they indexed or separated by commas. The strongest source
+// that has the list gives all of it.
+func (e *Environment) List(key string) []model.Text { return list(e.layers, key, e.value) }
+
+func list(layers []*layer, key string, value func(*Property) model.Text) []model.Text {
+	for _, l := range layers {
+		if items, found := l.list(key, value); found {
+			return items
+		}
+	}
+	return nil
+}
+
+func (l *layer) list(key string, value func(*Property) model.Text) (items []model.Text, found bool) {
+	if len(l.properties) == 0 {
+		return nil, false
+	}
+	form := Uniform(key)
+	if property := l.find(key, form); property != nil {
+		return splitCommas(value(property)), true
+	}
+	for {
+		index := strconv.Itoa(len(items))
+		property := l.find(key+"["+index+"]", form+"."+index)
+		if property == nil {
+			return items, items != nil
+		}
+		items = append(items, value(property))
+	}
+}
+
+func splitCommas(text model.Text) []model.Text {
+	if text.Len() == 0 {
+		return nil
+	}
+	items := text.Split(",")
+	for i, item := range items {
+		items[i] = item.TrimSpace()
+	}
+	return items
+}
+
+// Children returns the names directly below prefix as they are written, strongest source first.
+// Maps merge over all sources. Of a list, which one source gives whole, the names are "0", "1" and
+// so on. A child's own keys are found under prefix + "." + name.
+func (e *Environment) Children(prefix string) []string { return children(e.layers, prefix) }
+
+func children(layers []*layer, prefix string) []string {
+	var names []string
+	seen := map[string]bool{}
+	for _, l := range layers {
+		l.below(prefix, func(_ *Property, path []string) {
+			if form := Uniform(path[0]); !seen[form] {
+				seen[form], names = true, append(names, path[0])
+			}
+		})
+		if seen["0"] {
+			break
+		}
+	}
+	return names
+}
+
+// Map returns the entries below prefix as Boot binds them to a Map<String, String>: each key keeps
+// its spelling and its dots, and takes the strongest value of any spelling.
+func (e *Environment) Map(prefix string) model.Variables {
+	var entries model.Variables
+	seen := map[string]bool{}
+	for _, l := range e.layers {
+		l.below(prefix, func(property *Property, path []string) {
+			if name := strings.Join(path, "."); !seen[name] {
+				seen[name] = true
+				entries = append(entries, model.Variable{Name: property.key.As(name), Value: e.value(e.strongest(property, prefix+"."+name))})
+			}
+		})
+	}
+	slices.Reverse(entries)
+	return entries
+}
+
+// strongest returns the property that wins over p, which is written as key, or else p.
+func (e *Environment) strongest(p *Property, key string) *Property {
+	for _, l := range e.layers {
+		if property := l.find(key, p.form); property != nil {
+			return property
+		}
+	}
+	return p
+}
+
+// below visits the properties under prefix with the rest of their names. Variables give lower case.
+func (l *layer) below(prefix string, visit func(property *Property, path []string)) {
+	if len(l.properties) == 0 {
+		return
+	}
+	form := Uniform(prefix)
+	depth := strings.Count(form, ".") + 1
+	for _, property := range l.properties {
+		if !below(property.form, form) {
+			continue
+		}
+		name, separator := property.Name, separatorOf(l.source, property.Name)
+		if separator == '_' {
+			name = strings.ToLower(name)
+		}
+		if path := segments(name, separator); len(path) > depth {
+			visit(property, path[depth:])
+		}
+	}
+}

@@ -1,0 +1,227 @@
+package environment
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/model"
+)
+
+const (
+	importKey     = "spring.config.import"
+	onProfileKey  = "spring.config.activate.on-profile"
+	onPlatformKey = "spring.config.activate.on-cloud-platform"
+	legacyKey     = "spring.profiles"
+)
+
+// loader follows Boot's ConfigDataEnvironment.
+type loader struct {
+	env    *Environment
+	files  files
+	launch Launch
+
+	root     node
+	outer    []*layer // the launch's, strongest first
+	defaults *layer
+	loaded   map[string]bool
+	servers  []server
+	legacy   bool // Boot before 2.4
+
+	platform string   // empty until it is known
+	accepted []string // the active or else the default profiles; nil until they are known
+}
+
+func (l *loader) load() {
+	l.outer, l.defaults, l.loaded = l.env.launchLayers(l.launch), newLayer(Code, l.launch.Defaults), map[string]bool{}
+	l.legacy = !l.files.module.Boot.V.AtLeast(2, 4)
+	l.root.children[beforeProfiles] = l.startingPoints()
+	l.process(&l.root, beforeProfiles, 0)
+	l.platform = l.cloudPlatform()
+	l.process(&l.root, beforeProfiles, 0)
+	l.chooseProfiles()
+	l.process(&l.root, afterProfiles, 0)
+	for l.legacy && l.includeLateProfiles() {
+		l.process(&l.root, afterProfiles, 0)
+	}
+	l.apply()
+	l.addPropertySources()
+	l.hideServers()
+}
+
+// startingPoints returns the locations that the launch gives, or Boot's own, strongest first.
+func (l *loader) startingPoints() []*node {
+	layers := append(slices.Clip(l.outer), l.defaults)
+	given := func(key string) []model.Text { return list(layers, key, l.earlyValue) }
+	names := texts(given("spring.config.name"))
+	if len(names) == 0 && l.launch.ConfigName.Known() {
+		names = texts(splitCommas(l.launch.ConfigName))
+	} else if len(names) == 0 {
+		names = []string{"application"}
+	}
+	standard := []model.Text{model.Literal("optional:classpath:/;optional:classpath:/config/"), model.Literal("optional:file:./config/")}
+	if l.files.deployed {
+		standard[1] = model.Literal("optional:file:./;optional:file:./config/;optional:file:./config/*/")
+	}
+	locations := given("spring.config.location")
+	if locations == nil {
+		locations = standard
+	}
+	var nodes []*node
+	start := func(locations []model.Text, names []string) {
+		for _, written := range slices.Backward(locations) {
+			if written.Len() > 0 {
+				nodes = append(nodes, &node{imports: []location{parseLocation(written, "")}, names: names})
+			}
+		}
+	}
+	start(slices.Concat(locations, given("spring.config.additional-location"), given(importKey)), names)
+	if l.usesBootstrap() {
+		start(standard, []string{"bootstrap"})
+	}
+	return nodes
+}
+
+// bind reads what a document says about itself.
+func (l *loader) bind(n *node) {
+	for _, written := range list([]*layer{n.layer}, importKey, l.earlyValue) {
+		if written.Len() > 0 {
+			n.imports = append(n.imports, parseLocation(written, n.resource.url))
+		}
+	}
+	n.onProfile, n.conditional = n.layer.list(onProfileKey, l.earlyValue)
+	if property := find([]*layer{n.layer}, onPlatformKey); property != nil {
+		n.onPlatform, n.conditional = l.earlyValue(property), true
+	}
+	if profiles, found := n.layer.list(legacyKey, l.earlyValue); found {
+		n.onProfile, n.conditional = profiles, true
+		l.refuseLegacyKey(n.layer)
+	}
+}
+
+// refuseLegacyKey fails spring.profiles from Boot 3 on. With no known version, the key tells us that it is old.
+func (l *loader) refuseLegacyKey(document *layer) {
+	if boot := l.files.module.Boot.V; !boot.Known() {
+		l.legacy = true
+	} else if boot.AtLeast(3, 0) {
+		fault := model.Faultf(document.defines(legacyKey).At(), "%s stops start-up from Spring Boot 3.0 on", legacyKey)
+		fault.Key, fault.Help = legacyKey, "write "+onProfileKey
+		l.env.fail(fault)
+	}
+}
+
+// defines returns the property that sets a list, or its first item.
+func (l *layer) defines(key string) *Property {
+	return cmp.Or(find([]*layer{l}, key), find([]*layer{l}, key+"[0]"))
+}
+
+func (l *loader) isActive(n *node) bool {
+	switch {
+	case !n.conditional:
+		return true
+	case l.platform == "", n.onPlatform.Len() > 0 && Uniform(n.onPlatform.String()) != l.platform:
+		return false
+	}
+	return len(n.onProfile) == 0 || l.accepted != nil && l.matches(n.onProfile)
+}
+
+// documents returns the loaded documents, strongest first.
+func (l *loader) documents() []*node {
+	var documents []*node
+	l.root.walk(func(n *node) {
+		if n.layer != nil {
+			documents = append(documents, n)
+		}
+	})
+	return documents
+}
+
+// layers returns the launch's sources around those of the documents for which keep is true.
+func (l *loader) layers(keep func(*node) bool) []*layer {
+	layers := slices.Clone(l.outer)
+	for _, n := range l.documents() {
+		if keep(n) {
+			layers = append(layers, n.layer)
+		}
+	}
+	return append(layers, l.defaults)
+}
+
+// earlyValue resolves a value while files are still being loaded, when names are not yet relaxed.
+func (l *loader) earlyValue(p *Property) model.Text {
+	return l.env.expand(p.Value, p, func(name string) *Property {
+		for _, layer := range l.layers(l.isActive) {
+			if property := layer.named(name); property != nil {
+				return property
+			}
+		}
+		return nil
+	})
+}
+
+func (l *loader) cloudPlatform() string {
+	if property := find(l.layers(l.isActive), "spring.main.cloud-platform"); property != nil {
+		return cmp.Or(Uniform(l.earlyValue(property).String()), "none")
+	}
+	if l.launch.Kubernetes {
+		return "kubernetes"
+	}
+	return "none"
+}
+
+// apply hands the active documents to the environment.
+func (l *loader) apply() {
+	documents := l.documents()
+	if l.legacy { // a profile's document or file beat every plain one
+		slices.SortStableFunc(documents, func(a, b *node) int { return l.rank(b) - l.rank(a) })
+	}
+	l.env.layers = slices.Clone(l.outer)
+	listed := map[string]bool{"": true}
+	for _, n := range documents {
+		l.refuseMisplaced(n)
+		if l.isActive(n) {
+			l.env.layers = append(l.env.layers, n.layer)
+		}
+		if file := n.resource.name(); !listed[file] {
+			listed[file], l.env.Files = true, append(l.env.Files, file)
+		}
+	}
+	slices.Reverse(l.env.Files)
+	if len(l.env.Files) > 0 {
+		main := max(0, slices.IndexFunc(l.env.Files, func(file string) bool { return !strings.HasPrefix(path.Base(file), "bootstrap") }))
+		l.env.At = model.FileStart(l.env.Files[main])
+	}
+}
+
+// addPropertySources puts the files of @PropertySource, and the main method's defaults, below all others.
+func (l *loader) addPropertySources() {
+	for _, written := range slices.Backward(l.launch.PropertySources) {
+		url := l.env.Resolve(written).String()
+		if schemeOf(url) == "" {
+			url = classpathScheme + url
+		}
+		r, found := l.files.open(l.files.clean(url))
+		if r.extension = path.Ext(url); !found || !slices.Contains(extensions, r.extension) {
+			continue
+		}
+		if documents := l.read(r); documents != nil {
+			for _, document := range slices.Backward(documents) {
+				l.env.layers = append(l.env.layers, document)
+			}
+			l.env.Files = slices.Insert(l.env.Files, 0, r.name())
+		}
+	}
+	l.env.layers = append(l.env.layers, l.defaults)
+}
+
+// texts returns the values that are known and not empty.
+func texts(items []model.Text) []string {
+	var values []string
+	for _, item := range items {
+		if item.Known() && item.Len() > 0 {
+			values = append(values, item.String())
+		}
+	}
+	return values
+}

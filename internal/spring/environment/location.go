@@ -1,0 +1,162 @@
+package environment
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/model"
+)
+
+const (
+	optionalPrefix   = "optional:"
+	configTreeScheme = "configtree:"
+)
+
+// configServers are the import schemes of servers that are meant for any setting.
+var configServers = []string{"configserver", "consul", "zookeeper", "nacos", "apollo", "polaris", "kubernetes", "aws-parameterstore", "aws-s3", "azureAppConfiguration"}
+
+// location is one entry of spring.config.import or spring.config.location.
+type location struct {
+	written  model.Text
+	optional bool
+	parts    []string // a group, whose profile files beat all its plain files
+}
+
+// parseLocation reads a location. A path without a scheme lies beside the file that names it, if any.
+func parseLocation(written model.Text, importer string) location {
+	loc := location{written: written, optional: strings.HasPrefix(written.String(), optionalPrefix)}
+	for part := range strings.SplitSeq(written.String(), ";") {
+		part = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(part), optionalPrefix), "resource:")
+		part = strings.Replace(part, "classpath*:", classpathScheme, 1)
+		if schemeOf(part) == "" && !path.IsAbs(part) {
+			part = importer[:max(strings.LastIndexByte(importer, '/'), strings.IndexByte(importer, ':'))+1] + part
+		}
+		loc.parts = append(loc.parts, part)
+	}
+	return loc
+}
+
+func schemeOf(url string) string {
+	scheme, _, found := strings.Cut(url, ":")
+	if !found || len(scheme) < 2 || strings.ContainsFunc(scheme, func(c rune) bool { return c > 'z' || c == '.' || !isTokenChar(byte(c)) }) {
+		return ""
+	}
+	return scheme
+}
+
+// isLocal reports whether the location names files, and not a server or a secret store.
+func (loc location) isLocal() bool {
+	return slices.Contains([]string{"", "classpath", "file"}, schemeOf(loc.parts[0]))
+}
+
+// pattern is the files that one part of a location stands for, without their profile and extension.
+type pattern struct {
+	dir, stem  string
+	suffixes   []string // as they end the file's name, weakest first
+	format     string   // the extension that a hint such as "[.yaml]" gives
+	candidates []string // the names in dir that start with stem
+}
+
+// patterns takes a location apart. names are the base names to look for in a folder.
+func (f files) patterns(loc location, names []string) (patterns []pattern) {
+	for _, part := range loc.parts {
+		dir, base := "", part
+		if cut := max(strings.LastIndexByte(part, '/'), strings.IndexByte(part, ':')); cut >= 0 {
+			dir, base = part[:cut+1], part[cut+1:]
+		}
+		for _, dir := range f.expand(f.clean(dir)) {
+			if base != "" {
+				patterns = append(patterns, filePattern(dir, base))
+				continue
+			}
+			for _, name := range names {
+				patterns = append(patterns, pattern{dir: dir, stem: name, suffixes: extensions})
+			}
+		}
+	}
+	for i, p := range patterns {
+		patterns[i].candidates = f.list(p.dir, p.stem)
+	}
+	return patterns
+}
+
+func filePattern(dir, base string) pattern {
+	if stem, hint, found := strings.Cut(base, "["); found {
+		return pattern{dir: dir, stem: stem, suffixes: []string{""}, format: formatOf(strings.TrimSuffix(hint, "]"))}
+	}
+	extension := path.Ext(base)
+	return pattern{dir: dir, stem: strings.TrimSuffix(base, extension), suffixes: []string{extension}}
+}
+
+// formatOf finds the extension in a hint, which may also name an encoding.
+func formatOf(hint string) string {
+	for _, extension := range extensions {
+		if strings.Contains(hint, extension) || strings.Contains(hint, "="+extension[1:]) {
+			return extension
+		}
+	}
+	return ""
+}
+
+// expand returns the folders that a URL ending in "/*" stands for, sorted, or else the URL.
+func (f files) expand(dir string) []string {
+	parent, isWildcard := strings.CutSuffix(dir, "/*")
+	if !isWildcard {
+		return []string{dir}
+	}
+	var dirs []string
+	for _, name := range f.list(parent, "") {
+		if child, _, isDir := strings.Cut(name, "/"); isDir && !strings.HasPrefix(child, "..") {
+			dirs = append(dirs, parent+"/"+child)
+		}
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
+
+// resources returns the files of the patterns, weakest first: the plain ones, then each profile's.
+func (f files) resources(patterns []pattern, profiles []string) []resource {
+	var found []resource
+	for _, profile := range slices.Concat([]string{""}, profiles) {
+		for _, p := range patterns {
+			if len(p.candidates) > 0 {
+				found = append(found, f.variants(p, profile)...)
+			}
+		}
+	}
+	return found
+}
+
+func (f files) variants(p pattern, profile string) []resource {
+	var found []resource
+	stem := p.stem
+	if profile != "" {
+		stem += "-" + profile
+	}
+	for _, suffix := range p.suffixes {
+		if !slices.Contains(p.candidates, stem+suffix) {
+			continue
+		}
+		r, exists := f.open(f.clean(p.dir + "/" + stem + suffix))
+		r.profile, r.extension = profile, p.format+strings.ToLower(suffix)
+		if exists && slices.Contains(extensions, r.extension) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+// configTree reads a folder in which each file's path is a key and its contents the value.
+func (f files) configTree(dir string) *layer {
+	var definitions model.Variables
+	for _, dir := range f.expand(f.clean(dir)) {
+		for _, name := range f.list(dir, "") {
+			if text, err := f.container.Read(path.Join(strings.TrimPrefix(dir, fileScheme), name)); err == nil && text.Present() {
+				key := text.Slice(0, 0).As(strings.ReplaceAll(name, "/", "."))
+				definitions = append(definitions, model.Variable{Name: key, Value: text.TrimSpace()})
+			}
+		}
+	}
+	return newLayer(File, definitions)
+}

@@ -1,0 +1,102 @@
+package environment
+
+import "strings"
+
+// Uniform returns the form in which Boot compares names: "Hikari.max_Life-time" gives
+// "hikari.maxlifetime", and "routes[0].uri" gives "routes.0.uri".
+func Uniform(name string) string { return uniform(name, '.') }
+
+func uniform(name string, separator byte) string {
+	form := make([]byte, 0, 96)
+	for name != "" {
+		segment, indexed, rest := cutSegment(name, separator)
+		if len(form) > 0 && segment != "" {
+			form = append(form, '.')
+		}
+		for i := range len(segment) {
+			switch c := segment[i]; {
+			case indexed && c == '.':
+				form = append(form, 0) // no separator
+			case indexed || isLower(c) || isDigit(c):
+				form = append(form, c)
+			case isUpper(c):
+				form = append(form, c-'A'+'a')
+			}
+		}
+		name = rest
+	}
+	return string(form)
+}
+
+// cutSegment takes the first segment off a name. An indexed one is written in brackets.
+func cutSegment(name string, separator byte) (segment string, indexed bool, rest string) {
+	if name[0] == '[' {
+		segment, rest, _ = strings.Cut(name[1:], "]")
+		return segment, true, rest
+	}
+	for i := range len(name) {
+		switch name[i] {
+		case separator:
+			return name[:i], false, name[i+1:]
+		case '[':
+			return name[:i], false, name[i:]
+		}
+	}
+	return name, false, ""
+}
+
+// segments returns the parts of a name as they are written.
+func segments(name string, separator byte) []string {
+	var parts []string
+	for name != "" {
+		var segment string
+		if segment, _, name = cutSegment(name, separator); segment != "" {
+			parts = append(parts, segment)
+		}
+	}
+	return parts
+}
+
+// below reports whether the uniform name lies under the uniform prefix.
+func below(form, prefix string) bool {
+	return len(form) > len(prefix) && form[len(prefix)] == '.' && strings.HasPrefix(form, prefix)
+}
+
+// isCanonical reports whether Boot takes name as a key, and so finds its other spellings.
+func isCanonical(name string) bool {
+	for rest := name; rest != ""; {
+		segment, indexed, after := cutSegment(rest, '.')
+		if !indexed && (segment == "" || segment[0] == '-' || strings.Trim(segment, "abcdefghijklmnopqrstuvwxyz0123456789-") != "") {
+			return false
+		}
+		if rest = after; indexed {
+			rest = strings.TrimPrefix(after, ".")
+		}
+	}
+	return name != "" && !strings.HasSuffix(name, ".")
+}
+
+// VariableNames returns the two environment variables that set key, the stronger first.
+func VariableNames(key string) (joined, split string) {
+	first, second := make([]byte, 0, 96), make([]byte, 0, 96)
+	for i := range len(key) {
+		c := key[i]
+		switch {
+		case c == ']':
+			continue
+		case c == '-':
+			second = append(second, '_')
+			continue
+		case c == '.' || c == '[':
+			c = '_'
+		case isLower(c):
+			c -= 'a' - 'A'
+		}
+		first, second = append(first, c), append(second, c)
+	}
+	return string(first), string(second)
+}
+
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
+func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
