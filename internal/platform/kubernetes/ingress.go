@@ -1,0 +1,150 @@
+package kubernetes
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"poolcheck/internal/model"
+	"poolcheck/parsers/yamldoc"
+)
+
+// The proxies that a cluster provides.
+const (
+	ingressNginx    = "ingress-nginx"
+	alb             = "ALB"
+	openShiftRouter = "OpenShift router"
+	istio           = "Istio"
+	gatewayAPI      = "Gateway API"
+)
+
+func (r *reader) ingressRoutes(o Object) []*model.Route {
+	var routes []*model.Route
+	settings := r.ingressSettings(o)
+	add := func(path string, backend *yamldoc.Node) {
+		name := cmp.Or(backend.Str("service", "name"), backend.Str("serviceName"))
+		port := cmp.Or(backend.Str("service", "port", "number"), backend.Str("service", "port", "name"), backend.Str("servicePort"))
+		if name != "" && port != "use-annotation" {
+			route := settings
+			route.At, route.Path = backend.Pos(), routePath(path)
+			route.Targets = []model.Address{r.target(o.Namespace(), name, port)}
+			routes = append(routes, &route)
+		}
+	}
+	for _, rule := range o.List("spec", "rules") {
+		for _, path := range rule.List("http", "paths") {
+			add(path.Str("path"), path.Get("backend"))
+		}
+	}
+	add("/", cmp.Or(o.Get("spec", "defaultBackend"), o.Get("spec", "backend")))
+	return routes
+}
+
+// routePath spells every pattern that matches all paths as "/".
+func routePath(path string) string {
+	if strings.Trim(path, "/*.()?^$|") == "" {
+		return "/"
+	}
+	return path
+}
+
+func (r *reader) ingressSettings(o Object) model.Route {
+	className := cmp.Or(o.annotation("kubernetes.io/ingress.class").String(), o.Str("spec", "ingressClassName"))
+	class := r.find("IngressClass", "", cmp.Or(className, defaultClassName))
+	switch controllerOf(o, className, class) {
+	case ingressNginx:
+		return r.nginxRoute(o)
+	case alb:
+		return r.albRoute(o, class)
+	case openShiftRouter:
+		return r.routerRoute(o)
+	}
+	why := "it names no class, so the cluster chooses its controller"
+	if className != "" {
+		why = fmt.Sprintf("the controller of class %q is not read", className)
+	}
+	return model.Route{Product: "Ingress", Timeout: unknown[time.Duration](o.At(), "timeout", why)}
+}
+
+// controllerOf goes by the IngressClass where there is one, else by the class's name, else by the annotations.
+func controllerOf(o Object, className string, class Object) string {
+	annotated := func(prefix string) bool {
+		return slices.ContainsFunc(o.Pairs("metadata", "annotations"), func(e yamldoc.Entry) bool { return strings.HasPrefix(e.Key.String(), prefix) })
+	}
+	named := func(words ...string) bool {
+		return slices.ContainsFunc(Words(className), func(word string) bool { return slices.Contains(words, word) })
+	}
+	switch controller := class.Str("spec", "controller"); {
+	case strings.HasPrefix(controller, "k8s.io/") && strings.Contains(controller, "nginx"):
+		return ingressNginx
+	case controller == "ingress.k8s.aws/alb" || controller == "eks.amazonaws.com/alb":
+		return alb
+	case controller == "openshift.io/ingress-to-route":
+		return openShiftRouter
+	case controller != "" || annotated("nginx.org/") && !annotated(nginxPrefix):
+		return ""
+	case named("nginx", "webapprouting"):
+		return ingressNginx
+	case named("alb"):
+		return alb
+	case named("openshift"):
+		return openShiftRouter
+	case named("traefik", "gce", "haproxy", "kong", "contour", "istio", "azure", "apisix", "cilium", "ambassador", "higress", "caddy", "tailscale"):
+		return ""
+	case annotated(albPrefix):
+		return alb
+	case annotated(nginxPrefix):
+		return ingressNginx
+	case annotated(routerPrefix):
+		return openShiftRouter
+	}
+	return ""
+}
+
+const (
+	albPrefix      = "alb.ingress.kubernetes.io/"
+	albIdleKey     = "idle_timeout.timeout_seconds"
+	albDefaultIdle = 60 * time.Second
+)
+
+// albRoute reads the one idle timeout that bounds both a request and an idle connection to a target.
+func (r *reader) albRoute(o, class Object) model.Route {
+	stated := albIdleTimeout(o)
+	if group := o.annotation(albPrefix + "group.name").String(); group != "" && !stated.Present() {
+		stated = r.albGroupTimeout(group)
+	}
+	for _, attribute := range r.find("IngressClassParams", "", class.Str("spec", "parameters", "name")).List("spec", "loadBalancerAttributes") {
+		if attribute.Str("key") == albIdleKey {
+			stated = attribute.Text("value")
+		}
+	}
+	idle := model.DefaultOf(albDefaultIdle, alb, albIdleKey, o.At()).In(time.Second)
+	if stated.Present() {
+		idle = seconds(countOf(stated, albIdleKey))
+	}
+	return model.Route{Product: alb, Timeout: idle, KeepAlive: idle}
+}
+
+func albIdleTimeout(o Object) model.Text {
+	for _, attribute := range o.annotation(albPrefix + "load-balancer-attributes").Split(",") {
+		if key, value, _ := attribute.Cut("="); key.TrimSpace().String() == albIdleKey {
+			return value.TrimSpace()
+		}
+	}
+	return model.Text{}
+}
+
+// albGroupTimeout returns what any Ingress of a group states, since they share one load balancer.
+func (r *reader) albGroupTimeout(group string) model.Text {
+	if r.albGroups == nil {
+		r.albGroups = map[string]model.Text{}
+		for _, o := range r.Objects {
+			if stated := albIdleTimeout(o); stated.Present() {
+				r.albGroups[o.annotation(albPrefix+"group.name").String()] = stated
+			}
+		}
+	}
+	return r.albGroups[group]
+}

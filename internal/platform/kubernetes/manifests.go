@@ -1,0 +1,148 @@
+package kubernetes
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+)
+
+// Manifest is a file of objects.
+type Manifest struct {
+	File    string
+	Objects []Object
+	model.Remarks
+}
+
+// Load reads a manifest once, however many overlays use it.
+func Load(tree *source.Tree, file string) (*Manifest, error) {
+	return source.Parse(tree, file, func(text model.Text) (*Manifest, error) {
+		objects, remarks := Parse(text)
+		return &Manifest{File: file, Objects: objects, Remarks: remarks}, nil
+	})
+}
+
+// Bundles returns the deployments of the manifests that no overlay or chart owns.
+func Bundles(tree *source.Tree, owned func(file string) bool) ([]Bundle, model.Remarks) {
+	files := slices.DeleteFunc(tree.WithExt(".yaml", ".yml", ".json"), func(file string) bool {
+		return strings.HasSuffix(file, ".json") && !inClusterFolder(file) || owned(file)
+	})
+	var remarks model.Remarks
+	byEnvironment := map[string][]*Manifest{}
+	for _, m := range source.Map(files, func(file string) *Manifest { return loadIfManifest(tree, file) }) {
+		if m == nil {
+			continue
+		}
+		remarks.Add(m.Remarks)
+		if len(m.Objects) > 0 && !IsSample(path.Base(m.File)) {
+			environment := EnvironmentOf(path.Dir(m.File))
+			byEnvironment[environment] = append(byEnvironment[environment], m)
+		}
+	}
+	return bundleEnvironments(byEnvironment), remarks
+}
+
+func loadIfManifest(tree *source.Tree, file string) *Manifest {
+	text, err := tree.Read(file)
+	if err != nil && inClusterFolder(file) {
+		unread := &Manifest{}
+		unread.Skip(model.AboutEverything, model.FileStart(file), "%s", model.AsFault(err, file).Message)
+		return unread
+	}
+	if !strings.Contains(text.String(), "apiVersion") {
+		return nil
+	}
+	objects, remarks := Parse(text)
+	return &Manifest{File: file, Objects: objects, Remarks: remarks}
+}
+
+func inClusterFolder(file string) bool {
+	return slices.ContainsFunc([]string{"k8s", "kube", "openshift", "manifests/"}, func(word string) bool { return strings.Contains(file, word) })
+}
+
+// bundleEnvironments joins each environment's folders with the manifests that lie in none.
+// Those also stand alone, unless a production folder completes them.
+func bundleEnvironments(byEnvironment map[string][]*Manifest) []Bundle {
+	environments := slices.Sorted(maps.Keys(byEnvironment))
+	hasProduction := slices.ContainsFunc(environments, func(e string) bool { return slices.ContainsFunc(Words(e), isProduction) })
+	var bundles []Bundle
+	taken := map[string]bool{}
+	for _, environment := range environments {
+		own := byEnvironment[environment]
+		if environment == "" && hasProduction {
+			continue
+		}
+		manifests := own
+		if environment != "" {
+			manifests = append(withoutReplaced(byEnvironment[""], own), own...)
+		}
+		for _, choice := range alternatives(manifests) {
+			b := choice.bundle(environment, own)
+			if taken[b.Plan.Name] {
+				b.Plan.Name += " (" + b.Plan.Environment + ")"
+			}
+			taken[b.Plan.Name] = true
+			bundles = append(bundles, b)
+		}
+	}
+	return bundles
+}
+
+// withoutReplaced returns the common manifests less the objects that an environment states anew.
+func withoutReplaced(common, own []*Manifest) []*Manifest {
+	replaced := map[identity]bool{}
+	for _, m := range own {
+		for _, o := range m.Objects {
+			replaced[o.identity()] = true
+		}
+	}
+	var kept []*Manifest
+	for _, m := range common {
+		objects := slices.DeleteFunc(slices.Clone(m.Objects), func(o Object) bool { return replaced[o.identity()] })
+		kept = append(kept, &Manifest{File: m.File, Objects: objects})
+	}
+	return kept
+}
+
+func (a *alternative) bundle(environment string, own []*Manifest) Bundle {
+	plan := &model.Plan{Name: a.name, Environment: cmp.Or(environment, a.environment), Platform: model.Kubernetes}
+	if plan.Name == "" {
+		if plan.Name = commonFolder(own); plan.Name == "." {
+			plan.Name = "manifests"
+		}
+		if environment != "" && EnvironmentOf(plan.Name) != environment {
+			plan.Name += " (" + environment + ")"
+		}
+	}
+	slices.SortFunc(a.manifests, func(x, y *Manifest) int { return strings.Compare(x.File, y.File) })
+	b := Bundle{Plan: plan}
+	places := map[identity]int{}
+	for _, m := range a.manifests {
+		for _, o := range m.Objects {
+			if i, repeated := places[o.identity()]; repeated {
+				b.Objects[i] = o
+			} else {
+				places[o.identity()], b.Objects = len(b.Objects), append(b.Objects, o)
+			}
+		}
+		if plan.File == "" && slices.ContainsFunc(m.Objects, Object.Runs) {
+			plan.File = m.File
+		}
+	}
+	plan.File = cmp.Or(plan.File, own[0].File)
+	return b
+}
+
+func commonFolder(manifests []*Manifest) string {
+	dir := path.Dir(manifests[0].File)
+	for _, m := range manifests {
+		for !source.Within(m.File, dir) {
+			dir = path.Dir(dir)
+		}
+	}
+	return dir
+}

@@ -1,0 +1,132 @@
+// Package kubernetes turns Kubernetes and OpenShift objects into neutral workloads, proxies and databases.
+package kubernetes
+
+import (
+	"cmp"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/parsers/yamldoc"
+)
+
+// Object is one resource of a kind that we read or recognise.
+type Object struct {
+	*yamldoc.Node
+	Assumed string // why its counts and timeouts are unproven: it stands for what a remote chart would render
+}
+
+// Kind is the object's kind, such as "Deployment".
+func (o Object) Kind() string { return o.Str("kind") }
+
+// Group is the object's API group, "" for the core one.
+func (o Object) Group() string {
+	group, _, found := strings.Cut(o.Str("apiVersion"), "/")
+	if !found {
+		return ""
+	}
+	return group
+}
+
+// Name is the object's name.
+func (o Object) Name() string {
+	return cmp.Or(o.Str("metadata", "name"), o.Str("metadata", "generateName"))
+}
+
+// Namespace is the object's namespace, "default" where it states none.
+func (o Object) Namespace() string { return cmp.Or(o.Str("metadata", "namespace"), defaultNamespace) }
+
+const defaultNamespace = "default"
+
+// At is where the object's kind is written.
+func (o Object) At() model.Pos { return o.Text("kind").Pos() }
+
+func (o Object) annotation(name string) model.Text { return o.Text("metadata", "annotations", name) }
+
+// identity is what a cluster holds only once.
+type identity struct{ kind, namespace, name string }
+
+func (o Object) identity() identity { return identity{o.Kind(), o.Namespace(), o.Name()} }
+
+// Parse returns the objects of a manifest. It parses no document of a kind that we pass over.
+// A document that does not parse is remarked on, and the others are still returned.
+func Parse(text model.Text) ([]Object, model.Remarks) {
+	var objects []Object
+	var remarks model.Remarks
+	for _, document := range documents(text) {
+		if !MayHoldObjects(document.String()) {
+			continue
+		}
+		parsed, err := yamldoc.Parse(document)
+		if err != nil {
+			remarkOnSyntax(&remarks, document, err)
+		}
+		for _, each := range parsed {
+			objects = appendObjects(objects, each.Root)
+		}
+	}
+	return objects, remarks
+}
+
+func remarkOnSyntax(remarks *model.Remarks, document model.Text, err error) {
+	fault := model.AsFault(err, document.Pos().File)
+	for _, mark := range []string{"{{", "{%", "${", "<%", "#{", ": @", ": %", "..."} {
+		if strings.Contains(document.String(), mark) {
+			remarks.Skip(model.AboutEverything, fault.At, "%s is not YAML until some tool fills it in", fault.At.File)
+			return
+		}
+	}
+	remarks.Faults = append(remarks.Faults, fault)
+}
+
+// documents cuts text before each "---" line.
+func documents(text model.Text) []model.Text {
+	var parts []model.Text
+	for from := 0; ; {
+		i := strings.Index(text.String()[from:], "\n---")
+		if i < 0 {
+			return append(parts, text)
+		}
+		start := from + i + 1
+		from = start + len("---")
+		if from == text.Len() || strings.IndexByte(" \t\r\n", text.String()[from]) >= 0 {
+			parts, text, from = append(parts, text.Slice(0, start)), text.From(start), 0
+		}
+	}
+}
+
+// MayHoldObjects reports, without parsing, whether YAML or a template of it may yield an Object.
+func MayHoldObjects(s string) bool {
+	if !strings.Contains(s, "apiVersion") {
+		return false
+	}
+	stated := false
+	for line := range strings.Lines(s) {
+		if rest, found := strings.CutPrefix(line, "kind:"); found {
+			rest, _, _ = strings.Cut(rest, "#")
+			kind := strings.Trim(rest, " \t\r\n\"'")
+			if _, known := kinds()[kind]; known || kind == "" || strings.ContainsAny(kind, "{&*!") {
+				return true
+			}
+			stated = true
+		}
+	}
+	return !stated && strings.Contains(s, "kind")
+}
+
+func appendObjects(objects []Object, node *yamldoc.Node) []Object {
+	object := Object{Node: node}
+	switch object.role() {
+	case passedOver:
+	case list:
+		for _, item := range node.List("items") {
+			objects = appendObjects(objects, item)
+		}
+	case openShiftTemplate:
+		for _, item := range processTemplate(node) {
+			objects = appendObjects(objects, item)
+		}
+	default:
+		objects = append(objects, object)
+	}
+	return objects
+}

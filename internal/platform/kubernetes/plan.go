@@ -1,0 +1,101 @@
+package kubernetes
+
+import (
+	"slices"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+)
+
+// Bundle is the objects that are applied together, with the plan that they are to fill.
+type Bundle struct {
+	Plan       *model.Plan
+	Objects    []Object
+	DeployedBy string // the kustomization or values file; empty where each manifest stands for itself
+	Alias      string // a further name of the bundle's workload, if it has only one: the chart's
+}
+
+// Plans fills the bundles' plans, and returns those in which something runs, routes or was left unread.
+func Plans(bundles []Bundle) ([]*model.Plan, model.Remarks) {
+	shared := shareObjects(bundles)
+	var plans []*model.Plan
+	var remarks model.Remarks
+	for _, plan := range source.Map(bundles, func(b Bundle) *model.Plan { return newReader(b, shared).read() }) {
+		if len(plan.Workloads)+len(plan.Proxies)+len(plan.Databases)+len(plan.Poolers)+len(plan.Aliases) > 0 {
+			plans = append(plans, plan)
+		} else {
+			remarks.Add(plan.Remarks)
+		}
+	}
+	return plans, remarks
+}
+
+// reader fills one plan.
+type reader struct {
+	Bundle
+	*index
+	nginx     *nginxSettings
+	albGroups map[string]model.Text
+}
+
+func newReader(b Bundle, shared sharedObjects) *reader {
+	return &reader{Bundle: b, index: newIndex(b, shared)}
+}
+
+func (r *reader) read() *model.Plan {
+	plan := r.Plan
+	var running []Object
+	for _, o := range r.Objects {
+		switch described := o.described(); described.role {
+		case workload:
+			running = append(running, o)
+		case service:
+			r.readExternalName(o)
+		case ingress:
+			r.addProxy(o, r.ingressRoutes(o))
+		case httpRoute:
+			r.addProxy(o, r.gatewayRoutes(o))
+		case virtualService:
+			r.addProxy(o, r.istioRoutes(o))
+		case openShiftRoute:
+			r.addProxy(o, r.openShiftRoutes(o))
+		case postgresCluster:
+			plan.Databases = append(plan.Databases, cnpgDatabase(o))
+		case postgresPooler:
+			plan.Poolers = append(plan.Poolers, cnpgPooler(o))
+		case unread:
+			plan.Skip(described.topic, o.At(), "the %s %s %q is not read", described.product, o.Kind(), o.Name())
+		}
+	}
+	pods := source.Map(running, r.workloads)
+	r.addAlias(pods)
+	plan.Workloads = append(plan.Workloads, slices.Concat(pods...)...)
+	return plan
+}
+
+// addAlias gives the bundle's name to its one lasting workload. Among several it would name the wrong ones too.
+func (r *reader) addAlias(pods [][]*model.Workload) {
+	var lasting []*model.Workload
+	for _, pod := range pods {
+		if len(pod) > 0 && !pod[0].Batch {
+			lasting = append(lasting, pod[0])
+		}
+	}
+	if len(lasting) == 1 {
+		addAliases(lasting[0], r.Alias)
+	}
+}
+
+func (r *reader) addProxy(o Object, routes []*model.Route) {
+	if len(routes) == 0 {
+		return
+	}
+	for _, route := range routes {
+		route.Timeout, route.KeepAlive = assume(route.Timeout, o.Assumed), assume(route.KeepAlive, o.Assumed)
+	}
+	if i := slices.IndexFunc(routes, func(route *model.Route) bool { return !route.Timeout.Known() }); i >= 0 {
+		timeout := routes[i].Timeout
+		r.Plan.Skip(model.AboutDeadline, timeout.Pos, "the timeout of the %s %q is unknown: %s", o.Kind(), o.Name(), timeout.Note)
+	}
+	r.Plan.Proxies = append(r.Plan.Proxies, &model.Proxy{Product: routes[0].Product, At: o.At(), Namespace: o.Namespace(), Routes: routes})
+}
