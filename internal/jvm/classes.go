@@ -30,8 +30,8 @@ func (p *Program) buildIndex() *index {
 
 func (p *Program) outlineOf(f *file) *jvmsource.Outline {
 	f.skim.Do(func() {
-		text, _ := p.tree.Read(f.path) // the scan has recorded the failure
-		f.outline = jvmsource.Skim(text, f.kotlin())
+		f.text, _ = p.tree.Read(f.path) // the scan has recorded the failure
+		f.outline = jvmsource.Skim(f.text, f.kotlin())
 	})
 	return f.outline
 }

@@ -130,6 +130,9 @@ func (e evaluation) isLibraryEnum(owner *jvmsource.Node) bool {
 }
 
 func (e evaluation) valueOf(v variable, use *jvmsource.Node) model.Text {
+	if passed, found := e.arguments[v.Variable]; found {
+		return evaluation{passed.scope, e.budget}.value(passed.Node)
+	}
 	there := e.within(v.in)
 	if injected := v.Annotation("Value"); injected != nil {
 		return there.value(injected.Arg("value"))

@@ -31,6 +31,9 @@ type Program struct {
 
 	mu         sync.Mutex
 	unreadable map[string]*model.Fault
+
+	analysing sync.Mutex
+	analyses  []finished
 }
 
 // file is a source file, which all the programs that have it on their classpath share.
@@ -43,6 +46,7 @@ type file struct {
 	syntax  *jvmsource.File
 	err     error
 	skim    sync.Once
+	text    model.Text
 	outline *jvmsource.Outline
 }
 
@@ -89,6 +93,11 @@ func (p *Program) HasSource() bool { return len(p.files) > 0 }
 // Mentions reports whether any file may be about any of the subjects. It parses nothing.
 func (p *Program) Mentions(subjects Subject) bool { return p.subjects&subjects != 0 }
 
+// OnlyWorks reports whether the code has jobs or listeners, and nothing that could answer a request.
+func (p *Program) OnlyWorks() bool {
+	return p.Mentions(aboutWorkers) && !p.Mentions(aboutHandlers) && !p.module.Opaque && !p.uses("data-rest") && !p.uses("graphql")
+}
+
 // Classes returns the classes, nested ones too, of the files that may be about any of the subjects.
 // The module's own come first.
 func (p *Program) Classes(subjects Subject) []*jvmsource.Class {
@@ -105,6 +114,10 @@ func (p *Program) classesWhere(wanted func(*file) bool) []*jvmsource.Class {
 			files = append(files, f)
 		}
 	}
+	return p.classesOf(files)
+}
+
+func (p *Program) classesOf(files []*file) []*jvmsource.Class {
 	return slices.Concat(source.Map(files, p.classesIn)...)
 }
 

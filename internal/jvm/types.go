@@ -135,6 +135,9 @@ func (s scope) typeOfName(receiver typed, n *jvmsource.Node) typed {
 }
 
 func (s scope) typeOfVariable(v variable, self *jvmsource.Class) typed {
+	if t, found := s.inferred[v.Variable]; found {
+		return t
+	}
 	if v.Type.Name == "" {
 		return s.inside(v.in).typeOf(v.Value)
 	}

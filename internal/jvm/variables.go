@@ -30,6 +30,9 @@ type scope struct {
 	class *jvmsource.Class // that holds the code
 	self  *jvmsource.Class // of the object that runs it: class, or a descendant
 	depth int              // of the definitions followed to get here
+
+	inferred  map[*jvmsource.Variable]typed      // the types of lambdas' parameters
+	arguments map[*jvmsource.Variable]annotation // what a helper's parameters stand for
 }
 
 // maxDefinitions is how many variables and calls are followed to a value, which may be a cycle.

@@ -16,10 +16,14 @@ const (
 	AboutProperties                      // code that reads settings
 	AboutLaunch                          // a main method that starts Spring
 	AboutVirtualThreads
-	AboutServer // customizers of the web server
-	AboutHealth // health indicators
+	AboutServer          // customizers of the web server
+	AboutHealth          // health indicators
+	AboutDefaults        // properties that the code sets
+	AboutDefaultTimeouts // setters of transaction and query timeouts
 
 	aboutSwitches
+	aboutHandlers
+	aboutTransactions
 	aboutPropagation
 	aboutTimeouts
 	aboutEvents
@@ -29,6 +33,7 @@ const (
 	aboutRemoteCalls
 	aboutStreams
 	aboutExecutors
+	aboutAsync
 	aboutWorkers
 	aboutCaps
 	aboutRetries
@@ -43,13 +48,17 @@ var subjectWords = []struct {
 }{
 	{AboutBeans, []string{"@Bean", "annotation.Bean"}},
 	{AboutDataSources, []string{"DataSource", "HikariConfig"}},
-	{AboutProperties, []string{"@Value", "annotation.Value", "ConfigurationProperties", "getProperty", "RequiredProperty", "@ConditionalOn", "Binder.get", "@PropertySource"}},
+	{AboutProperties, []string{"@Value", "annotation.Value", "ConfigurationProperties", "getProperty", "RequiredProperty", "@ConditionalOn", "Binder.get"}},
 	{AboutLaunch, []string{"SpringApplication", "runApplication", "ServletInitializer"}},
 	{AboutVirtualThreads, []string{"VirtualThread", "ofVirtual"}},
 	{AboutServer, []string{"ProtocolHandler", "WebServerFactory", "ConnectorCustomizer"}},
 	{AboutHealth, []string{"HealthIndicator"}},
+	{AboutDefaults, []string{"@PropertySource", "spring.config.name", "DefaultProperties", "defaultProperties", ".properties(", "System.setProperty"}},
+	{AboutDefaultTimeouts, []string{"DefaultTimeout", "defaultTimeout", "QueryTimeout", "queryTimeout"}},
 
 	{aboutSwitches, []string{"@Enable"}},
+	{aboutHandlers, []string{"@RestController", "@Controller", "ApiDelegate", "@Path(", "HttpServlet ", "@GetMapping", "@PostMapping", "RouterFunction", "@Endpoint", "@Route", "@WebService"}},
+	{aboutTransactions, []string{"@Transactional", "TransactionTemplate", "TransactionOperations", "TransactionManager"}},
 	{aboutPropagation, []string{"REQUIRES_NEW", "NOT_SUPPORTED"}},
 	{aboutTimeouts, []string{"timeout", "setTimeout"}},
 	{aboutEvents, []string{"EventListener", "ApplicationListener", "ModuleListener"}},
@@ -59,7 +68,8 @@ var subjectWords = []struct {
 	{aboutRemoteCalls, remoteWords},
 	{aboutStreams, []string{"SseEmitter", "BodyEmitter", "StreamingResponseBody", "ServerSentEvent"}},
 	{aboutExecutors, []string{"Executor", "TaskScheduler", "AsyncConfigurer"}},
-	{aboutWorkers, []string{"@Async", "@Scheduled", "@KafkaListener", "@RabbitListener", "@JmsListener", "JobExecutionContext", "ListenerContainerFactory"}},
+	{aboutAsync, []string{"@Async", "ModuleListener"}},
+	{aboutWorkers, []string{"@Scheduled", "@KafkaListener", "@RabbitListener", "@JmsListener", "JobExecutionContext", "ListenerContainerFactory"}},
 	{aboutCaps, []string{"Bulkhead", "Semaphore", "@ConcurrencyLimit"}},
 	{aboutRetries, []string{"@Retry", "RetryTemplate", "Retryer"}},
 	{aboutMonitors, []string{"synchronized", "@Synchronized"}},

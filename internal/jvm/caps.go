@@ -1,0 +1,158 @@
+package jvm
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/parsers/jvmsource"
+)
+
+// BulkheadName is how reports name a Resilience4j instance.
+func BulkheadName(instance string) string { return fmt.Sprintf("Resilience4j bulkhead %q", instance) }
+
+// NoAspectJ is the flaw of a Resilience4j annotation that nothing applies.
+const NoAspectJ = "AspectJ is not on the classpath, so its annotation is ignored"
+
+// limiter returns the one Cap with a key.
+func (a *analysis) limiter(key string, c Cap) *Cap {
+	if a.caps[key] == nil {
+		a.caps[key] = &c
+	}
+	return a.caps[key]
+}
+
+func (l *lowering) annotatedCap(a annotation) *Cap {
+	if !a.found() {
+		return nil
+	}
+	c := Cap{At: a.Text.Pos()}
+	if a.Name == "ConcurrencyLimit" {
+		c.Name, c.Size, c.Blocks = "@ConcurrencyLimit", a.text("value", "limit", "limitString"), a.constant("policy") != "REJECT"
+		if !l.isResilient() {
+			c.Flaw = "nothing declares @EnableResilientMethods"
+		}
+		return l.limiter(c.At.String(), c)
+	}
+	c.Bulkhead, c.Threaded = a.text("name"), a.constant("type") == "THREADPOOL"
+	if c.Name = BulkheadName(c.Bulkhead.String()); !HasAspectJ(l.module) {
+		c.Flaw = NoAspectJ
+	}
+	return l.limiter(c.Name+c.Flaw, c)
+}
+
+func (a *analysis) isResilient() bool {
+	return a.enabled("EnableResilientMethods") || len(a.beansOf(endingIn("ConcurrencyLimitBeanPostProcessor", "RetryAnnotationBeanPostProcessor"))) > 0
+}
+
+// capCall reads the use of a Semaphore or of a Resilience4j bulkhead.
+func (l *lowering) capCall(receiver typed, n *jvmsource.Node) bool {
+	kind, holder := receiver.root(), n.On
+	if kind != "Semaphore" && kind != "Bulkhead" && kind != "BulkheadRegistry" {
+		return false
+	}
+	if receiver.static && len(n.Args) > 0 { // Bulkhead.decorateSupplier(bulkhead, work)
+		holder = n.Args[0]
+	}
+	wraps := strings.HasPrefix(n.Name, "execute") || strings.HasPrefix(n.Name, "decorate") || n.Name == "withPermit"
+	acquires := strings.HasPrefix(n.Name, "acquire") || strings.HasPrefix(n.Name, "tryAcquire")
+	if !wraps && !acquires && !strings.HasPrefix(n.Name, "release") && n.Name != "onComplete" {
+		return false
+	}
+	r := l.recipeOf(l.in, holder, l.current.method, endingIn(kind))
+	if !r.shared && kind == "Semaphore" { // one for each call limits no other
+		return true
+	}
+	switch limiter := l.builtCap(kind, r, n); {
+	case wraps:
+		l.emit(n.Text, limit{limiter}, l.blocksOf(n)...)
+	case acquires:
+		l.emit(n.Text, acquire{limiter})
+	default:
+		l.emit(n.Text, release{limiter})
+	}
+	return true
+}
+
+func (l *lowering) builtCap(kind string, r recipe, use *jvmsource.Node) *Cap {
+	c := Cap{At: r.at.Pos(), Name: "semaphore " + r.name, Size: r.last("Semaphore").argument(0)}
+	if kind != "Semaphore" {
+		c.Name, c.Size = "bulkhead "+r.name, r.property("maxConcurrentCalls")
+		if instance := r.last("bulkhead").argument(0); instance.Present() && !c.Size.Present() {
+			c.Name, c.Bulkhead = BulkheadName(instance.String()), instance
+			return l.limiter(c.Name, c)
+		}
+	}
+	limiter := l.limiter(c.At.String(), c)
+	limiter.Blocks = limiter.Blocks || kind == "Semaphore" && strings.HasPrefix(use.Name, "acquire")
+	return limiter
+}
+
+// gates returns the caps that filters, interceptors, aspects and DataSource wrappers put around every request.
+// It also reads all other code about caps, so that the unused ones are known.
+func (a *analysis) gates() []*Cap {
+	var gates []*Cap
+	for _, u := range a.unitsOf(a.Classes(aboutCaps), func(*jvmsource.Method) bool { return true }) {
+		a.lower(u)
+		name := u.method.Name
+		if name != "doFilter" && name != "doFilterInternal" && name != "preHandle" && name != "getConnection" && u.method.Annotation("Around") == nil {
+			continue
+		}
+		if limiter := a.firstCap(u.body, maxHelpers); limiter != nil && !slices.Contains(gates, limiter) {
+			limiter.PerLoan = name == "getConnection"
+			gates = append(gates, limiter)
+		}
+	}
+	return gates
+}
+
+func (a *analysis) firstCap(ops []*op, depth int) *Cap {
+	for _, o := range ops {
+		var inner [][]*op
+		switch action := o.action.(type) {
+		case acquire:
+			return action.limiter
+		case limit:
+			return action.limiter
+		case branch:
+			for _, way := range action.ways {
+				inner = append(inner, way.ops)
+			}
+		case call:
+			if target := action.targets; len(target) == 1 && depth > 0 {
+				a.lower(target[0])
+				if limiter := a.firstCap(target[0].body, depth-1); limiter != nil {
+					return limiter
+				}
+			}
+		}
+		for _, ops := range inner {
+			if limiter := a.firstCap(ops, depth); limiter != nil {
+				return limiter
+			}
+		}
+	}
+	return nil
+}
+
+func (a *analysis) unusedCaps() []*Cap {
+	unused := slices.SortedFunc(maps.Values(a.caps), func(x, y *Cap) int { return x.At.Compare(y.At) })
+	for _, handler := range a.facts.Handlers {
+		for _, entry := range handler {
+			unused = slices.DeleteFunc(unused, func(c *Cap) bool { return slices.Contains(entry.Caps, c) })
+		}
+	}
+	for _, c := range unused {
+		if c.Flaw == "" {
+			c.Flaw = "no request's database work goes through it"
+		}
+	}
+	return unused
+}
+
+// jobCap says that a scheduled method runs on one thread at a time.
+func jobCap(declared annotation) *Cap {
+	return &Cap{Name: "scheduled job", At: declared.Text.Pos(), Size: model.TextAt("1", model.Origin{Kind: model.Default, Pos: declared.Text.Pos(), Note: "one run at a time"})}
+}

@@ -1,0 +1,169 @@
+package jvm
+
+import (
+	"slices"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/parsers/jvmsource"
+)
+
+// access is how a class's methods reach the database without code of their own.
+type access uint8
+
+const (
+	noAccess access = iota
+	jdbcAccess
+	jpaAccess
+)
+
+// clients are the libraries' types whose methods run SQL.
+func clientAccess(t typed) access {
+	switch t.root() {
+	case "EntityManager", "JPAQueryFactory", "JPAQuery", "TypedQuery", "SessionFactory":
+		return jpaAccess
+	case "Session":
+		if t.from("hibernate") {
+			return jpaAccess
+		}
+	case "JdbcTemplate", "JdbcOperations", "NamedParameterJdbcTemplate", "NamedParameterJdbcOperations", "JdbcClient", "SimpleJdbcInsert",
+		"SimpleJdbcCall", "JdbcAggregateTemplate", "DSLContext", "SqlSession", "SqlSessionTemplate", "Jdbi":
+		return jdbcAccess
+	}
+	return noAccess
+}
+
+func (a *analysis) access(class *jvmsource.Class) access {
+	switch {
+	case a.Extends(class, "JpaRepository", "JpaSpecificationExecutor", "SimpleJpaRepository", "QuerydslRepositorySupport"):
+		return jpaAccess
+	case a.Extends(class, "BaseMapper", "ServiceImpl", "IService") && a.uses("mybatis"):
+		return jdbcAccess
+	case class.Kind != jvmsource.Interface:
+	case a.isSpringData(class):
+		if a.uses("data-jpa") {
+			return jpaAccess
+		}
+		if a.uses("data-jdbc") || !a.uses("-data-") {
+			return jdbcAccess
+		}
+	case a.uses("mybatis") && endingIn("Mapper", "Dao", "DAO")(class.Name) && !strings.Contains(class.File.Text.String(), "org.mapstruct"):
+		return jdbcAccess
+	}
+	return noAccess
+}
+
+func (a *analysis) isSpringData(class *jvmsource.Class) bool {
+	super, found := a.ancestor(class, func(name string) bool {
+		return slices.Contains([]string{"Repository", "CrudRepository", "ListCrudRepository", "PagingAndSortingRepository", "ListPagingAndSortingRepository"}, name)
+	})
+	if !found || a.Class(super.Name, super.in) != nil {
+		return false
+	}
+	entity := a.entityOf(class)
+	return entity == nil || entity.Annotation("RedisHash", "Document", "Node") == nil
+}
+
+func (p *Program) uses(library string) bool {
+	return slices.ContainsFunc(p.module.Dependencies, func(d model.Dependency) bool { return !d.Excluded && strings.Contains(d.Artifact, library) })
+}
+
+func (a *analysis) entityOf(repository *jvmsource.Class) *jvmsource.Class {
+	for _, class := range a.lineage(repository) {
+		for _, super := range class.Supers {
+			if len(super.Args) > 0 {
+				return a.Class(super.Args[0].Name, class)
+			}
+		}
+	}
+	return nil
+}
+
+// repositoryCall reads a call of a method that a repository inherits from its library.
+func (l *lowering) repositoryCall(repository *jvmsource.Class, n *jvmsource.Node) bool {
+	access := l.access(repository)
+	bare := n.On == nil && !slices.ContainsFunc([]string{"save", "get", "list", "update", "remove", "find", "delete", "page", "count"},
+		func(verb string) bool { return strings.HasPrefix(n.Name, verb) })
+	if access == noAccess || bare || runsAtOnce(n.Name) || n.Name == "getReferenceById" {
+		return false
+	}
+	s := statement{pool: l.repositoryPool(repository), jpa: access == jpaAccess}
+	if strings.HasPrefix(n.Name, "save") && len(l.tableIDs) > 0 && !l.isLoaded(n) {
+		s.tableID = l.tableID(l.entityOf(repository))
+	}
+	l.emit(n.Text, s)
+	return true
+}
+
+// isLoaded reports whether what is saved was read from the database, and so has its id.
+func (l *lowering) isLoaded(save *jvmsource.Node) bool {
+	loaded := false
+	if v := l.in.variable(save.Arg("value")); v.Variable != nil {
+		v.Value.Walk(func(n *jvmsource.Node) {
+			loaded = loaded || n.Kind == jvmsource.Call && n.Var == nil && strings.HasPrefix(n.Name, "find")
+		})
+	}
+	return loaded
+}
+
+func (l *lowering) databaseCall(receiver typed, n *jvmsource.Node) bool {
+	if n.Name == "getConnection" && strings.HasSuffix(receiver.root(), "DataSource") && !receiver.derived {
+		l.emit(n.Text, statement{pool: l.poolOf(n.On, receiver), raw: true})
+		return true
+	}
+	access := clientAccess(receiver)
+	if access == noAccess || receiver.static {
+		return false
+	}
+	s := statement{pool: l.poolOf(n.On, receiver), jpa: access == jpaAccess}
+	switch {
+	case n.Name == "getConnection" && n.On.Name == "getDataSource":
+		s.raw = true
+	case receiver.derived && !s.jpa || strings.HasPrefix(n.Name, "set") || n.Name == "getDataSource":
+		return false
+	case n.Name == "persist" && len(n.Args) == 1:
+		s.tableID = l.tableID(l.in.classOf(l.in.typeOf(n.Args[0])))
+	}
+	l.emit(n.Text, s)
+	return true
+}
+
+func (a *analysis) idSubjects() Subject {
+	if a.setup.EmulatedSequences {
+		return aboutTableIDs | aboutGeneratedIDs
+	}
+	return aboutTableIDs
+}
+
+// findTableIDs finds the entities whose ids Hibernate draws from a table, on a connection of its own.
+func (a *analysis) findTableIDs() {
+	a.tableIDs = map[*jvmsource.Class]model.Text{}
+	for _, class := range a.Classes(a.idSubjects()) {
+		note := func(d *jvmsource.Declaration, t jvmsource.Type) {
+			generated := annotation{Node: d.Annotation("GeneratedValue")}
+			if !generated.found() {
+				return
+			}
+			strategy := generated.constant("strategy")
+			sequence := strategy == "SEQUENCE" || (strategy == "" || strategy == "AUTO") && generated.Arg("generator") == nil
+			if strategy == "TABLE" || d.Annotation("TableGenerator") != nil || a.setup.EmulatedSequences && sequence && isNumeric(t.Simple()) {
+				a.tableIDs[class] = generated.Text
+			}
+		}
+		for _, field := range class.Fields {
+			note(&field.Declaration, field.Type)
+		}
+		for _, getter := range class.Methods {
+			note(&getter.Declaration, getter.Returns)
+		}
+	}
+}
+
+func (a *analysis) tableID(entity *jvmsource.Class) model.Text {
+	for _, class := range a.lineage(entity) {
+		if id, found := a.tableIDs[class]; found {
+			return id
+		}
+	}
+	return model.Text{}
+}

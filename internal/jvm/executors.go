@@ -1,0 +1,243 @@
+package jvm
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/parsers/jvmsource"
+)
+
+var (
+	isExecutor  = endingIn("Executor", "ExecutorService", "TaskScheduler", "ForkJoinPool")
+	isScheduler = endingIn("TaskScheduler", "ScheduledExecutorService", "ScheduledThreadPoolExecutor")
+)
+
+// executorCall reads a call that hands work to other threads.
+func (l *lowering) executorCall(receiver typed, n *jvmsource.Node) bool {
+	var executor *jvmsource.Node
+	switch {
+	case len(n.Args) == 0:
+		return false
+	case strings.HasSuffix(n.Name, "Async") && receiver.root() == "CompletableFuture":
+		if len(n.Args) > 1 {
+			executor = n.Args[len(n.Args)-1]
+		}
+		if l.in.class.File.Kotlin && len(n.Args) > 1 && executor.Kind == jvmsource.Lambda {
+			executor = nil
+		}
+	case (isExecutor(receiver.root()) && !receiver.derived || receiver.root() == "Executors" && receiver.derived) &&
+		(n.Name == "execute" || strings.HasPrefix(n.Name, "submit") || strings.HasPrefix(n.Name, "schedule") || n.Name == "invokeAll"):
+		executor = n.On
+	case n.Name == "startVirtualThread" || n.Name == "start" && receiver.root() == "Thread":
+	default:
+		return false
+	}
+	workers := l.group(n.Text, func() Workers { return Workers{Kind: model.Executor, Name: "background threads"} })
+	if executor != nil {
+		workers = l.workersOf(executor)
+	}
+	l.emit(n.Text, spawn{workers}, l.blocksOf(n)...)
+	return true
+}
+
+func (l *lowering) workersOf(n *jvmsource.Node) *Workers {
+	v := l.in.variable(n)
+	kind := isExecutor
+	if v.Variable != nil && isScheduler(v.Type.Simple()) {
+		kind = isScheduler
+	}
+	r := l.recipeOf(l.in, n, l.current.method, kind)
+	if v.field && !r.builds() && !isScheduler(v.Type.Simple()) && endingIn("TaskExecutor")(v.Type.Simple()) && l.hasBootExecutor() {
+		return l.bootExecutor()
+	}
+	return l.executor(r)
+}
+
+// builds reports whether the recipe shows the making of an executor.
+func (r recipe) builds() bool {
+	return slices.ContainsFunc(r.steps, func(step annotation) bool { return isConstruction(step.Node) || strings.HasPrefix(step.Name, "new") })
+}
+
+// group returns the one Workers of a place.
+func (a *analysis) group(at model.Text, build func() Workers) *Workers {
+	pos := at.Pos()
+	if a.workers[pos] == nil {
+		workers := build()
+		workers.At = pos
+		a.workers[pos] = &workers
+	}
+	return a.workers[pos]
+}
+
+func (a *analysis) executor(r recipe) *Workers {
+	return a.group(r.at, func() Workers {
+		w := sized(r)
+		w.Name, w.Own = r.name, r.shared && (w.Core.Present() || w.Sizing != ByCode)
+		if !r.shared { // each caller builds its own, so its size bounds nothing
+			w.Core, w.Max, w.Queue, w.Sizing = model.Text{}, model.Text{}, model.Text{}, ByCode
+		}
+		return w
+	})
+}
+
+// builtIn is a library's default, placed where the object is built.
+func builtIn(n int, step annotation) model.Text {
+	at := step.Text.Pos()
+	at.Width = 0
+	return model.TextAt(strconv.Itoa(n), model.Origin{Kind: model.Default, Pos: at, Note: step.Name + " default"})
+}
+
+func firstPresent(texts ...model.Text) model.Text {
+	if i := slices.IndexFunc(texts, model.Text.Present); i >= 0 {
+		return texts[i]
+	}
+	return model.Text{}
+}
+
+func sized(r recipe) Workers {
+	w := Workers{Kind: model.Executor, Core: r.property("corePoolSize"), Max: r.property("maxPoolSize"), Queue: r.property("queueCapacity")}
+	built := r.last("ThreadPoolTaskExecutor", "ThreadPoolExecutor", "SimpleAsyncTaskExecutor", "VirtualThreadTaskExecutor", "ThreadPoolTaskScheduler",
+		"ScheduledThreadPoolExecutor", "newScheduledThreadPool", "newSingleThreadScheduledExecutor", "newFixedThreadPool", "newSingleThreadExecutor",
+		"newCachedThreadPool", "newVirtualThreadPerTaskExecutor", "newThreadPerTaskExecutor")
+	if !built.found() {
+		if build := r.last("build"); build.found() && endingIn("TaskExecutorBuilder")(build.scope.typeOf(build.On).root()) {
+			w.Sizing = ByBootExecutor
+		}
+		return w
+	}
+	one, unlimited := builtIn(1, built), builtIn(model.Unlimited, built)
+	switch built.Name {
+	case "ThreadPoolTaskExecutor":
+		w.Core, w.Max, w.Queue = firstPresent(w.Core, one), firstPresent(w.Max, unlimited), firstPresent(w.Queue, unlimited)
+	case "ThreadPoolExecutor":
+		w.Core, w.Max, w.Queue = built.argument(0), built.argument(1), queueOf(built)
+	case "newFixedThreadPool", "newSingleThreadExecutor":
+		if w.Core, w.Queue = one, unlimited; built.Name == "newFixedThreadPool" {
+			w.Core = built.argument(0)
+		}
+	case "ThreadPoolTaskScheduler", "newSingleThreadScheduledExecutor":
+		w.Kind, w.Core, w.Queue = model.Scheduler, firstPresent(r.property("poolSize"), one), unlimited
+	case "ScheduledThreadPoolExecutor", "newScheduledThreadPool":
+		w.Kind, w.Core, w.Queue = model.Scheduler, built.argument(0), unlimited
+	default:
+		w.Core, w.Queue = firstPresent(r.property("concurrencyLimit"), unlimited), builtIn(0, built)
+	}
+	w.Max = firstPresent(w.Max, w.Core)
+	return w
+}
+
+// queueOf reads the capacity of the queue that a ThreadPoolExecutor is given.
+func queueOf(built annotation) model.Text {
+	const position = 4
+	if len(built.Args) <= position {
+		return model.Text{}
+	}
+	queue := annotation{built.Args[position], built.scope}
+	if v := built.scope.variable(queue.Node); v.Variable != nil && v.Value != nil {
+		queue.Node = v.Value
+	}
+	switch {
+	case queue.Name == "SynchronousQueue":
+		return builtIn(0, queue)
+	case !isConstruction(queue.Node):
+		return model.Text{}
+	case len(queue.Args) == 0 || queue.Name == "PriorityBlockingQueue":
+		return builtIn(model.Unlimited, queue)
+	}
+	return queue.argument(0)
+}
+
+// ownExecutors are the beans that make Boot's executor back off. The TaskScheduler interface is no Executor.
+func (a *analysis) ownExecutors() []*bean {
+	return a.beansOf(func(kind string) bool {
+		return isExecutor(kind) && kind != "TaskScheduler" && a.isLibraryExecutor(kind)
+	})
+}
+
+// isLibraryExecutor leaves out the program's own classes that are merely named …Executor.
+func (a *analysis) isLibraryExecutor(kind string) bool {
+	return slices.Contains([]string{"Executor", "ExecutorService", "ScheduledExecutorService", "ForkJoinPool"}, kind) ||
+		endingIn("TaskExecutor", "ThreadPoolExecutor", "TaskScheduler")(kind)
+}
+
+func (a *analysis) hasBootExecutor() bool {
+	return a.module.UsesBoot && (a.setup.ForcedExecutor || len(a.ownExecutors()) == 0)
+}
+
+// builtInGroup returns the one Workers that a library's settings size.
+func (a *analysis) builtInGroup(sizing Sizing, kind model.WorkerKind, name string) *Workers {
+	key := model.Pos{Line: int(sizing)}
+	if a.workers[key] == nil {
+		a.workers[key] = &Workers{Kind: kind, Name: name, Sizing: sizing}
+	}
+	return a.workers[key]
+}
+
+func (a *analysis) bootExecutor() *Workers {
+	return a.builtInGroup(ByBootExecutor, model.Executor, "applicationTaskExecutor")
+}
+
+// asyncWorkers finds the executor of @Async as Spring does.
+func (a *analysis) asyncWorkers(name string) *Workers {
+	own := a.ownExecutors()
+	if name != "" {
+		if b := chooseBean(own, injection{qualifier: name}); b != nil {
+			return a.executor(a.beanRecipe(b))
+		}
+		if a.hasBootExecutor() && (name == "applicationTaskExecutor" || name == "taskExecutor") {
+			return a.bootExecutor()
+		}
+		return &Workers{Kind: model.Executor, Name: name}
+	}
+	for _, u := range a.unitsOf(a.Classes(aboutExecutors), func(m *jvmsource.Method) bool { return m.Name == "getAsyncExecutor" }) {
+		if returned := result(u.method); returned != nil && u.method.Annotation("Bean") == nil {
+			if r := a.recipeOf(a.scope(u.self), returned, u.method, isExecutor); r.shared {
+				return a.executor(r)
+			}
+		}
+		r := a.recipeIn(u.method)
+		r.shared = true
+		return a.executor(r)
+	}
+	switch {
+	case a.hasBootExecutor():
+		return a.bootExecutor()
+	case len(own) == 0:
+		return &Workers{Kind: model.Executor, Name: "@Async"}
+	}
+	return a.defaultExecutor(own)
+}
+
+// defaultExecutor is the only TaskExecutor, else the executor named taskExecutor, else a thread for each call.
+func (a *analysis) defaultExecutor(own []*bean) *Workers {
+	isTaskExecutor := endingIn("TaskExecutor", "TaskScheduler", "TaskExecutorAdapter")
+	spring := slices.DeleteFunc(slices.Clone(own), func(b *bean) bool {
+		return !isTaskExecutor(b.kind) && !slices.ContainsFunc(a.beanRecipe(b).steps, func(step annotation) bool {
+			return isTaskExecutor(step.Name) || step.Name == "build"
+		})
+	})
+	scheduled := a.enabled("EnableScheduling") // the scheduler is a TaskExecutor too
+	if b := chooseBean(spring, injection{}); b != nil && (b.primary || !scheduled || isScheduler(b.kind)) {
+		return a.executor(a.beanRecipe(b))
+	}
+	if b := chooseBean(own, injection{qualifier: "taskExecutor"}); b != nil {
+		return a.executor(a.beanRecipe(b))
+	}
+	if scheduled && len(spring) == 0 {
+		return a.scheduler()
+	}
+	displacing := annotation{Node: own[0].method.Annotation("Bean")}
+	return a.group(displacing.Text, func() Workers {
+		unlimited := model.TextAt(strconv.Itoa(model.Unlimited), model.Origin{Kind: model.Default, Pos: own[0].method.Text.Pos(), Note: "@Async with no executor"})
+		return Workers{Kind: model.Executor, Name: "@Async", Core: unlimited, Max: unlimited, Displaced: own[0].method.Text.Pos()}
+	})
+}
+
+func (a *analysis) scheduler() *Workers {
+	if b := chooseBean(a.beansOf(isScheduler), injection{name: "taskScheduler"}); b != nil {
+		return a.executor(a.beanRecipe(b))
+	}
+	return a.builtInGroup(ByBootScheduler, model.Scheduler, "taskScheduler")
+}

@@ -1,0 +1,107 @@
+package jvm
+
+import (
+	"slices"
+	"strings"
+
+	"poolcheck/parsers/jvmsource"
+)
+
+// libraryCall emits what a call does whose code is not in the program.
+func (l *lowering) libraryCall(receiver typed, owner *jvmsource.Class, n *jvmsource.Node) {
+	switch {
+	case n.Name == "publishEvent" && len(n.Args) == 1:
+		l.publishArgument(n)
+	case n.Name == "registerSynchronization" && len(n.Args) == 1:
+		l.synchronization(n.Args[0])
+	case n.Name == "synchronized" && n.On == nil:
+		l.emit(n.Text, monitor{}, l.blocksOf(n)...)
+	case owner != nil && l.repositoryCall(owner, n):
+	case l.transactionCall(receiver, n), l.databaseCall(receiver, n), l.remoteCall(receiver, n):
+	case l.executorCall(receiver, n), l.capCall(receiver, n), l.retryCall(receiver, n):
+	case runsAtOnce(n.Name) && !isDeferred(receiver, n):
+		l.inferParameter(receiver, n)
+		if ops := l.blocksOf(n); len(ops) > 0 {
+			l.emit(n.Text, branch{[]way{{ops: ops}}})
+		}
+	}
+}
+
+func (l *lowering) blocksOf(n *jvmsource.Node) []*op {
+	var ops []*op
+	for _, arg := range n.Args {
+		ops = append(ops, l.block(arg)...)
+	}
+	return ops
+}
+
+// atOnce are the starts of the names of the methods of collections, Optional and Kotlin that run their lambda before they return.
+var atOnce = []string{
+	"forEach", "map", "flatMap", "filter", "peek", "anyMatch", "allMatch", "noneMatch", "toMap", "reduce", "compute", "removeIf",
+	"ifPresent", "orElseGet", "let", "also", "apply", "run", "with", "use", "takeIf", "takeUnless", "onEach", "onSuccess", "onFailure",
+	"getOrElse", "getOrPut", "fold", "associate", "groupBy", "sumOf", "first", "any", "none", "repeat", "measureTime", "record", "observe",
+	"ifEmpty", "buildList", "partition",
+}
+
+func runsAtOnce(name string) bool {
+	return !strings.HasSuffix(name, "Async") && name != "withContext" &&
+		slices.ContainsFunc(atOnce, func(start string) bool { return strings.HasPrefix(name, start) })
+}
+
+// isDeferred reports whether a pipeline runs later or on other threads.
+func isDeferred(receiver typed, n *jvmsource.Node) bool {
+	if slices.Contains([]string{"Mono", "Flux", "WebClient", "CompletableFuture", "Flow"}, receiver.root()) {
+		return true
+	}
+	return strings.HasPrefix(upstream(n, "parallelStream", "parallel"), "parallel")
+}
+
+// maxUpstream is how far back a chain of calls is searched.
+const maxUpstream = 16
+
+// upstream returns the nearest of the names among the calls that lead to n, or "".
+func upstream(n *jvmsource.Node, names ...string) string {
+	for i := 0; i < maxUpstream && n.On != nil; i++ {
+		if n = n.On; slices.Contains(names, n.Name) {
+			return n.Name
+		}
+	}
+	return ""
+}
+
+// chainStart returns the variable or the call that a chain of calls starts from.
+func chainStart(n *jvmsource.Node) *jvmsource.Node {
+	for n.Kind == jvmsource.Call && n.On != nil && !isThis(n.On) {
+		n = n.On
+	}
+	return n
+}
+
+func (l *lowering) inferParameter(receiver typed, n *jvmsource.Node) {
+	if len(n.Args) == 0 {
+		return
+	}
+	params := n.Args[len(n.Args)-1].Params
+	if len(params) == 0 || params[len(params)-1].Type.Name != "" {
+		return
+	}
+	if !slices.Contains([]string{"let", "also", "use", "takeIf", "takeUnless"}, n.Name) {
+		receiver = receiver.element()
+	}
+	l.in.inferred[params[len(params)-1]] = receiver
+}
+
+// generated emits what Spring's implementation of an interface's method does.
+func (l *lowering) generated() {
+	u := l.current
+	switch access := l.access(u.self); {
+	case access != noAccess:
+		l.emit(u.method.Text, statement{pool: l.repositoryPool(u.self), jpa: access == jpaAccess})
+	case l.isRemoteInterface(u.self) && !isReactive(u.method):
+		l.interfaceCall()
+	}
+}
+
+func isReactive(method *jvmsource.Method) bool {
+	return slices.Contains([]string{"Mono", "Flux", "Flow"}, method.Returns.Simple())
+}

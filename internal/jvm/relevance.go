@@ -1,0 +1,119 @@
+package jvm
+
+import (
+	"slices"
+	"strings"
+
+	"poolcheck/internal/source"
+	"poolcheck/parsers/jvmsource"
+)
+
+// markRelevant works back from the code that findings start from to all that may call it, so that the
+// rest of the program is never parsed. It returns the units that it marked.
+func (a *analysis) markRelevant() []*unit {
+	a.index() // for its outlines
+	var marked []*unit
+	mark := func(u *unit) {
+		if !u.relevant {
+			u.relevant, marked = true, append(marked, u)
+		}
+	}
+	for _, u := range a.lowerAll(a.unitsOf(a.classesWhere(a.mayMatter), func(*jvmsource.Method) bool { return true })) {
+		if u.starts {
+			mark(u)
+		}
+	}
+	for i := 0; i < len(marked); i++ {
+		a.lowerCallers(marked[i])
+		for _, caller := range marked[i].callers {
+			mark(caller)
+		}
+	}
+	return marked
+}
+
+func (a *analysis) lowerAll(units []*unit) []*unit {
+	var unread []*jvmsource.Method
+	for _, u := range units {
+		if !u.lowered {
+			unread = append(unread, u.method)
+		}
+	}
+	source.Map(unread, (*jvmsource.Method).Body)
+	for _, u := range units {
+		a.lower(u)
+	}
+	return units
+}
+
+// rareName is the most files that may hold a method's name for all of them to be read.
+// With more, a file must also name the method's class.
+const rareName = 8
+
+// lowerCallers reads the methods that may call a unit, which then are among its callers if they do.
+func (a *analysis) lowerCallers(u *unit) {
+	name := u.method.Name
+	classes := []*jvmsource.Class{u.method.Class}
+	if !u.method.Is(jvmsource.Private) {
+		files := mentioning(a.files, name)
+		if len(files) > rareName && u.self.Name != "" {
+			files = mentioning(files, a.namesOf(u)...)
+		}
+		classes = a.classesOf(files)
+	}
+	a.lowerAll(a.unitsOf(classes, func(m *jvmsource.Method) bool { return hasWord(m.Source.String(), name) }))
+
+	for _, found := range a.listeners {
+		if found.unit != u {
+			continue
+		}
+		for _, event := range a.family(found.event) {
+			a.lowerAll(a.unitsOf(a.classesOf(mentioning(a.files, event.Name)), func(m *jvmsource.Method) bool {
+				return hasWord(m.Source.String(), event.Name) || strings.Contains(m.Source.String(), "publish")
+			}))
+		}
+	}
+}
+
+// namesOf returns the classes that a caller may know a unit by.
+func (a *analysis) namesOf(u *unit) []string {
+	names := []string{u.self.Name}
+	for _, class := range a.lineage(u.self)[1:] {
+		names = append(names, class.Name)
+	}
+	if u.self.Outer != nil {
+		names = append(names, u.self.Outer.Name)
+	}
+	return names
+}
+
+// mentioning returns the files that may hold any of the names. The index must have outlined them.
+func mentioning(files []*file, names ...string) []*file {
+	var words []jvmsource.Word
+	for _, name := range names {
+		words = append(words, jvmsource.WordOf(name))
+	}
+	var found []*file
+	for _, f := range files {
+		if slices.ContainsFunc(words, f.outline.Mentions) && slices.ContainsFunc(names, func(name string) bool { return hasWord(f.text.String(), name) }) {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+func hasWord(code, word string) bool {
+	isPart := func(i int) bool {
+		return i >= 0 && i < len(code) && (code[i]|0x20 >= 'a' && code[i]|0x20 <= 'z' || code[i] >= '0' && code[i] <= '9')
+	}
+	for from := 0; word != ""; {
+		i := strings.Index(code[from:], word)
+		if i < 0 {
+			break
+		}
+		if from += i + len(word); !isPart(from) && !isPart(from-len(word)-1) {
+			return true
+		}
+	}
+	return false
+}

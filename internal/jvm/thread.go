@@ -1,0 +1,88 @@
+package jvm
+
+import (
+	"slices"
+
+	"poolcheck/internal/model"
+)
+
+// thread is what matters about a thread at one point of the code. It is comparable, so that no method is
+// walked twice in the same state.
+type thread struct {
+	workers   *Workers // nil for a request's own
+	requested bool     // a request started the work
+	unsure    bool     // it may never get here
+	loose     bool     // fewer threads than its group has may get here at once
+	retry     *Retry
+	monitor   *op
+	committed bool // the transaction has ended, but its connection is not back yet
+	loans     [maxPools]loan
+	progress
+}
+
+// progress is the part of a thread's state that outlasts the call that changed it.
+type progress struct {
+	caps    *capList
+	session bool // open-in-view holds a connection of the primary pool
+	started bool // the running transaction has made a statement; kept only for lazy connections
+}
+
+// maxPools is how many pools are told apart.
+const maxPools = 8
+
+// loan is what a thread has of one pool.
+type loan struct {
+	held      uint8
+	open      bool // a transaction is running, on the last of them
+	suspender *op  // the NOT_SUPPORTED that put it aside
+}
+
+func (t thread) holds() bool {
+	return slices.ContainsFunc(t.loans[:], func(l loan) bool { return l.held > 0 })
+}
+
+// capList is the caps that a thread is inside. Equal lists are one pointer.
+type capList struct {
+	limiter *Cap
+	outer   *capList
+}
+
+func (l *capList) all() []*Cap {
+	var caps []*Cap
+	for ; l != nil; l = l.outer {
+		caps = append(caps, l.limiter)
+	}
+	return caps
+}
+
+// trail is the way that the walk has come, last step first.
+type trail struct {
+	op    *op
+	note  string
+	outer *trail
+	depth int
+}
+
+func (t *trail) to(o *op, note string) *trail {
+	next := &trail{op: o, note: note, outer: t, depth: 1}
+	if t != nil {
+		next.depth += t.depth
+	}
+	return next
+}
+
+// chain spells the trail out, from the op start if it is not nil.
+func (t *trail) chain(start *op) model.Chain {
+	var chain model.Chain
+	for ; t != nil; t = t.outer {
+		step := model.Step{At: t.op.at.Pos(), Label: t.op.unit.label(), Note: t.note}
+		if last := len(chain) - 1; last < 0 || step.Note != "" || step.At.File != chain[last].At.File || step.At.Line != chain[last].At.Line {
+			chain = append(chain, step)
+		}
+		if t.op == start {
+			break
+		}
+	}
+	slices.Reverse(chain)
+	return chain
+}

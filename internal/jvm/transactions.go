@@ -1,0 +1,89 @@
+package jvm
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"poolcheck/parsers/jvmsource"
+)
+
+// The propagations that matter, as Spring and Jakarta both name them.
+const (
+	required     = "REQUIRED"
+	nestedTx     = "NESTED"
+	requiresNew  = "REQUIRES_NEW"
+	notSupported = "NOT_SUPPORTED"
+)
+
+func (t transaction) suspends() bool {
+	return t.propagation == requiresNew || t.propagation == notSupported
+}
+
+func (l *lowering) annotatedTransaction(a annotation) transaction {
+	t := transaction{propagation: cmp.Or(a.constant("propagation"), required), timeout: a.text("timeout", "timeoutString")}
+	manager := a.Arg("value", "transactionManager")
+	switch {
+	case a.Name == "ApplicationModuleListener":
+		t.propagation = cmp.Or(a.constant("propagation"), requiresNew)
+	case manager != nil && (a.from("javax.") || a.from("jakarta.") || manager.On != nil && manager.On.Name == "TxType"):
+		t.propagation, manager = manager.Name, nil
+	}
+	t.pool = l.managerPool(injection{qualifier: a.scope.evaluate(manager).String()})
+	t.unsure = l.routes()
+	return t
+}
+
+// transactionCall reads the use of a TransactionTemplate.
+func (l *lowering) transactionCall(receiver typed, n *jvmsource.Node) bool {
+	isTemplate := endingIn("TransactionTemplate", "TransactionOperations")
+	if !isTemplate(receiver.root()) || receiver.derived || !strings.HasPrefix(n.Name, "execute") {
+		return false
+	}
+	r := l.recipeOf(l.in, n.On, l.current.method, isTemplate)
+	t := transaction{propagation: required, timeout: r.property("timeout"), unsure: l.routes()}
+	if set := lastBefore(r, n, "propagationBehavior", "setPropagationBehavior", "setPropagationBehaviorName"); set.found() && len(set.Args) == 1 {
+		t.propagation = propagationNamed(set)
+	} else if definition := r.last("DefaultTransactionDefinition", "DefaultTransactionAttribute"); definition.found() && len(definition.Args) == 1 {
+		t.propagation = propagationNamed(definition)
+	}
+	manager := injection{}
+	if built := r.last("TransactionTemplate"); built.found() && len(built.Args) > 0 {
+		manager = l.injectionOf(built.scope.variable(built.Args[0]))
+	}
+	t.pool = l.managerPool(manager)
+	l.emit(n.Text, t, l.blocksOf(n)...)
+	return true
+}
+
+// lastBefore is recipe.last without the steps that follow a use in its own method, as a reset does.
+func lastBefore(r recipe, use *jvmsource.Node, names ...string) annotation {
+	if i := slices.IndexFunc(r.steps, func(step annotation) bool { return step.Node == use }); i >= 0 {
+		if before := (recipe{steps: r.steps[:i]}).last(names...); before.found() {
+			return before
+		}
+	}
+	return r.last(names...)
+}
+
+func propagationNamed(setter annotation) string {
+	name := setter.argument(0).String()
+	if arg := setter.Args[0]; strings.HasPrefix(arg.Name, "PROPAGATION_") {
+		name = arg.Name
+	}
+	return strings.TrimPrefix(name, "PROPAGATION_")
+}
+
+// synchronization reads the callbacks that the code registers with the running transaction.
+func (l *lowering) synchronization(n *jvmsource.Node) {
+	if v := l.in.variable(n); v.Variable != nil && v.Value != nil {
+		n = v.Value
+	}
+	names := []string{"afterCommit", "afterCompletion"}
+	switch class := l.in.classOf(l.in.typeOf(n)); {
+	case n.Class != nil:
+		l.emit(n.Text, afterCommit{}, l.methodsOf(n.Class, func(m *jvmsource.Method) bool { return slices.Contains(names, m.Name) })...)
+	case class != nil:
+		l.emit(n.Text, afterCommit{}, l.capture(func() { l.emit(n.Text, call{targets: l.unitsNamed(class, names[0])}) })...)
+	}
+}

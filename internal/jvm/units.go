@@ -1,0 +1,172 @@
+package jvm
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/parsers/jvmsource"
+)
+
+// unit is a method as it runs on objects of one class, which decides where its own calls lead.
+type unit struct {
+	unitKey
+	advice   []*op // what Spring's proxy wraps around it, outermost first
+	body     []*op
+	lowered  bool
+	callers  []*unit
+	relevant bool // it leads to something that a finding starts from
+	starts   bool // it holds such a thing itself
+	running  int  // on the walker's stack
+}
+
+type unitKey struct {
+	method *jvmsource.Method
+	self   *jvmsource.Class
+}
+
+func (u *unit) label() string {
+	owner := cmp.Or(u.self.Name, strings.TrimSuffix(path.Base(u.self.File.Text.Slice(0, 0).Pos().File), ".kt"))
+	return owner + "." + u.method.Name
+}
+
+// op is one thing that a unit does to threads or connections. All else is left out of it.
+type op struct {
+	at     model.Text
+	unit   *unit
+	action action
+	body   []*op // of the actions that wrap code
+}
+
+// action is one of the types below.
+type action interface{ isAction() }
+
+type (
+	// call enters one of its targets.
+	call struct {
+		targets []*unit
+		proxied bool
+		unsure  bool
+		passes  []passed
+	}
+	// invoke runs the lambda that was passed for a parameter, or else the op's body.
+	invoke struct{ parameter *jvmsource.Variable }
+	// branch runs one of its ways.
+	branch struct{ ways []way }
+	// statement uses a connection for a moment.
+	statement struct {
+		pool    string
+		jpa     bool
+		raw     bool       // it asks the DataSource, past any transaction
+		tableID model.Text // the id that it may have to refill
+	}
+	remote struct{ client *Client }
+	// transaction wraps a body.
+	transaction struct {
+		propagation string
+		pool        string
+		timeout     model.Text
+		unsure      bool // it may go to another pool
+	}
+	// afterCommit runs a body when the transaction has ended but still has its connection.
+	afterCommit struct {
+		always bool // also with no transaction
+		before bool // it runs just before the commit instead
+	}
+	spawn   struct{ workers *Workers }
+	limit   struct{ limiter *Cap }
+	acquire struct{ limiter *Cap }
+	release struct{ limiter *Cap }
+	repeat  struct{ retry *Retry }
+	monitor struct{}
+)
+
+func (call) isAction()        {}
+func (invoke) isAction()      {}
+func (branch) isAction()      {}
+func (statement) isAction()   {}
+func (remote) isAction()      {}
+func (transaction) isAction() {}
+func (afterCommit) isAction() {}
+func (spawn) isAction()       {}
+func (limit) isAction()       {}
+func (acquire) isAction()     {}
+func (release) isAction()     {}
+func (repeat) isAction()      {}
+func (monitor) isAction()     {}
+
+// passed is code that a call hands to its target as the argument at an index.
+type passed struct {
+	call  *jvmsource.Node
+	index int
+	ops   []*op
+}
+
+type way struct {
+	ops    []*op
+	leaves bool // it returns or throws
+}
+
+func (a *analysis) unit(method *jvmsource.Method, self *jvmsource.Class) *unit {
+	key := unitKey{method, self}
+	if a.units[key] == nil {
+		a.units[key] = &unit{unitKey: key}
+	}
+	return a.units[key]
+}
+
+// unitsOf returns the wanted methods of classes, once for each class that inherits them.
+func (a *analysis) unitsOf(classes []*jvmsource.Class, wanted func(*jvmsource.Method) bool) []*unit {
+	var units []*unit
+	for _, class := range classes {
+		for _, method := range class.Methods {
+			if method.Constructor || !wanted(method) {
+				continue
+			}
+			for _, self := range a.selves(method) {
+				units = append(units, a.unit(method, self))
+			}
+		}
+	}
+	return units
+}
+
+func (a *analysis) selves(method *jvmsource.Method) []*jvmsource.Class {
+	if isStatic(method) {
+		return []*jvmsource.Class{method.Class}
+	}
+	return slices.DeleteFunc(slices.Clone(a.concrete(method.Class)), func(self *jvmsource.Class) bool {
+		return !method.Source.Present() && a.implementation(method, self) != method
+	})
+}
+
+func isStatic(method *jvmsource.Method) bool {
+	return method.Is(jvmsource.Static) || method.Class.Kind == jvmsource.Object || method.Class.Kind == jvmsource.TopLevel
+}
+
+// declarations returns a method as each class of self's lineage declares it, nearest first.
+func (a *analysis) declarations(method *jvmsource.Method, self *jvmsource.Class) []*jvmsource.Method {
+	var found []*jvmsource.Method
+	for _, class := range a.lineage(self) {
+		for _, m := range class.Methods {
+			if m == method || m.Name == method.Name && (overrides(m, method) || overrides(method, m)) {
+				found = append(found, m)
+			}
+		}
+	}
+	return found
+}
+
+// implementation returns what runs when a method is called on an object of class self.
+func (a *analysis) implementation(method *jvmsource.Method, self *jvmsource.Class) *jvmsource.Method {
+	declarations := a.declarations(method, self)
+	if i := slices.IndexFunc(declarations, func(m *jvmsource.Method) bool { return m.Source.Present() }); i >= 0 {
+		return declarations[i]
+	}
+	if len(declarations) > 0 {
+		return declarations[0]
+	}
+	return method
+}

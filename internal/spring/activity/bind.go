@@ -1,0 +1,96 @@
+// Package activity joins what a service's code does with the settings that size it.
+package activity
+
+import (
+	"slices"
+	"time"
+
+	"poolcheck/internal/jvm"
+	"poolcheck/internal/model"
+	"poolcheck/internal/spring/environment"
+)
+
+type binder struct {
+	env     *environment.Environment
+	service *model.Service
+	workers map[*jvm.Workers]*model.Workers
+	caps    map[*jvm.Cap]*model.Cap
+}
+
+// Bind fills service.Activity. The service's module, pools, server and open-in-view must be set.
+func Bind(program *jvm.Program, env *environment.Environment, service *model.Service) {
+	b := &binder{env: env, service: service, workers: map[*jvm.Workers]*model.Workers{}, caps: map[*jvm.Cap]*model.Cap{}}
+	facts := program.Analyze(b.setup(), func(c jvm.Condition) bool { return holds(env, c) })
+	activity := &service.Activity
+	activity.Read, activity.Streams, activity.Pinnings = program.HasSource(), facts.Streams, facts.Pinnings
+	for _, workers := range facts.Workers {
+		activity.Workers = append(activity.Workers, b.group(workers))
+	}
+	b.bindNestings(facts.Nestings)
+	b.bindTransactions(facts.Transactions)
+	b.bindRemoteCalls(facts.RemoteCalls)
+	b.bindRetries(facts.Retries)
+	b.bindHandlers(facts)
+	for i, pool := range service.Pools {
+		if program.OnlyWorks() || i > 0 && slices.Contains(facts.UnusedPools, pool.Name) {
+			activity.UnusedPools = append(activity.UnusedPools, pool)
+		}
+	}
+	if !activity.Read {
+		b.bindStoredJobs()
+	}
+	service.Gaps = slices.Concat(service.Gaps, facts.Gaps, program.Gaps())
+}
+
+func (b *binder) setup() jvm.Setup {
+	s := b.service
+	setup := jvm.Setup{
+		VirtualThreads: s.Server.VirtualThreads.V && !s.Server.Reactive,
+		OpenInView:     s.OpenInView.V,
+		ForcedExecutor: b.is("spring.task.execution.mode", "force") && s.Module.Boot.V.AtLeast(3, 5),
+	}
+	for _, pool := range s.Pools {
+		if pool.Kind != model.R2DBC {
+			setup.Pools++
+		}
+	}
+	if setup.Pools > 0 {
+		primary := s.Pools[0]
+		setup.LazyConnections = primary.Lazy
+		setup.EmulatedSequences = primary.Target.Engine == model.MySQL && !b.is("spring.jpa.hibernate.use-new-id-generator-mappings", "false")
+	}
+	return setup
+}
+
+// pool returns the pool of a DataSource bean, or nil where the service has none of that name.
+func (b *binder) pool(name string) *model.Pool {
+	for _, pool := range b.service.Pools {
+		if name == "" || pool.Name == name {
+			return pool
+		}
+	}
+	return nil
+}
+
+func (b *binder) bindNestings(nestings []*jvm.Nesting) {
+	for _, n := range nestings {
+		nesting := model.Nesting{At: n.At, Cause: n.Cause, Pool: b.pool(n.Pool), Connections: n.Connections, TableIDs: n.TableIDs, Unsure: n.Unsure}
+		for _, entry := range n.Entries {
+			caps := slices.DeleteFunc(slices.Clone(entry.Caps), func(c *jvm.Cap) bool { return c.PerLoan })
+			nesting.Entries = append(nesting.Entries, model.Entry{Workers: b.group(entry.Workers), Cap: b.tightest(caps), Chain: entry.Chain})
+		}
+		if nesting.Pool != nil {
+			b.service.Activity.Nestings = append(b.service.Activity.Nestings, nesting)
+		}
+	}
+}
+
+func (b *binder) bindTransactions(transactions []*jvm.Transaction) {
+	for _, t := range transactions {
+		seconds := b.count(t.Timeout, "@Transactional(timeout)")
+		if pool := b.pool(t.Pool); pool != nil && seconds.Known() && seconds.V >= 0 { // -1 leaves the default
+			timeout := model.Duration{V: model.Scale(float64(seconds.V), time.Second), Origin: seconds.Origin}.In(time.Second)
+			b.service.Activity.Transactions = append(b.service.Activity.Transactions, model.Transaction{Timeout: timeout, Pool: pool, ByRequest: t.ByRequest})
+		}
+	}
+}

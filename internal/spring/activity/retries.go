@@ -1,0 +1,114 @@
+package activity
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"poolcheck/internal/jvm"
+	"poolcheck/internal/model"
+	"poolcheck/parsers/jvmsource"
+)
+
+// Resilience4j's defaults.
+const (
+	retryAttempts   = 3
+	retryWait       = 500 * time.Millisecond
+	retryMultiplier = 1.5
+)
+
+// poolTimeouts are the exceptions that a wait for a connection ends in, with their ancestors.
+var poolTimeouts = []string{
+	"CannotGetJdbcConnectionException", "DataAccessResourceFailureException", "NonTransientDataAccessException", "DataAccessException",
+	"CannotCreateTransactionException", "TransactionException", "SQLException", "SQLTransientConnectionException", "JDBCConnectionException",
+}
+
+// layer is a bound retry with what it retries.
+type layer struct {
+	model.Retry
+	exceptions []string
+}
+
+func (b *binder) bindRetries(retries []*jvm.Retry) {
+	layers := map[*jvm.Retry]*layer{}
+	for _, r := range retries {
+		layers[r] = b.layer(r)
+	}
+	for _, r := range retries {
+		if outer, inner := layers[r], layers[r.Inner]; inner != nil && (len(inner.exceptions) == 0 || covers(outer.exceptions, inner.exceptions)) {
+			outer.Inner = &inner.Retry
+		}
+	}
+	for _, r := range retries {
+		b.service.Activity.Retries = append(b.service.Activity.Retries, layers[r].Retry)
+	}
+}
+
+// covers reports whether a list of retried exceptions holds any of some others. An empty list holds all.
+func covers(retried, others []string) bool {
+	return len(retried) == 0 || slices.ContainsFunc(retried, func(name string) bool {
+		return name == "Exception" || name == "RuntimeException" || name == "Throwable" || slices.Contains(others, name)
+	})
+}
+
+func (b *binder) layer(r *jvm.Retry) *layer {
+	l := &layer{model.Retry{Name: r.Name, At: r.At, Attempts: b.count(r.Attempts, "attempts"), ByRequest: r.ByRequest}, r.Exceptions}
+	multiplier, _ := b.resolve(r.Multiplier, "")
+	p := pauses{first: b.millis(r.Delay, "delay"), longest: b.millis(r.MaxDelay, "").V, multiplier: factor(multiplier, 1)}
+	if r.Instance.Present() {
+		p = b.instance("retry", r.Instance).configure(l)
+	}
+	l.Backoff = p.total(l.Attempts.V)
+	l.Database = r.Database && covers(l.exceptions, poolTimeouts)
+	if r.Client != nil {
+		l.Each = b.timeout(r.Client)
+	}
+	return l
+}
+
+func (i instance) configure(l *layer) pauses {
+	attempts, wait := i.key("max-attempts"), i.key("wait-duration")
+	if former := i.key("max-retry-attempts"); !i.env.Has(attempts) && i.env.Has(former) {
+		attempts = former
+	}
+	l.Attempts = i.setting(attempts, retryAttempts, resilience4j)
+	for _, class := range i.list("retry-exceptions") {
+		l.exceptions = append(l.exceptions, jvmsource.Type{Name: class.String()}.Simple())
+	}
+	p := pauses{first: orDefault(i.binder, i.env.Duration(wait, time.Millisecond), retryWait, resilience4j, wait), multiplier: 1}
+	if i.is(i.key("enable-exponential-backoff"), "true") {
+		p.multiplier = factor(i.env.Get(i.key("exponential-backoff-multiplier")), retryMultiplier)
+		p.longest = i.env.Duration(i.key("exponential-max-wait-duration"), time.Millisecond).V
+	}
+	return p
+}
+
+func factor(text model.Text, fallback float64) float64 {
+	if f, err := strconv.ParseFloat(text.String(), 64); err == nil && f >= 1 {
+		return f
+	}
+	return fallback
+}
+
+// pauses is a back-off policy.
+type pauses struct {
+	first      model.Duration
+	multiplier float64
+	longest    time.Duration // 0 where there is no limit
+}
+
+// maxPauses is how many pauses are added up. So many outlast any deadline.
+const maxPauses = 10_000
+
+func (p pauses) total(attempts int) model.Duration {
+	sum, pause := 0.0, float64(p.first.V)
+	for range min(attempts-1, maxPauses) {
+		sum += pause
+		if pause *= p.multiplier; p.longest > 0 {
+			pause = min(pause, float64(max(p.longest, p.first.V)))
+		}
+	}
+	total := p.first
+	total.V, total.Pos.Width = model.Scale(sum, time.Nanosecond), 0
+	return total
+}

@@ -1,0 +1,116 @@
+package activity
+
+import (
+	"poolcheck/internal/jvm"
+	"poolcheck/internal/model"
+)
+
+const (
+	boot         = "Spring Boot"
+	executorKeys = "spring.task.execution."
+	quartzKey    = "spring.quartz.properties.org.quartz.threadPool.threadCount"
+
+	bootExecutorThreads = 8
+	quartzThreads       = 10
+)
+
+// group returns the one bound form of a group of threads; nil stays nil.
+func (b *binder) group(w *jvm.Workers) *model.Workers {
+	if w == nil || b.workers[w] != nil {
+		return b.workers[w]
+	}
+	bound := &model.Workers{Kind: w.Kind, Name: w.Name, At: w.At, Own: w.Own, Displaced: w.Displaced, Used: w.Used}
+	switch w.Kind {
+	case model.Executor:
+		bound.Threads, bound.Queue = b.executorSize(w)
+	case model.Scheduler:
+		bound.Threads = b.schedulerSize(w)
+	case model.Listener:
+		bound.Threads = b.listenerSize(w)
+	case model.Quartz:
+		bound.Threads = b.quartzSize()
+	}
+	if !bound.At.Valid() {
+		bound.At = bound.Threads.Pos
+	}
+	for _, name := range w.Pools {
+		if pool := b.pool(name); pool != nil {
+			bound.Pools = append(bound.Pools, pool)
+		}
+	}
+	b.workers[w] = bound
+	return bound
+}
+
+func (b *binder) executorSize(w *jvm.Workers) (threads, queue model.Count) {
+	size := func(text model.Text, name, key string, fallback int) model.Count {
+		if text.Present() || w.Sizing != jvm.ByBootExecutor {
+			return b.count(text, name)
+		}
+		return b.setting(executorKeys+key, fallback, boot)
+	}
+	if w.Sizing == jvm.ByBootExecutor && !w.Own && b.service.Server.VirtualThreads.V {
+		return positiveOrUnlimited(b.setting(executorKeys+"simple.concurrency-limit", model.Unlimited, boot)), model.Count{}
+	}
+	queue = size(w.Queue, "queue capacity", "pool.queue-capacity", model.Unlimited)
+	if model.Bounded(queue) { // only a full queue starts more threads
+		return positiveOrUnlimited(size(w.Max, "maximum pool size", "pool.max-size", model.Unlimited)), queue
+	}
+	threads = size(w.Core, "core pool size", "pool.core-size", bootExecutorThreads)
+	threads.V = max(threads.V, 1)
+	return threads, queue
+}
+
+func positiveOrUnlimited(c model.Count) model.Count {
+	if c.V < 0 {
+		c.V = model.Unlimited
+	}
+	return c
+}
+
+func (b *binder) schedulerSize(w *jvm.Workers) model.Count {
+	threads := b.count(w.Core, "pool size")
+	if w.Sizing == jvm.ByBootScheduler {
+		threads = b.setting("spring.task.scheduling.pool.size", 1, boot)
+		if b.service.Server.VirtualThreads.V {
+			threads = b.setting("spring.task.scheduling.simple.concurrency-limit", model.Unlimited, boot)
+		}
+	}
+	if w.Jobs > 0 && threads.V > w.Jobs {
+		threads.V, threads.Kind, threads.Note = w.Jobs, model.Default, "one for each scheduled job"
+	}
+	return threads
+}
+
+func (b *binder) listenerSize(w *jvm.Workers) model.Count {
+	if w.Core.Present() {
+		value, key := b.resolve(w.Core, "concurrency")
+		if _, most, isRange := value.Cut("-"); isRange {
+			value = most
+		}
+		return number(value, key)
+	}
+	keys := []string{"spring.kafka.listener.concurrency"}
+	switch w.Sizing {
+	case jvm.ByRabbit:
+		keys = []string{"spring.rabbitmq.listener.simple.max-concurrency", "spring.rabbitmq.listener.simple.concurrency"}
+	case jvm.ByJMS:
+		keys = []string{"spring.jms.listener.max-concurrency", "spring.jms.listener.min-concurrency", "spring.jms.listener.concurrency"}
+	}
+	return b.setting(b.firstSet(keys...), 1, boot)
+}
+
+func (b *binder) quartzSize() model.Count {
+	if !b.env.Has(quartzKey) {
+		return b.setting(quartzKey, quartzThreads, "Quartz")
+	}
+	return number(b.env.Get(quartzKey), quartzKey)
+}
+
+// bindStoredJobs counts Quartz's threads where there is no source but its jobs are kept in the database.
+func (b *binder) bindStoredJobs() {
+	if len(b.service.Pools) > 0 && b.is("spring.quartz.job-store-type", "jdbc") {
+		quartz := &jvm.Workers{Kind: model.Quartz, Name: "Quartz", Used: true, Pools: []string{""}}
+		b.service.Activity.Workers = append(b.service.Activity.Workers, b.group(quartz))
+	}
+}
