@@ -39,6 +39,7 @@ type Finding struct {
 	At          Pos    // the line that someone would edit
 	Rows        []Row  // the arithmetic
 	Chain       Chain  // the calls, for a finding in code
+	Related     []Pos  // further lines with the same cause
 	Consequence string // full sentences
 	Help        string // with a value that would pass
 
@@ -58,7 +59,7 @@ type Row struct {
 
 // Cited returns every position that the finding rests on, its own first.
 func (f *Finding) Cited() []Pos {
-	cited := []Pos{f.At}
+	cited := append([]Pos{f.At}, f.Related...)
 	for _, row := range f.Rows {
 		for _, fact := range row.Facts {
 			if fact.Origin.Written() && fact.Origin.Pos.Valid() {

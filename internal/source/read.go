@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"reflect"
+	"slices"
 	"sync"
 	"unicode/utf8"
 
@@ -47,8 +48,29 @@ func (t *Tree) Scan(file string, use func(contents []byte)) error {
 	if buffer.Len() > MaxFileSize {
 		return model.Faultf(model.FileStart(file), "%s is larger than the limit of %d MiB", file, MaxFileSize>>20)
 	}
-	use(Decode(buffer.Bytes()))
+	contents := Decode(buffer.Bytes())
+	if bytes.Contains(contents, []byte(mentionTail)) && bytes.Contains(contents, []byte(mention)) {
+		t.mentioning.Store(file, struct{}{})
+	}
+	use(contents)
 	return nil
+}
+
+// mention starts a comment that is meant for us. Its tail starts with a rarer letter, which makes it quicker to search for.
+const (
+	mention     = "poolchec" + mentionTail
+	mentionTail = "k:ignore"
+)
+
+// Mentioning returns the files read so far that hold an ignore comment, sorted.
+func (t *Tree) Mentioning() []string {
+	var files []string
+	for file := range t.mentioning.Range {
+		name, _ := file.(string)
+		files = append(files, name)
+	}
+	slices.Sort(files)
+	return files
 }
 
 func (t *Tree) fill(buffer *bytes.Buffer, file string) error {

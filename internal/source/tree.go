@@ -22,6 +22,8 @@ type Tree struct {
 	byExt  map[string][]string
 	memo   sync.Map
 
+	mentioning sync.Map // a set of files
+
 	// Remarks lists the folders that could not be read and the links that were not followed.
 	model.Remarks
 }

@@ -1,0 +1,50 @@
+package capacity
+
+import (
+	"time"
+
+	"poolcheck/internal/model"
+)
+
+// keepAliveMargin keeps a server's idle limit clear of its proxy's, whose clock starts a little later.
+const keepAliveMargin = 5 * time.Second
+
+// ReusingHop returns the proxy route in front of a service that keeps idle connections longest, or nil.
+func ReusingHop(s *model.Service) *model.Route {
+	var longest *model.Route
+	for _, path := range s.Paths {
+		if hop := path.Hops[len(path.Hops)-1]; hop.KeepAlive.Known() && (longest == nil || hop.KeepAlive.V > longest.KeepAlive.V) {
+			longest = hop
+		}
+	}
+	return longest
+}
+
+// AdvisedKeepAlive is a server's idle limit that outlives its proxy's, which must be finite.
+func AdvisedKeepAlive(proxy time.Duration) time.Duration { return proxy + keepAliveMargin }
+
+// IdleCut is the shortest time after which the other end closes a pool's idle connections, and who that is.
+func IdleCut(pool *model.Pool) Deadline {
+	if pooler := pool.Target.Pooler; pooler != nil {
+		return Deadline{Shortest(pooler.ClientIdle, pooler.ClientLifetime), pooler.Product}
+	}
+	if database := pool.Target.Database; database != nil {
+		return Deadline{Session(pool).Idle, string(database.Engine)}
+	}
+	return Deadline{}
+}
+
+// LongestIdle is the longest that a pool leaves a connection silent before it pings or retires it.
+func LongestIdle(pool *model.Pool) model.Duration {
+	if pool.MinIdle.Known() && pool.MinIdle.V == 0 {
+		return Shortest(pool.MaxLifetime, pool.KeepAlive, pool.IdleTimeout)
+	}
+	return Shortest(pool.MaxLifetime, pool.KeepAlive)
+}
+
+// AdvisedLifetime is a connection lifetime that ends before the cut. It fails where HikariCP takes none so short.
+func AdvisedLifetime(cut time.Duration) (time.Duration, bool) {
+	const shortestLifetime = 30 * time.Second
+	lifetime := max(shortestLifetime, (cut - min(cut/10, time.Minute)).Truncate(time.Second))
+	return lifetime, lifetime < cut
+}

@@ -1,0 +1,109 @@
+package capacity
+
+import (
+	"cmp"
+
+	"poolcheck/internal/model"
+)
+
+// Fewest returns the lowest of the known counts, the first on a tie; it is unknown if all are.
+func Fewest(counts ...model.Count) model.Count {
+	var fewest model.Count
+	for _, c := range counts {
+		if c.Known() && (!fewest.Known() || c.V < fewest.V) {
+			fewest = c
+		}
+	}
+	return fewest
+}
+
+// RequestThreads is the most requests that run at once in one instance.
+func RequestThreads(s *model.Service) model.Count {
+	if !s.Server.Threads.Known() && !s.Server.VirtualThreads.V {
+		return s.Bulkhead
+	}
+	return Fewest(s.Server.Threads, s.Server.MaxConnections, proxyLimit(s), s.Bulkhead)
+}
+
+// proxyLimit is the cap of the proxies in front, which holds only if every path has one.
+func proxyLimit(s *model.Service) model.Count {
+	var widest model.Count
+	for _, path := range s.Paths {
+		limit := path.Hops[len(path.Hops)-1].PerTarget
+		if !model.Bounded(limit) {
+			return model.Count{}
+		}
+		if limit.V > widest.V {
+			widest = limit
+		}
+	}
+	return widest
+}
+
+// WaiterLimit is the most waiters that a pool should face: what platform threads allow, or ten rounds of the pool.
+func WaiterLimit(pool *model.Pool) int { return max(200, times(10, pool.Size.V)) }
+
+// AdvisedCap is a bulkhead size that keeps a pool busy while few wait.
+func AdvisedCap(pool *model.Pool) int { return times(3, pool.Size.V) }
+
+// Nestings returns the places where threads hold several connections of a pool, the declared one included.
+func Nestings(s *model.Service, pool *model.Pool) []model.Nesting {
+	var nestings []model.Nesting
+	for _, nesting := range s.Activity.Nestings {
+		if cmp.Or(nesting.Pool, s.Pools[0]) == pool {
+			nestings = append(nestings, nesting)
+		}
+	}
+	if declared := s.ConnectionsPerThread; declared.V > 1 && pool == s.Pools[0] {
+		nestings = append(nestings, model.Nesting{At: declared.Pos, Connections: declared.V, Entries: []model.Entry{{}}})
+	}
+	return nestings
+}
+
+// Crowd is the threads of one group that can be inside nestings at once.
+type Crowd struct {
+	Workers     *model.Workers // nil: request threads
+	Threads     model.Count    // Tn
+	Connections int            // Cm
+	Chain       model.Chain
+}
+
+// Crowds returns, for each group of threads of known size, how many can reach the nestings.
+func Crowds(nestings []model.Nesting, s *model.Service) []Crowd {
+	var crowds []Crowd
+	index, counted := map[*model.Workers]int{}, map[[2]model.Pos]bool{}
+	for _, nesting := range nestings {
+		for _, entry := range nesting.Entries {
+			all, group := RequestThreads(s), model.Pos{}
+			if entry.Workers != nil {
+				all, group = entry.Workers.Threads, entry.Workers.At
+			}
+			if !all.Known() || entry.Cap != nil && !entry.Cap.Size.Known() {
+				continue
+			}
+			if _, found := index[entry.Workers]; !found {
+				index[entry.Workers], crowds = len(crowds), append(crowds, Crowd{Workers: entry.Workers})
+			}
+			crowd := &crowds[index[entry.Workers]]
+			if nesting.Connections > crowd.Connections || entry.Cap == nil && crowd.Threads.V < all.V {
+				crowd.Connections, crowd.Chain = max(crowd.Connections, nesting.Connections), entry.Chain
+			}
+			if entry.Cap == nil {
+				crowd.Threads = all
+			} else if key := [2]model.Pos{group, entry.Cap.At}; !counted[key] {
+				counted[key] = true // each cap lets its own threads in, up to the size of the group
+				crowd.Threads = Fewest(all, model.Count{V: crowd.Threads.V + entry.Cap.Size.V, Origin: entry.Cap.Size.Origin})
+			}
+		}
+	}
+	return crowds
+}
+
+// DeadlockMinimum is Tn × (Cm − 1) + 1 over all groups of threads: with that many connections one thread can always finish.
+func DeadlockMinimum(nestings []model.Nesting, s *model.Service) int {
+	minimum := 1
+	for _, crowd := range Crowds(nestings, s) {
+		minimum += times(crowd.Threads.V, crowd.Connections-1)
+	}
+	return min(minimum, model.Unlimited)
+}

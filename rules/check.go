@@ -1,0 +1,121 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"poolcheck/internal/config"
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+)
+
+// Check runs the rules that are switched on. Findings come worst first, one for each cause.
+func Check(deployments []*model.Deployment, settings map[model.RuleID]config.Rule) ([]model.Finding, []model.Unchecked) {
+	rules := slices.DeleteFunc(All(), func(r Rule) bool { return settings[r.ID].Off })
+	passes := source.Map(rules, func(rule Rule) *pass {
+		p := &pass{rule: rule, strict: settings[rule.ID].Strict, deployments: deployments, byCause: map[cause]int{}}
+		p.run()
+		return p
+	})
+	var findings []model.Finding
+	unchecked := gaps(deployments, settings)
+	for _, p := range passes {
+		findings, unchecked = append(findings, p.untold(passes)...), append(unchecked, p.open...)
+	}
+	return Rank(findings, settings), unchecked
+}
+
+// Rank gives findings their configured severity and sorts them: worst first, then by rule and place.
+func Rank(findings []model.Finding, settings map[model.RuleID]config.Rule) []model.Finding {
+	order := map[model.RuleID]int{}
+	for i, rule := range All() {
+		order[rule.ID] = i
+	}
+	for i, f := range findings {
+		// A rule's notes are advice beside its alarms, so raising the rule does not raise them.
+		if severity := settings[f.Rule].Severity; severity != 0 && (f.Severity > model.Note || f.Rule == poolSizing.ID) {
+			findings[i].Severity = severity
+		}
+	}
+	findings = slices.DeleteFunc(findings, func(f model.Finding) bool { return settings[f.Rule].Off })
+	slices.SortStableFunc(findings, func(a, b model.Finding) int {
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), order[a.Rule]-order[b.Rule], a.At.Compare(b.At))
+	})
+	return findings
+}
+
+// pass is one rule's run over all deployments.
+type pass struct {
+	rule        Rule
+	strict      bool
+	deployments []*model.Deployment
+
+	findings []model.Finding
+	byCause  map[cause]int
+	open     []model.Unchecked
+
+	effective map[model.Pos]bool // lines whose setting takes effect somewhere; built on first use
+}
+
+func (p *pass) run() {
+	for _, d := range p.deployments {
+		if p.rule.deployment != nil {
+			p.rule.deployment(scope{p, d, nil})
+		}
+		for _, s := range d.Services {
+			if p.rule.service != nil {
+				p.rule.service(scope{p, d, s})
+			}
+		}
+	}
+	for i := range p.findings {
+		f := &p.findings[i]
+		f.Modules, f.Deployments = distinct(f.Modules), distinct(f.Deployments)
+	}
+}
+
+func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+// untold returns the findings that no rule in yieldsTo has told already.
+func (p *pass) untold(passes []*pass) []model.Finding {
+	told := map[model.Pos]model.Severity{}
+	for _, other := range passes {
+		if !slices.Contains(p.rule.yieldsTo, other.rule.ID) {
+			continue
+		}
+		for _, f := range other.findings {
+			for _, pos := range f.Cited() {
+				told[pos] = max(told[pos], f.Severity)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(p.findings), func(f model.Finding) bool { return f.At.Width > 0 && told[f.At] >= f.Severity })
+}
+
+// gaps lists what the readers recognised but could not read, under the rule that it holds up most.
+func gaps(deployments []*model.Deployment, settings map[model.RuleID]config.Rule) []model.Unchecked {
+	var unchecked []model.Unchecked
+	for _, d := range deployments {
+		unchecked = append(unchecked, Unread(d.Gaps, d.Name, "", settings)...)
+		for _, s := range d.Services {
+			unchecked = append(unchecked, Unread(s.Gaps, d.Name, s.Module.Dir, settings)...)
+		}
+	}
+	return unchecked
+}
+
+// Unread turns gaps into checks that could not be made. deployment and module may be empty.
+func Unread(gaps []model.Gap, deployment, module string, settings map[model.RuleID]config.Rule) []model.Unchecked {
+	var unchecked []model.Unchecked
+	seen := map[model.Gap]bool{}
+	for _, gap := range gaps {
+		rule := [...]model.RuleID{
+			model.AboutBudget: connectionBudget.ID, model.AboutDeadline: timeoutOrder.ID, model.AboutCode: poolDeadlock.ID,
+		}[gap.Topic]
+		if !seen[gap] && !settings[rule].Off {
+			unchecked = append(unchecked, model.Unchecked{Rule: rule, Module: module, Deployment: deployment, At: gap.At, Reason: gap.Reason})
+		}
+		seen[gap] = true
+	}
+	return unchecked
+}

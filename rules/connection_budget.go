@@ -1,0 +1,175 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"poolcheck/internal/capacity"
+	"poolcheck/internal/model"
+)
+
+var connectionBudget = Rule{
+	ID: "connection-budget", Severity: model.Error,
+	Summary: "pools that together want more connections than the database accepts",
+	deployment: func(c scope) {
+		for _, budget := range capacity.Budgets(c.deployment) {
+			c.checkBudget(&budget)
+		}
+		for _, s := range c.deployment.Services {
+			for _, pool := range s.Pools {
+				c.with(s).listUnbudgeted(pool)
+			}
+		}
+	},
+}
+
+func (c scope) checkBudget(b *capacity.Budget) {
+	for _, client := range b.Uncounted {
+		c.unchecked(declareDatabase(b.Name, "other-clients = 10"), "%s also connects to %q, with a pool size that is not stated", client.Name, b.Name)
+	}
+	steady, peak, who := b.Steady(), b.Peak(), fmt.Sprintf("%s %q", b.Product, b.Name)
+	f := model.Finding{Severity: model.Warning, Subject: b.Name, Measure: int64(steady + peak - 2*b.Usable), Consequence: refusal(b)}
+	switch {
+	case steady > b.UsableAtBest:
+		f.Severity, f.Message = model.Error, fmt.Sprintf("%d connections wanted, but %s accepts %s", steady, who, accepted(b))
+	case steady > b.Usable:
+		f.Message = fmt.Sprintf("%d connections wanted, but %s accepts only %s", steady, who, accepted(b))
+	case peak > b.Usable:
+		f.Message = fmt.Sprintf("a rollout wants %d connections, but %s accepts %s", peak, who, accepted(b))
+		f.Consequence = "Old and new instances hold their pools at the same time. " + f.Consequence
+	case steady > b.Comfortable() && b.Scope == capacity.Server:
+		f.Message = fmt.Sprintf("%d connections wanted, over %d%% of the %s that %s accepts", steady, 100-capacity.HeadroomPercent, accepted(b), who)
+		f.Consequence = "A migration, a console or one more instance takes the last slots."
+	default:
+		c.listUnknownInstances(b)
+		return
+	}
+	f.At, f.Rows, f.Help = budgetPlace(b), c.budgetRows(b, steady <= b.Usable && peak > b.Usable), budgetHelp(b)
+	for _, demand := range b.Demands {
+		if demand.Service != nil {
+			f.Modules = append(f.Modules, demand.Service.Module.Dir)
+		}
+	}
+	kind := [...]string{"server", "account", "pooler-clients", "pooler-sessions"}[b.Scope]
+	c.reportCause(cause{kind, f.At}, f)
+}
+
+func accepted(b *capacity.Budget) string {
+	if b.UsableAtBest > b.Usable {
+		return fmt.Sprintf("about %d (%d at best)", b.Usable, b.UsableAtBest)
+	}
+	return strconv.Itoa(b.Usable)
+}
+
+func refusal(b *capacity.Budget) string {
+	const late = "An instance that starts after the slots are gone fails with %q."
+	switch {
+	case b.Scope == capacity.PoolerSessions:
+		return "A pool never hands its connections back, so the clients beyond that number wait behind idle ones until they time out."
+	case b.Scope == capacity.PoolerClients:
+		return fmt.Sprintf(late, "no more connections allowed")
+	case b.Scope == capacity.Server && b.Database.Engine == model.PostgreSQL:
+		return fmt.Sprintf(late, "too many clients already")
+	}
+	return fmt.Sprintf(late, "too many connections")
+}
+
+// budgetPlace is the stated size of a large demand, else a stated limit, else the largest demand's block.
+func budgetPlace(b *capacity.Budget) model.Pos {
+	demands := slices.Clone(b.Demands)
+	slices.SortStableFunc(demands, func(x, y capacity.Demand) int { return y.Steady - x.Steady })
+	origins := []model.Origin{demands[0].Each.Origin}
+	for _, demand := range demands {
+		// A small pool that happens to be stated is not where anyone would look.
+		if demand.Steady*2 >= demands[0].Steady && demand.Each.Kind != model.Declared {
+			origins = append(origins, demand.Each.Origin)
+		}
+	}
+	return place(firstWritten(append(origins, b.Limit.Origin)...), b.Limit.Pos)
+}
+
+func (c scope) budgetRows(b *capacity.Budget, atPeak bool) []model.Row {
+	var rows []model.Row
+	for _, demand := range b.Demands {
+		instances, sum := model.CountOf("instances.steady", demand.Instances.Steady), demand.Steady
+		if atPeak && demand.Instances.Peak.Known() {
+			instances, sum = model.CountOf("instances.peak", demand.Instances.Peak), demand.Peak
+		}
+		text := fmt.Sprintf("%s × %d = %d", model.Plural(int(instances.Number), "instance"), demand.Each.V, sum)
+		switch {
+		case demand.Pool == nil && (!instances.Origin.Known() || int(instances.Number)*demand.Each.V != sum):
+			text = strconv.Itoa(sum)
+		case !instances.Origin.Known():
+			text = fmt.Sprintf("at least 1 instance × %d = %d", demand.Each.V, sum)
+		}
+		rows = append(rows, c.with(demand.Service).row(demand.Name, text, instances, model.CountOf("pool.size", demand.Each)))
+	}
+	text, facts := strconv.Itoa(b.Usable), []model.Fact{model.CountOf("database.max-connections", b.Limit)}
+	if b.Usable < b.Limit.V {
+		text = fmt.Sprintf("%d − %d reserved = %d", b.Limit.V, b.Limit.V-b.Usable, b.Usable)
+	}
+	for _, reserved := range b.Reserved {
+		if reserved.Written() {
+			facts = append(facts, model.CountOf("database.reserved-connections", reserved))
+		}
+	}
+	return append(rows, c.row(b.Name, text, facts...))
+}
+
+func budgetHelp(b *capacity.Budget) string {
+	raise := fmt.Sprintf("raise %s to %d", cmp.Or(b.Limit.Key, "the limit"), b.AdvisedLimit())
+	sizes, fits := b.Shrink()
+	var pools []string
+	for i, demand := range b.Demands {
+		if demand.Shrinkable() {
+			pools = append(pools, strconv.Itoa(sizes[i]))
+		}
+	}
+	if !fits || len(pools) == 0 {
+		return "no pool sizes fit: run fewer instances, put a pooler in front, or " + raise
+	}
+	fit := fmt.Sprintf("with %d%% to spare", capacity.HeadroomPercent)
+	if b.Peak() > b.Steady() {
+		fit = "a rollout " + fit
+	}
+	switch last := len(pools) - 1; {
+	case last == 0:
+		return fmt.Sprintf("a pool of %s fits %s; or %s", pools[0], fit, raise)
+	case len(distinct(pools)) == 1:
+		return fmt.Sprintf("pools of %s each fit %s; or %s", pools[0], fit, raise)
+	default:
+		return fmt.Sprintf("pools of %s and %s fit %s; or %s", strings.Join(pools[:last], ", "), pools[last], fit, raise)
+	}
+}
+
+func (c scope) listUnknownInstances(b *capacity.Budget) {
+	for i, demand := range b.Demands {
+		if s := demand.Service; s != nil && !s.Instances.Steady.Known() && (i == 0 || b.Demands[i-1].Service != s) {
+			c.with(s).unchecked(c.with(s).declare("instances = 2"), "the instance count is unknown%s; %q fits up to %s",
+				because(s.Instances.Steady.Origin), b.Name, model.Plural(b.MostInstances(s), "instance"))
+		}
+	}
+}
+
+func (c scope) listUnbudgeted(pool *model.Pool) {
+	target := pool.Target
+	switch database := target.Database; {
+	case target.Engine == model.Embedded:
+	case !model.Bounded(capacity.Connections(c.service, pool)):
+		c.unknown("the pool size", pool.Size.Origin)
+	case database != nil && !database.MaxConnections.Known():
+		c.unchecked(declareDatabase(database.Name, "max-connections = 100"), "the connection limit of %q is unknown%s", database.Name, because(database.MaxConnections.Origin))
+	case database != nil:
+	case target.Host == "" || strings.Contains(target.Host, model.Hole):
+		c.unchecked(declareDatabase("main", "max-connections = 100"), "the database's address is unknown%s", because(target.Origin))
+	default:
+		c.unchecked(declareDatabase(target.Host, "max-connections = 100"), "the repository does not give the connection limit of %q", target.Host)
+	}
+}
+
+func declareDatabase(name, assignment string) string {
+	return "databases." + tomlKey(name) + "." + assignment
+}

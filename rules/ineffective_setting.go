@@ -1,0 +1,47 @@
+package rules
+
+import (
+	"slices"
+
+	"poolcheck/internal/model"
+)
+
+var ineffectiveSetting = Rule{
+	ID: "ineffective-setting", Severity: model.Warning,
+	Summary: "a pool, server or timeout setting that nothing reads",
+	deployment: func(c scope) {
+		c.eachFault(func(c scope, fault *model.Fault) {
+			if fault.Kind == model.Ineffective && !c.usedElsewhere(fault.At) {
+				c.reportFault(fault, model.Warning)
+			}
+		})
+	},
+}
+
+// usedElsewhere reports whether a line takes effect for another service or profile, as a shared file's or anchor's may.
+func (c scope) usedElsewhere(at model.Pos) bool {
+	if c.service == nil {
+		return false
+	}
+	if c.effective == nil {
+		c.effective = effectiveLines(c.deployments)
+	}
+	return c.effective[line(at)]
+}
+
+func effectiveLines(deployments []*model.Deployment) map[model.Pos]bool {
+	effective := map[model.Pos]bool{}
+	for _, d := range deployments {
+		for _, s := range d.Services {
+			for _, setting := range s.Settings {
+				dead := func(f *model.Fault) bool { return f.Kind == model.Ineffective && line(f.At) == line(setting.Pos) }
+				if setting.Written() && !slices.ContainsFunc(s.Faults, dead) {
+					effective[line(setting.Pos)] = true
+				}
+			}
+		}
+	}
+	return effective
+}
+
+func line(pos model.Pos) model.Pos { return model.Pos{File: pos.File, Line: pos.Line} }

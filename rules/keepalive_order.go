@@ -1,0 +1,55 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+
+	"poolcheck/internal/capacity"
+	"poolcheck/internal/model"
+)
+
+var keepaliveOrder = Rule{
+	ID: "keepalive-order", Severity: model.Warning,
+	Summary: "a server that drops idle connections before the proxy that reuses them does",
+	service: func(c scope) {
+		server, hop := c.service.Server, capacity.ReusingHop(c.service)
+		if hop == nil || !model.Finite(server.KeepAlive) || server.KeepAlive.V > hop.KeepAlive.V {
+			return
+		}
+		idle, kept := server.KeepAlive, hop.KeepAlive
+		f := model.Finding{
+			Severity: model.Warning, At: idle.Pos, Measure: excess(kept.V, idle.V),
+			Message: fmt.Sprintf("%s closes idle connections after %s, but %s reuses them for %s", server.Kind, span(idle.V), hop.Product, span(kept.V)),
+			Rows: []model.Row{
+				c.timeRow(string(server.Kind)+" keeps", "server.keep-alive", idle), c.timeRow(hop.Product+" keeps", "proxy.keep-alive", kept),
+			},
+			Consequence: "A request that is sent just as the server closes the connection fails with a 502, and leaves no trace in the application's log.",
+		}
+		if kept.V == model.Forever {
+			f.Message = fmt.Sprintf("%s closes idle connections after %s, but %s reuses them with no limit", server.Kind, span(idle.V), hop.Product)
+			f.Help = fmt.Sprintf("set %s under %s", cmp.Or(kept.Key, "the proxy's idle limit"), span(idle.V))
+		} else {
+			f.Help = fmt.Sprintf("let %s keep idle connections for %s%s", server.Kind, span(capacity.AdvisedKeepAlive(kept.V)), keepAliveKey(c.service))
+		}
+		if idle.V == kept.V {
+			f.Message = fmt.Sprintf("%s and %s both close idle connections after %s, so they race", server.Kind, hop.Product, span(idle.V))
+		}
+		if idle.V == kept.V || kept.V == model.Forever && !idle.Written() {
+			f.Severity = model.Note
+		}
+		c.reportCause(cause{"idle", firstWritten(idle.Origin, kept.Origin)}, f)
+	},
+}
+
+// keepAliveKey names the setting to raise, which is not the one in force where Tomcat falls back to its connection timeout.
+func keepAliveKey(s *model.Service) string {
+	switch key := s.Server.KeepAlive.Key; {
+	case key == "server.tomcat.connection-timeout":
+		return ", with server.tomcat.keep-alive-timeout"
+	case key == "connectionTimeout":
+		return ", with keepAliveTimeout"
+	case key != "":
+		return ", with " + key
+	}
+	return ""
+}

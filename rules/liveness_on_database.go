@@ -1,0 +1,44 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"poolcheck/internal/model"
+)
+
+var livenessOnDatabase = Rule{
+	ID: "liveness-on-database", Severity: model.Warning,
+	Summary: "a liveness probe that needs a connection, so that a full pool restarts every instance",
+	service: func(c scope) {
+		probe := c.service.Liveness
+		if probe == nil || len(c.service.Pools) == 0 || c.service.Pools[0].Target.Engine == model.Embedded {
+			return
+		}
+		asked, _, _ := strings.Cut(probe.Path.String(), "?")
+		for _, served := range c.service.DatabaseProbes {
+			if strings.Trim(asked, "/") == strings.Trim(served.Path, "/") {
+				c.reportLiveness(probe, served)
+			}
+		}
+	},
+}
+
+func (c scope) reportLiveness(probe *model.Probe, served model.DatabaseProbe) {
+	f := model.Finding{
+		Severity: model.Warning, At: probe.Path.Pos(),
+		Message:     fmt.Sprintf("the liveness probe calls %s, which needs a connection from the pool", served.Path),
+		Consequence: "When the pool is full or the database is slow, every instance is restarted at once, and all of them then reconnect together.",
+		Help:        "probe the liveness group (/actuator/health/liveness) and keep the database out of it",
+	}
+	if served.Origin.Written() {
+		f.Related = []model.Pos{served.Origin.Pos}
+	}
+	if probe.Failures.Known() && model.Finite(probe.Period) {
+		patience := time.Duration(probe.Failures.V) * probe.Period.V
+		f.Rows = []model.Row{c.row("restart after", fmt.Sprintf("%d × %s = %s", probe.Failures.V, span(probe.Period.V), span(patience)),
+			model.CountOf("liveness.failures", probe.Failures), model.DurationOf("liveness.period", probe.Period))}
+	}
+	c.report("probe", f)
+}

@@ -1,0 +1,66 @@
+package rules
+
+import (
+	"fmt"
+
+	"poolcheck/internal/capacity"
+	"poolcheck/internal/model"
+)
+
+var missingTimeout = Rule{
+	ID: "missing-timeout", Severity: model.Warning,
+	Summary: "a wait for a connection, or a call made while holding one, that can last for ever",
+	service: func(c scope) {
+		for _, pool := range capacity.RequestPools(c.service) {
+			c.checkPoolTimeouts(pool)
+		}
+		for _, call := range c.service.Activity.RemoteCalls {
+			if call.Timeout.V == model.Forever && !call.OpenInView {
+				c.reportEndlessCall(call)
+			}
+		}
+	},
+}
+
+func (c scope) checkPoolTimeouts(pool *model.Pool) {
+	// Behind a deadline the same wait is an error of timeout-order.
+	if pool.Wait.V == model.Forever && pool.Kind != model.Unpooled && !model.Finite(capacity.RequestDeadline(c.service).Duration) {
+		wait, _ := capacity.AdvisedWait(model.Forever, model.Duration{})
+		c.report("wait", model.Finding{
+			Severity: model.Warning, At: pool.Wait.Pos, Subject: pool.Name, Rows: []model.Row{c.waitRow(pool)},
+			Message:     fmt.Sprintf("a request may wait for ever for a connection from %s", pool.Kind),
+			Consequence: "When the pool runs dry, threads pile up with no error in the log until the server has none left.",
+			Help:        set(pool.Wait.Origin, "the pool wait", wait),
+		})
+	}
+	if pool.Target.Engine == model.Embedded {
+		return
+	}
+	if !capacity.WorkLimit(c.service, pool).Known() {
+		c.report("work", model.Finding{
+			Severity: model.Note, At: pool.At, Subject: pool.Name,
+			Message: "no transaction, query or statement timeout was found, so one slow query can keep its connection for ever",
+			Help:    "set spring.transaction.default-timeout, or a statement timeout on the server",
+		})
+	}
+	if pool.SocketTimeout.V == model.Forever {
+		c.report("socket", model.Finding{
+			Severity: model.Note, At: place(pool.SocketTimeout.Pos, pool.At), Subject: pool.Name,
+			Message: "the driver has no socket timeout, so a connection to a vanished server can hang for hours",
+			Help:    "set socketTimeout above the longest statement: in seconds for PostgreSQL, in milliseconds for MySQL",
+		})
+	}
+}
+
+func (c scope) reportEndlessCall(call model.RemoteCall) {
+	f := model.Finding{
+		Severity: model.Warning, At: place(call.Timeout.Pos, call.At), Subject: call.What, Chain: call.Chain,
+		Message:     fmt.Sprintf("a connection is held during %s that has no timeout", withArticle(call.What)),
+		Consequence: "A transaction timeout cannot interrupt it, so a peer that goes silent keeps every connection for ever.",
+		Help:        "give the client a connect and a read timeout",
+	}
+	if key := call.Timeout.Key; key != "" {
+		f.Help = "set " + key + ", and the client's connect timeout"
+	}
+	c.report("call", f)
+}

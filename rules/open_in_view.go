@@ -1,0 +1,43 @@
+package rules
+
+import (
+	"fmt"
+
+	"poolcheck/internal/model"
+)
+
+var openInView = Rule{
+	ID: "open-in-view", Severity: model.Warning,
+	Summary: "open-in-view, which keeps a request's connection until the response is complete",
+	service: func(c scope) {
+		s := c.service
+		if !s.OpenInView.V || len(s.Pools) == 0 {
+			return
+		}
+		f := model.Finding{
+			Severity: model.Note, At: s.OpenInView.Pos,
+			Message: "open-in-view keeps each request's connection from its first query until the response is complete",
+			Rows:    []model.Row{c.row("open-in-view", "on", model.FlagOf("jpa.open-in-view", s.OpenInView))},
+			Help:    "set spring.jpa.open-in-view to false, and load what the response needs inside the transaction",
+		}
+		held := func(chain model.Chain, during string) {
+			if f.Measure++; f.Measure == 1 {
+				f.Severity, f.Chain = model.Warning, chain
+				f.Message = "open-in-view keeps a request's connection during " + during
+				f.Consequence = "The transaction has ended, but the connection goes back only with the request, so a few slow ones empty the pool."
+			}
+		}
+		for _, chain := range s.Activity.Streams {
+			held(chain, "a streamed response")
+		}
+		for _, call := range s.Activity.RemoteCalls {
+			if call.OpenInView {
+				held(call.Chain, withArticle(call.What))
+			}
+		}
+		if f.Measure > 1 {
+			f.Message += fmt.Sprintf(", and in %s", model.Plural(int(f.Measure)-1, "more place"))
+		}
+		c.report("held", f)
+	},
+}

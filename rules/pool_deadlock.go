@@ -1,0 +1,106 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"poolcheck/internal/capacity"
+	"poolcheck/internal/model"
+)
+
+var poolDeadlock = Rule{
+	ID: "pool-deadlock", Severity: model.Error,
+	Summary: "threads that each hold a connection while they wait for another from the same pool",
+	service: func(c scope) {
+		for _, pool := range c.service.Pools {
+			if model.Bounded(pool.Size) && pool.Kind != model.Unpooled && pool.Kind != model.R2DBC {
+				c.checkNestings(pool)
+			}
+		}
+	},
+}
+
+func (c scope) checkNestings(pool *model.Pool) {
+	s := c.service
+	nestings, alone := capacity.Nestings(s, pool), false
+	for i := range nestings {
+		alone = c.checkDeadlock(pool, nestings[i:i+1]) || alone
+	}
+	if !alone && len(nestings) > 1 {
+		c.checkDeadlock(pool, nestings)
+	}
+	threads := capacity.RequestThreads(s)
+	if !s.Activity.Read && !s.ConnectionsPerThread.Known() && pool == s.Pools[0] && model.Bounded(threads) && threads.V >= pool.Size.V {
+		c.unchecked(c.declare("connections-per-thread = 1"),
+			"there is no source to read; safe unless a request nests: two connections each would need %d, and the pool has %d", threads.V+1, pool.Size.V)
+	}
+}
+
+// checkDeadlock reports nestings that together can drain the pool.
+func (c scope) checkDeadlock(pool *model.Pool, nestings []model.Nesting) bool {
+	minimum := capacity.DeadlockMinimum(nestings, c.service)
+	if pool.Size.V >= minimum {
+		return false
+	}
+	crowds := capacity.Crowds(nestings, c.service)
+	slices.SortStableFunc(crowds, func(a, b capacity.Crowd) int { return b.Threads.V - a.Threads.V })
+	nesting, largest := nestings[0], crowds[0]
+	f := model.Finding{
+		Severity: model.Error, At: nesting.At, Chain: largest.Chain, Subject: method(largest.Chain), Measure: int64(minimum - pool.Size.V),
+		Message: fmt.Sprintf("%s can each hold %d connections at once, which needs a pool of %d, and it has %d",
+			model.Plural(largest.Threads.V, "thread"), largest.Connections, minimum, pool.Size.V),
+		Consequence: "One burst leaves every connection with a thread that waits for another. All of them stall until the pool wait runs out, and so does every other request.",
+		Help:        deadlockHelp(nesting, pool, largest.Connections, minimum),
+	}
+	if minimum == model.Unlimited {
+		f.Message = fmt.Sprintf("any number of threads can each hold %d connections at once, and the pool has %d", largest.Connections, pool.Size.V)
+	} else if len(crowds) > 1 {
+		f.Message = fmt.Sprintf("threads that hold up to %d connections at once need a pool of %d, and it has %d", largest.Connections, minimum, pool.Size.V)
+	}
+	if slices.ContainsFunc(nestings, func(n model.Nesting) bool { return n.TableIDs || n.Unsure }) {
+		f.Severity = model.Warning
+	}
+	for _, crowd := range crowds {
+		f.Rows = append(f.Rows, c.crowdRow(crowd))
+	}
+	f.Rows = append(f.Rows, c.row("minimum", amount(minimum)+", with one to finish"), c.sizeRow(pool))
+	if nesting.Cause == "" { // declared, so the pool's own line is the one to look at
+		f.At, f.Rows = pool.Size.Pos, append(f.Rows, c.countRow("each holds", "connections-per-thread", c.service.ConnectionsPerThread))
+	}
+	c.report("nesting", f)
+	return true
+}
+
+func (c scope) crowdRow(crowd capacity.Crowd) model.Row {
+	label, key := "requests", model.FactKey("server.threads")
+	if crowd.Workers != nil {
+		label, key = crowd.Workers.Name, "workers.threads"
+	}
+	text := "unlimited threads"
+	if model.Bounded(crowd.Threads) {
+		text = fmt.Sprintf("%s × (%d − 1) = %d", model.Plural(crowd.Threads.V, "thread"), crowd.Connections, crowd.Threads.V*(crowd.Connections-1))
+	}
+	return c.row(label, text, model.CountOf(key, crowd.Threads))
+}
+
+func deadlockHelp(nesting model.Nesting, pool *model.Pool, connections, minimum int) string {
+	help := fmt.Sprintf("remove %s: join the outer transaction, or run the inner work after it has ended", cmp.Or(nestingBy(nesting), "the nesting"))
+	if nesting.TableIDs {
+		help = "take ids from an identity column or a real sequence"
+	}
+	if safe := (pool.Size.V - 1) / (connections - 1); safe > 0 {
+		help += fmt.Sprintf("; else let at most %s in at once, from outside the transaction", model.Plural(safe, "thread"))
+	}
+	if minimum < model.Unlimited {
+		help += fmt.Sprintf("; a pool of %d is the last resort", minimum)
+	}
+	return help
+}
+
+func nestingBy(nesting model.Nesting) string {
+	if nesting.Cause == "" {
+		return ""
+	}
+	return "the nesting by " + nesting.Cause
+}

@@ -1,0 +1,41 @@
+// Package rules holds the checks. Each is a pure function of the deployments, in a file of its own with its page beside it.
+package rules
+
+import (
+	"embed"
+	"strings"
+
+	"poolcheck/internal/model"
+)
+
+// Rule is one check.
+type Rule struct {
+	ID       model.RuleID
+	Summary  string
+	Severity model.Severity // the worst that it gives
+
+	deployment func(scope) // at most one of these two is set
+	service    func(scope)
+	// yieldsTo names the rules that tell the same mistake better. A finding is dropped when one of
+	// theirs, at least as severe, already rests on its line.
+	yieldsTo []model.RuleID
+}
+
+// All returns every rule, in the order of the manual.
+func All() []Rule {
+	return []Rule{
+		connectionBudget, poolDeadlock, timeoutOrder, virtualThreadsBulkhead, invalidSetting, poolerMode, poolCapacity,
+		ineffectiveSetting, timeoutLadder, keepaliveOrder, connectionLifetime, livenessOnDatabase, missingTimeout,
+		remoteCallInTransaction, openInView, retryAmplification, unboundedExecutor, sharedPool, virtualThreadsPinning,
+		poolSizing, unusedIgnore,
+	}
+}
+
+//go:embed *.md
+var pages embed.FS
+
+// Page returns the rule's page of the manual, in Markdown.
+func (r Rule) Page() string {
+	page, _ := pages.ReadFile(strings.ReplaceAll(string(r.ID), "-", "_") + ".md") // a test holds that each has one
+	return string(page)
+}

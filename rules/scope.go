@@ -1,0 +1,121 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"poolcheck/internal/model"
+)
+
+// scope is what a rule looks at: a deployment and, for a rule about services, one of them.
+type scope struct {
+	*pass
+	deployment *model.Deployment
+	service    *model.Service
+}
+
+// cause is what makes two findings of a rule the same one, in whichever service or deployment.
+type cause struct {
+	kind string
+	at   model.Pos
+}
+
+// report adds a finding whose cause is its own line. kind tells apart the things that one rule
+// finds; it is part of the finding's identity in baselines, so it must not change.
+func (c scope) report(kind string, f model.Finding) { c.reportCause(cause{kind, f.At}, f) }
+
+// reportCause adds a finding, or widens the one with the same cause and keeps the worse of the two.
+func (c scope) reportCause(why cause, f model.Finding) {
+	f.Rule, f.Deployments = c.rule.ID, []string{c.deployment.Name}
+	f.Subject = strings.TrimSpace(why.kind + " " + f.Subject)
+	if c.service != nil {
+		f.Modules, f.Subject = []string{c.service.Module.Dir}, c.service.Module.Dir+" "+f.Subject
+		f.At = place(f.At, c.service.At)
+	}
+	f.At = place(f.At, model.FileStart(c.deployment.File))
+	if !why.at.Valid() {
+		why.at = f.At
+	}
+	if f.Severity == model.Error && restsOnAssumption(f) {
+		f.Severity = model.Warning
+	}
+	i, found := c.byCause[why]
+	if !found {
+		c.byCause[why], c.findings = len(c.findings), append(c.findings, f)
+		return
+	}
+	kept := &c.findings[i]
+	modules, deployments := append(kept.Modules, f.Modules...), append(kept.Deployments, f.Deployments...) //nolint:gocritic // kept's are replaced below
+	if cmp.Or(cmp.Compare(f.Severity, kept.Severity), cmp.Compare(f.Measure, kept.Measure)) > 0 {
+		*kept = f
+	}
+	kept.Modules, kept.Deployments = modules, deployments
+}
+
+func restsOnAssumption(f model.Finding) bool {
+	return slices.ContainsFunc(f.Rows, func(r model.Row) bool {
+		return slices.ContainsFunc(r.Facts, func(fact model.Fact) bool { return fact.Origin.Kind == model.Assumed })
+	})
+}
+
+// place returns the first position that names a line.
+func place(candidates ...model.Pos) model.Pos {
+	for _, pos := range candidates {
+		if pos.Valid() {
+			return pos
+		}
+	}
+	return model.Pos{}
+}
+
+// firstWritten returns the position of the first value that somebody wrote, else that of the first.
+func firstWritten(origins ...model.Origin) model.Pos {
+	for _, origin := range origins {
+		if origin.Written() && origin.Pos.Valid() {
+			return origin.Pos
+		}
+	}
+	return origins[0].Pos
+}
+
+// unchecked records that the rule could not judge the service. remedy may be empty.
+func (c scope) unchecked(remedy, format string, args ...any) {
+	u := model.Unchecked{Rule: c.rule.ID, Deployment: c.deployment.Name, Reason: fmt.Sprintf(format, args...), Remedy: remedy}
+	if c.service != nil {
+		u.Module = c.service.Module.Dir
+	}
+	c.open = append(c.open, u)
+}
+
+// unknown records that a value which the rule needs is hidden from us.
+func (c scope) unknown(what string, origin model.Origin) {
+	c.unchecked(c.declare(`variables = { NAME = "value" }`), "%s is unknown%s", what, because(origin))
+}
+
+func because(origin model.Origin) string {
+	if origin.Note == "" {
+		return ""
+	}
+	return ": " + origin.Note
+}
+
+// declare gives the line of poolcheck.toml that sets something for the service.
+func (c scope) declare(assignment string) string {
+	return "services." + tomlKey(c.service.Name) + "." + assignment
+}
+
+func tomlKey(name string) string {
+	bare := name != "" && !strings.ContainsFunc(name, func(r rune) bool {
+		return r != '-' && r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
+	})
+	if bare {
+		return name
+	}
+	return strconv.Quote(name)
+}
+
+// with returns the scope of one service of the deployment; s may be nil.
+func (c scope) with(s *model.Service) scope { return scope{c.pass, c.deployment, s} }

@@ -1,0 +1,43 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"poolcheck/internal/capacity"
+	"poolcheck/internal/model"
+)
+
+var sharedPool = Rule{
+	ID: "shared-pool", Severity: model.Warning,
+	Summary: "background workers that can take over half of the pool that serves requests",
+	service: func(c scope) {
+		for _, pool := range capacity.RequestPools(c.service) {
+			for _, workers := range c.service.Activity.Workers {
+				if slices.Contains(workers.Pools, pool) && !servesRequests(c.service, workers) {
+					c.checkShare(pool, workers)
+				}
+			}
+		}
+	},
+}
+
+// servesRequests reports whether requests hand their own database work to the workers, which makes them a bulkhead.
+func servesRequests(s *model.Service, workers *model.Workers) bool {
+	return slices.ContainsFunc(s.Activity.Entries, func(e model.Entry) bool { return e.Cap != nil && e.Cap.At == workers.At })
+}
+
+func (c scope) checkShare(pool *model.Pool, workers *model.Workers) {
+	threads := workers.Threads
+	if !threads.Written() || !model.Bounded(threads) || !model.Bounded(pool.Size) || threads.V == 1 || threads.V*2 <= pool.Size.V {
+		return
+	}
+	c.report("workers", model.Finding{
+		Severity: model.Warning, At: threads.Pos, Subject: workers.Name, Measure: int64(threads.V*2 - pool.Size.V),
+		Message: fmt.Sprintf("%d %s threads can take %d of the %d connections that serve requests",
+			threads.V, workers.Kind, min(threads.V, pool.Size.V), pool.Size.V),
+		Rows:        []model.Row{c.countRow(workers.Name, "workers.threads", threads), c.sizeRow(pool)},
+		Consequence: "While they work through a backlog, requests queue for what is left.",
+		Help:        fmt.Sprintf("run at most %s, or give them a pool of their own", model.Plural(max(1, pool.Size.V/2), "thread")),
+	})
+}

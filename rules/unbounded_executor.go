@@ -1,0 +1,44 @@
+package rules
+
+import (
+	"fmt"
+
+	"poolcheck/internal/model"
+)
+
+var unboundedExecutor = Rule{
+	ID: "unbounded-executor", Severity: model.Warning,
+	Summary: "an executor with no bound on its queue or its threads",
+	service: func(c scope) {
+		for _, workers := range c.service.Activity.Workers {
+			if workers.Kind == model.Executor && workers.Used {
+				c.checkExecutor(workers)
+			}
+		}
+	},
+}
+
+func (c scope) checkExecutor(w *model.Workers) {
+	f := model.Finding{Severity: model.Warning, At: w.At, Subject: w.Name}
+	const swarm = "A burst starts as many threads as it has tasks, and they crowd requests out of the pool."
+	switch {
+	case w.Displaced.Valid():
+		f.At, f.Consequence = w.Displaced, swarm
+		f.Message = "this Executor bean switches off Boot's executor, so @Async starts a thread for every call"
+		f.Help = `set spring.task.execution.mode to force (Boot 3.5 and later), or define a bounded executor named "taskExecutor"`
+	case w.Threads.V == model.Unlimited:
+		f.Message, f.Consequence = fmt.Sprintf("executor %q starts a thread for every task", w.Name), swarm
+		f.Help = "limit its threads to a part of the connection pool"
+	case w.Queue.V == model.Unlimited:
+		f.Message = fmt.Sprintf("executor %q queues tasks without limit", w.Name)
+		f.Consequence = "When the database slows down, the backlog grows until memory runs out, and it is lost with the process."
+		f.Help = "give it a queue capacity, and decide what a full queue does"
+	default:
+		return
+	}
+	// Boot's own executor is like this everywhere, and work that takes no connection cannot back up behind the pool.
+	if !w.Displaced.Valid() && (!w.Own || len(w.Pools) == 0) {
+		f.Severity = model.Note
+	}
+	c.report("executor", f)
+}

@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"fmt"
+	"time"
+
+	"poolcheck/internal/capacity"
+	"poolcheck/internal/model"
+)
+
+var virtualThreadsBulkhead = Rule{
+	ID: "virtual-threads-bulkhead", Severity: model.Error,
+	Summary: "virtual threads with nothing that limits how many wait for the pool",
+	service: func(c scope) {
+		pools := capacity.RequestPools(c.service)
+		if server := c.service.Server; server.VirtualThreads.V && !server.Reactive && len(pools) > 0 && model.Bounded(pools[0].Size) {
+			c.checkBulkhead(pools[0])
+		}
+	},
+}
+
+// shortWait is a pool wait that sheds load about as quickly as a bulkhead would.
+const shortWait = 3 * time.Second
+
+func (c scope) checkBulkhead(pool *model.Pool) {
+	s := c.service
+	limit, requests := capacity.WaiterLimit(pool), capacity.RequestThreads(s)
+	if model.Bounded(requests) && requests.V <= limit {
+		return
+	}
+	var open []model.Entry
+	for _, entry := range s.Activity.Entries {
+		if entry.Cap == nil || entry.Cap.Size.V > limit {
+			open = append(open, entry)
+		} else if entry.Cap.Wait.V == model.Forever {
+			c.noteBlockingCap(entry.Cap)
+		}
+	}
+	if len(open) > 0 || len(s.Activity.Entries) == 0 {
+		c.reportUncapped(pool, requests, open)
+	}
+}
+
+func (c scope) reportUncapped(pool *model.Pool, requests model.Count, open []model.Entry) {
+	s := c.service
+	crowd := "any number of requests"
+	if model.Bounded(requests) {
+		crowd = fmt.Sprintf("up to %d requests", requests.V)
+	}
+	f := model.Finding{
+		Severity: model.Error, At: s.Server.VirtualThreads.Pos,
+		Message: fmt.Sprintf("on virtual threads %s can wait for %s, and nothing caps them", crowd, model.Plural(pool.Size.V, "connection")),
+		Rows: []model.Row{
+			c.row("virtual threads", "on", model.FlagOf("server.virtual-threads", s.Server.VirtualThreads)), c.sizeRow(pool),
+		},
+		Consequence: "The thread pool used to hold requests back. Now a slow database moves the whole queue onto the connection pool, where it fills memory and times out all at once.",
+		Help: fmt.Sprintf("put the database work behind a bulkhead of about %d that rejects when full, such as Resilience4j's or Semaphore.tryAcquire",
+			capacity.AdvisedCap(pool)),
+	}
+	if requests.Known() {
+		f.Rows = append(f.Rows, c.countRow("requests at once", "server.max-connections", requests))
+	}
+	if pool.Wait.Known() {
+		f.Rows = append(f.Rows, c.waitRow(pool))
+	}
+	for _, unused := range s.Activity.UnusedCaps {
+		f.Consequence += fmt.Sprintf(" The %s does not help: %s.", unused.Name, unused.Flaw)
+	}
+	if len(open) > 0 {
+		f.Chain = open[0].Chain
+	}
+	if guarded := len(s.Activity.Entries) - len(open); guarded > 0 {
+		f.Severity, f.Measure = model.Warning, int64(len(open))
+		f.Message = fmt.Sprintf("on virtual threads %d of %d handlers reach the pool of %d with no cap", len(open), len(s.Activity.Entries), pool.Size.V)
+	}
+	if pool.Wait.Known() && pool.Wait.V <= shortWait {
+		f.Severity = model.Warning
+	}
+	c.report("uncapped", f)
+}
+
+func (c scope) noteBlockingCap(limiter *model.Cap) {
+	c.report("blocking", model.Finding{
+		Severity: model.Note, At: limiter.At, Subject: limiter.Name,
+		Message:     fmt.Sprintf("the %s waits for ever, which only moves the queue", limiter.Name),
+		Consequence: "Its waiters escape the pool wait and do not show in the pool's metrics.",
+		Help:        "give it a short deadline, or let it reject when full",
+	})
+}
