@@ -117,6 +117,9 @@ func (x *expander) parameter(p Parameter, split bool) {
 		}
 		return
 	}
+	if p.Written.String() == "${"+p.Name+"[@]}" { // an array is kept as one string
+		p.Operator, split = "", x.split
+	}
 	if value := x.value(p); split {
 		x.addFields(value)
 	} else {
@@ -133,14 +136,17 @@ func (x *expander) value(p Parameter) model.Text {
 	case x.size > MaxExpansion || x.depth > MaxDepth:
 		return model.Unresolved(p.Written.Pos(), "expanding "+p.Name+" exceeds the limit")
 	case set && p.Operator == "+", !set && (p.Operator == "-" || p.Operator == "="):
-		operand := expander{env: x.env, depth: x.depth + 1, size: x.size}
+		operand := expander{env: x.env, hidden: x.hidden, depth: x.depth + 1, size: x.size}
 		operand.unquoted(p.Operand)
 		x.size = operand.size
-		return operand.whole(p.Operand)
+		if value = operand.whole(p.Operand); p.Operator == "=" && x.assign != nil {
+			x.assign(p.Written.Slice(2, 2+len(p.Name)), value)
+		}
+		return value
 	case set:
 		return value.Through(p.Written.Pos())
-	case p.Operator == "?":
-		return model.Unresolved(p.Written.Pos(), p.Name+" must be set from outside")
+	case p.Operator == "?", p.Operator == "" && x.hidden && p.Name[0] >= 'A':
+		return model.Unresolved(p.Written.Pos(), p.Name+" is set from outside the repository")
 	}
 	return p.Written.Slice(0, 0)
 }

@@ -10,6 +10,16 @@ import (
 // Env gives a variable's value, or an absent Text for one that is unset.
 type Env = func(name string) model.Text
 
+// Over looks a name up in strong, and then in weak.
+func Over(strong, weak Env) Env {
+	return func(name string) model.Text {
+		if value := strong(name); value.Present() {
+			return value
+		}
+		return weak(name)
+	}
+}
+
 // Words splits text at unquoted blanks, removes quotes, and expands and splits variables. Operators
 // such as & are ordinary characters. With a nil env, $ is one too.
 func Words(text model.Text, env Env) []model.Text {
@@ -34,11 +44,14 @@ func Expand(text model.Text, env Env) model.Text {
 }
 
 // Join puts a space between words.
-func Join(words []model.Text) model.Text {
+func Join(words []model.Text) model.Text { return JoinWith(words, " ") }
+
+// JoinWith puts a separator between words.
+func JoinWith(words []model.Text, separator string) model.Text {
 	var parts []model.Text
 	for i, word := range words {
 		if i > 0 {
-			parts = append(parts, model.Literal(" "))
+			parts = append(parts, model.Literal(separator))
 		}
 		parts = append(parts, word)
 	}
@@ -48,10 +61,12 @@ func Join(words []model.Text) model.Text {
 const blanks = " \t\r\n"
 
 type expander struct {
-	env   Env
-	args  []model.Text // what $@ stands for
-	split bool
-	depth int
+	env    Env
+	args   []model.Text // what $@ stands for
+	split  bool
+	hidden bool                         // an unset variable may yet have a value
+	assign func(name, value model.Text) // for ${NAME:=value}; may be nil
+	depth  int
 
 	words []model.Text
 	parts []model.Text // of the word in hand

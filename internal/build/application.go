@@ -1,0 +1,118 @@
+package build
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+)
+
+// maxMainCandidates is how many source files are read in search of a main class.
+const maxMainCandidates = 8
+
+// foreignGroups are frameworks with pools and settings of their own.
+var foreignGroups = []string{"io.quarkus", "io.micronaut", "com.android", "io.helidon", "io.dropwizard:"}
+
+// isApplication reads source files only where the build and the file names leave it open.
+// alone says that the tree has no other module.
+func (p *project) isApplication(tree *source.Tree, alone bool) bool {
+	configured := hasSpringConfig(tree, p.Module)
+	switch {
+	case len(p.Faults) > 0:
+		return true
+	case p.foreign || p.aggregator && (!configured || !alone):
+		return false
+	case !p.UsesBoot && p.War:
+		return p.usesSpring() || hasTomcatConfig(tree, p.Dir)
+	case !p.UsesBoot && !p.Opaque && !p.usesSpring():
+		return false
+	case !p.UsesBoot:
+		// Only the code can show that an unseen parent brings Boot.
+		p.UsesBoot = hasBootMain(tree, p.Module) || p.Opaque && configured && len(p.Sources) == 0
+		return p.UsesBoot
+	case p.War:
+		return true
+	case p.used && p.disabled:
+		return false
+	case p.used || p.disabled:
+		return hasBootMain(tree, p.Module)
+	case p.namesMain, configured && (p.executable || alone):
+		return true
+	case len(p.Sources) == 0:
+		return configured || alone
+	}
+	return configured && (hasMainByName(tree, p.Module) || !isLibraryName(p.Artifact)) || alone && p.executable || hasBootMain(tree, p.Module)
+}
+
+func (p *project) usesSpring() bool {
+	return slices.ContainsFunc(p.Dependencies, func(d model.Dependency) bool {
+		return !d.Excluded && hasAnyPrefix(d.Group, "org.springframework", "org.apache.tomcat")
+	})
+}
+
+func isLibraryName(artifact string) bool {
+	return containsAny(artifact, "starter", "autoconfigure", "common", "shared", "-lib", "-sdk", "-test")
+}
+
+func hasSpringConfig(tree *source.Tree, m *model.Module) bool {
+	for _, dir := range append(slices.Clip(m.Resources), m.Dir) {
+		if slices.ContainsFunc(tree.In(dir), isSpringConfig) || slices.ContainsFunc(tree.In(path.Join(dir, "config")), isSpringConfig) {
+			return true
+		}
+	}
+	return false
+}
+
+func isSpringConfig(file string) bool {
+	return hasAnyPrefix(path.Base(file), "application.", "application-", "bootstrap.", "bootstrap-") &&
+		slices.Contains([]string{".yml", ".yaml", ".properties"}, path.Ext(file))
+}
+
+func hasTomcatConfig(tree *source.Tree, dir string) bool {
+	return slices.ContainsFunc(tree.Under(dir), func(file string) bool {
+		return path.Base(file) == "context.xml" || path.Base(file) == "server.xml"
+	})
+}
+
+func namedLikeMain(file string) bool {
+	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	return slices.ContainsFunc([]string{"Application", "App", "Main", "Bootstrap", "Launcher"}, func(suffix string) bool {
+		return strings.HasSuffix(name, suffix)
+	})
+}
+
+func hasMainByName(tree *source.Tree, m *model.Module) bool {
+	return slices.ContainsFunc(m.Sources, func(dir string) bool { return slices.ContainsFunc(tree.Under(dir), namedLikeMain) })
+}
+
+// hasBootMain reads the likeliest files: those named like a main class, then those of the top package.
+func hasBootMain(tree *source.Tree, m *model.Module) bool {
+	type candidate struct {
+		file string
+		rank int
+	}
+	var candidates []candidate
+	for _, dir := range m.Sources {
+		for _, file := range tree.Under(dir) {
+			if namedLikeMain(file) {
+				candidates = append(candidates, candidate{file, 0})
+			} else if source.IsCode(file) {
+				candidates = append(candidates, candidate{file, strings.Count(file, "/")})
+			}
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.rank, b.rank) })
+	return slices.ContainsFunc(candidates[:min(len(candidates), maxMainCandidates)], func(c candidate) (starts bool) {
+		err := tree.Scan(c.file, func(code []byte) { starts = startsBoot(code) })
+		return err == nil && starts
+	})
+}
+
+func startsBoot(code []byte) bool {
+	has := func(s string) bool { return bytes.Contains(code, []byte(s)) }
+	return has("\n@SpringBootApplication") || has(" main(") && (has("SpringApplication") || has("runApplication") || has("@SpringBootApplication"))
+}

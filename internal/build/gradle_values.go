@@ -1,0 +1,184 @@
+package build
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+	"poolcheck/parsers/gradle"
+	"poolcheck/parsers/properties"
+	"poolcheck/parsers/shell"
+)
+
+var definers = []string{"def", "val", "var", "const", "private", "internal", "final", "String"}
+
+func isDefinition(s gradle.Statement) bool { return slices.Contains(definers, s.Head()) }
+
+// define records a variable: `def a = …`, `ext.a = …`, `extra["a"] = …`, `set("a", …)`, `val a by extra(…)`.
+func (e *evaluator) define(s gradle.Statement, scope string) {
+	tokens := s.Tokens
+	for len(tokens) > 0 && slices.Contains(definers, tokens[0].Text.String()) {
+		tokens = tokens[1:]
+	}
+	split := slices.IndexFunc(tokens, func(t gradle.Token) bool { return t.Is("=") || t.Is(",") || t.Text.String() == "by" })
+	extra := containsAny(scope+s.Head(), "ext.", "extra") || s.Head() == "ext"
+	if split < 1 || !isDefinition(s) && !extra && (scope != "" || !tokens[split].Is("=")) {
+		return
+	}
+	name := firstPresent(append(gradle.Strings(tokens[:split]), tokens[0].Text)...).String()
+	name, tokens = withoutOwner(name), tokens[split+1:]
+	e.lists[name] = tokens
+	if value := e.value(tokens); value.Present() {
+		e.variables[name] = value
+		if object, found := strings.CutPrefix(scope, "object."); found {
+			e.variables[object+name] = value
+		}
+	}
+	// versions = [boot: "3.5.6"]
+	for i := 1; i+1 < len(tokens); i++ {
+		if tokens[i].Is(":") && tokens[i+1].Kind == gradle.String {
+			e.variables[name+"."+tokens[i-1].Text.String()] = e.template(tokens[i+1].Text)
+		}
+	}
+}
+
+func withoutOwner(name string) string {
+	for _, owner := range []string{"rootProject.", "project.", "ext.", "extra."} {
+		name = strings.TrimPrefix(name, owner)
+	}
+	return name
+}
+
+// value returns the first thing in an expression that has a known value.
+func (e *evaluator) value(tokens []gradle.Token) model.Text {
+	isKey := false // the string that follows names a property
+	for i, token := range tokens {
+		var value model.Text
+		switch {
+		case token.Kind == gradle.String && isKey:
+			value, isKey = e.variable(token.Text.String()), false
+		case token.Kind == gradle.String:
+			return e.sum(tokens[i:])
+		case token.Kind == gradle.Name:
+			name := token.Text.String()
+			isKey = isKey || containsAny(name, "roperty", "roperties", "getenv", "findVersion") ||
+				i+1 < len(tokens) && tokens[i+1].Is("[")
+			if value = e.variable(name); name != "" && name[0] >= '0' && name[0] <= '9' || strings.Contains(name, "VERSION_") {
+				value = firstPresent(value, token.Text)
+			}
+		}
+		if value.Present() {
+			return value
+		}
+	}
+	return model.Text{}
+}
+
+// sum reads "a" + b + "c".
+func (e *evaluator) sum(tokens []gradle.Token) model.Text {
+	parts := []model.Text{e.template(tokens[0].Text)}
+	for i := 1; i+1 < len(tokens) && tokens[i].Is("+"); i += 2 {
+		parts = append(parts, orHole(e.value(tokens[i+1:i+2]), tokens[i+1].Text))
+	}
+	return bounded(parts)
+}
+
+// template replaces $name and ${expression} in a string.
+func (e *evaluator) template(text model.Text) model.Text {
+	var parts []model.Text
+	for {
+		i := strings.IndexByte(text.String(), '$')
+		if i < 0 {
+			return bounded(append(parts, text))
+		}
+		written := text.Slice(i, i+1)
+		if parameter, ok := shell.ParseParameter(text.From(i)); ok {
+			written = parameter.Written
+		}
+		if written.String() == "$project" || written.String() == "$rootProject" { // Groovy reads on over dots
+			written = text.Slice(i, i+1+gradle.Tokens(text.Slice(i+1, min(text.Len(), i+100)))[0].Text.Len())
+		}
+		value := model.Text{}
+		if strings.Count(written.String(), "$") == 1 { // templates inside templates are not followed
+			value = e.value(gradle.Tokens(written.From(1)))
+		}
+		parts, text = append(parts, text.Slice(0, i), orHole(value, written)), text.From(i+written.Len())
+	}
+}
+
+func orHole(value, use model.Text) model.Text {
+	if value.Present() {
+		return value
+	}
+	return model.Unresolved(use.Pos(), "the build computes it")
+}
+
+func bounded(parts []model.Text) model.Text {
+	size := 0
+	for _, part := range parts {
+		size += part.Len()
+	}
+	if size > maxValue {
+		return orHole(model.Text{}, parts[0])
+	}
+	return model.Concat(parts...)
+}
+
+func (e *evaluator) variable(name string) model.Text {
+	for _, call := range []string{".toInt", ".toInteger", ".toString", ".get"} {
+		name = strings.TrimSuffix(name, call)
+	}
+	if name == "rootProject.name" {
+		return model.Literal(e.build.name)
+	}
+	name = withoutOwner(name)
+	switch name {
+	case "name":
+		return model.Literal(e.Artifact)
+	case "rootDir", "settingsDir", "projectDir":
+		return model.Literal(".") // a path is tried from both folders
+	}
+	if catalog, accessor := e.catalog(name); catalog != nil {
+		return catalog.Versions[strings.TrimPrefix(accessor, "versions.")]
+	}
+	return firstPresent(e.variables[name], e.property(name), e.build.constants[name], e.libs().Versions[gradle.Accessor(name)])
+}
+
+// property looks in the gradle.properties of the project and of those above it.
+func (e *evaluator) property(name string) model.Text {
+	for dir := range ancestors(e.Dir) {
+		if file := path.Join(dir, "gradle.properties"); e.build.tree.Has(file) {
+			// What can be read of a broken file is enough: a value that is missing becomes a hole.
+			values, _ := source.Parse(e.build.tree, file, gradleProperties)
+			if value, found := values[name]; found {
+				return value
+			}
+		}
+	}
+	return model.Text{}
+}
+
+func gradleProperties(text model.Text) (map[string]model.Text, error) {
+	entries, err := properties.Parse(text)
+	values := map[string]model.Text{}
+	for _, entry := range entries {
+		values[entry.Name.String()] = entry.Value.TrimSpace()
+	}
+	return values, err
+}
+
+// catalog splits an accessor such as libs.spring.web into its catalog, or nil, and the rest.
+func (e *evaluator) catalog(name string) (*gradle.Catalog, string) {
+	owner, accessor, _ := strings.Cut(strings.TrimSuffix(withoutOwner(name), ".get"), ".")
+	return e.build.catalogs[owner], strings.TrimSuffix(accessor, ".asProvider")
+}
+
+// libs is the catalog that lookups by name, such as findLibrary("web"), conventionally use.
+func (e *evaluator) libs() *gradle.Catalog {
+	if catalog := e.build.catalogs["libs"]; catalog != nil {
+		return catalog
+	}
+	return &gradle.Catalog{}
+}

@@ -1,0 +1,114 @@
+// Package build finds a repository's Maven and Gradle modules: which of them are applications,
+// their Boot and Java versions, and what is on their classpath.
+package build
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+)
+
+// MaxDepth is the longest chain of parents, imports, applied scripts or properties that is followed.
+const MaxDepth = 100
+
+// project is a module and what else its build says, in terms common to Maven and Gradle.
+type project struct {
+	*model.Module
+	needs    []need
+	excluded []library // from the whole classpath
+
+	aggregator bool // it builds no code of its own
+	foreign    bool // it is built for Android, Quarkus or the like
+	executable bool // a Boot plugin packages it
+	disabled   bool // that packaging is switched off
+	namesMain  bool // its own build file names a main class
+	used       bool // a sibling depends on it
+}
+
+// Modules returns every module of the tree, libraries too, sorted by folder.
+func Modules(tree *source.Tree) []*model.Module {
+	projects := mavenProjects(tree)
+	projects = append(projects, gradleProjects(tree)...)
+	// Where a folder has both builds, the pom counts.
+	slices.SortStableFunc(projects, func(a, b *project) int { return cmp.Compare(a.Dir, b.Dir) })
+	projects = slices.CompactFunc(projects, func(a, b *project) bool { return a.Dir == b.Dir })
+	for _, p := range projects {
+		for _, n := range p.needs {
+			if n.sibling != nil && n.sibling != p {
+				n.sibling.used = true
+			}
+		}
+	}
+	source.Map(projects, func(p *project) *project { return p.resolveClasspath() })
+	return source.Map(projects, func(p *project) *model.Module {
+		p.Application = p.isApplication(tree, len(projects) == 1)
+		return p.Module
+	})
+}
+
+func newProject(dir, buildFile string) *project {
+	return &project{Module: &model.Module{Dir: dir, Build: model.FileStart(buildFile)}}
+}
+
+// setRoots takes the folders that the build names, then the conventional ones.
+func (p *project) setRoots(tree *source.Tree, resources, sources []string) {
+	p.Resources = existingDirs(tree, p.Dir, append(resources, "src/main/resources"))
+	if len(p.Resources) == 0 {
+		p.Resources = []string{path.Join(p.Dir, "src/main/resources")}
+	}
+	p.Sources = existingDirs(tree, p.Dir, append(sources, "src/main/java", "src/main/kotlin"))
+}
+
+func existingDirs(tree *source.Tree, base string, written []string) []string {
+	var dirs []string
+	for _, name := range written {
+		if dir, ok := source.Join(base, name); ok && dir != base && tree.IsDir(dir) && !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+// addAlias takes the name of a jar or, without its tag, of an image.
+func (p *project) addAlias(name model.Text) {
+	alias := name.String()
+	if colon := strings.LastIndexByte(alias, ':'); colon > strings.LastIndexByte(alias, '/') {
+		alias = alias[:colon]
+	}
+	alias = strings.TrimSuffix(strings.TrimSuffix(path.Base(alias), ".jar"), ".war")
+	alias, _, _ = strings.Cut(alias, "-"+model.Hole)
+	if alias != "." && alias != "" && alias != p.Artifact && !strings.Contains(alias, model.Hole) && !slices.Contains(p.Aliases, alias) {
+		p.Aliases = append(p.Aliases, alias)
+	}
+}
+
+func bootVersion(text model.Text) model.Value[model.Version] {
+	if version := model.ParseVersion(text.String()); version.Known() && text.Known() {
+		return model.From(version, text, "Spring Boot version")
+	}
+	return model.Value[model.Version]{}
+}
+
+// javaVersion reads "21", "1.8" or Gradle's "VERSION_1_8".
+func javaVersion(text model.Text, key string) model.Count {
+	_, number, _ := strings.Cut(text.String(), "VERSION_")
+	number = strings.TrimPrefix(strings.ReplaceAll(cmp.Or(number, text.String()), "_", "."), "1.")
+	number, _, _ = strings.Cut(number, ".")
+	if major, err := strconv.Atoi(number); err == nil && major > 0 {
+		return model.From(major, text, key)
+	}
+	return model.Count{}
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}
+
+func containsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}

@@ -1,0 +1,158 @@
+package compose
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+	"poolcheck/parsers/yamldoc"
+)
+
+// The names that Compose looks for, in its order.
+var (
+	defaultNames  = []string{"compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml"}
+	overrideNames = []string{"compose.override.yml", "compose.override.yaml", "docker-compose.override.yml", "docker-compose.override.yaml"}
+	topLevelKeys  = []string{"version", "name", "include", "services", "networks", "volumes", "configs", "secrets", "models"}
+)
+
+func isDefault(file string) bool  { return slices.Contains(defaultNames, path.Base(file)) }
+func isOverride(file string) bool { return slices.Contains(overrideNames, path.Base(file)) }
+
+func namedCompose(file string) bool {
+	return strings.Contains(strings.ToLower(path.Base(file)), "compose")
+}
+
+// findFiles returns the Compose files that parse, and remarks on those that do not.
+func findFiles(tree *source.Tree) (files []string, remarks model.Remarks) {
+	candidates := slices.DeleteFunc(tree.WithExt(".yml", ".yaml"), func(file string) bool {
+		return !namedCompose(file) && (strings.Contains(file, "src/main/resources/") || strings.HasPrefix(path.Base(file), "values"))
+	})
+	type verdict struct {
+		compose bool
+		model.Remarks
+	}
+	for i, v := range source.Map(candidates, func(file string) (v verdict) {
+		v.compose = recognize(tree, file, &v.Remarks)
+		return v
+	}) {
+		if remarks.Add(v.Remarks); v.compose {
+			files = append(files, candidates[i])
+		}
+	}
+	return files, remarks
+}
+
+func recognize(tree *source.Tree, file string, remarks *model.Remarks) bool {
+	text, _ := tree.Read(file) // Parse meets the same error
+	hasKey := func(key string) bool {
+		return strings.HasPrefix(text.String(), key) || strings.Contains(text.String(), "\n"+key)
+	}
+	if !namedCompose(file) && !hasKey("services:") {
+		return false
+	}
+	documents, err := source.Parse(tree, file, yamldoc.Parse)
+	switch {
+	case err == nil:
+		return slices.ContainsFunc(documents, func(d yamldoc.Document) bool { return isCompose(d.Root, file, remarks) })
+	case !isDefault(file) && !isOverride(file) && (!namedCompose(file) || !hasKey("services:")):
+	case strings.Contains(text.String(), "{%") || strings.Contains(text.String(), ": {{"):
+		remarks.Skip(model.AboutEverything, model.FileStart(file), "%s is a template of a Compose file", file)
+	default:
+		remarks.Fail(err, file)
+	}
+	return false
+}
+
+func isCompose(root *yamldoc.Node, file string, remarks *model.Remarks) bool {
+	runs := func(s yamldoc.Entry) bool { return s.Value.Text("image").Present() || s.Value.Get("build") != nil }
+	if namedCompose(file) {
+		if len(root.Pairs("services")) > 0 || len(root.List("include")) > 0 {
+			return true
+		}
+		if isDefault(file) && slices.ContainsFunc(root.Pairs(), runs) {
+			remarks.Skip(model.AboutEverything, root.Pos(), "%s has the retired format without a services key", file)
+		}
+		return false
+	}
+	foreign := slices.ContainsFunc(root.Pairs(), func(entry yamldoc.Entry) bool {
+		return !slices.Contains(topLevelKeys, entry.Key.String()) && !strings.HasPrefix(entry.Key.String(), "x-")
+	})
+	return !foreign && slices.ContainsFunc(root.Pairs("services"), func(s yamldoc.Entry) bool {
+		return runs(s) || s.Value.Get("extends") != nil || s.Value.Get("environment") != nil || s.Value.Get("deploy") != nil
+	})
+}
+
+// folders holds the Compose files by folder.
+type folders struct {
+	tree  *source.Tree
+	files map[string][]string
+}
+
+// first returns the first of the names that dir has, or "".
+func (f folders) first(dir string, names []string) string {
+	for _, name := range names {
+		if file := path.Join(dir, name); slices.Contains(f.files[dir], file) {
+			return file
+		}
+	}
+	return ""
+}
+
+// projectOf loads a file with those that go with it. It is nil for an override that another file brings.
+func (f folders) projectOf(file string) *project {
+	dir := path.Dir(file)
+	base, override := f.first(dir, defaultNames), f.first(dir, overrideNames)
+	if file == override && base != "" {
+		return nil
+	}
+	p := load(f.tree, file)
+	if file == base {
+		if listed := f.listedInDotenv(p); slices.Contains(listed, file) {
+			return load(f.tree, listed...)
+		} else if override != "" {
+			return load(f.tree, base, override)
+		}
+		return p
+	}
+	missing := p.lacks()
+	for _, base := range f.bases(file) {
+		if missing == 0 {
+			break
+		}
+		if merged := load(f.tree, base, file); merged.lacks() < missing {
+			p, missing = merged, merged.lacks()
+		}
+	}
+	return p
+}
+
+func (f folders) listedInDotenv(p *project) (files []string) {
+	dir := path.Dir(p.files[0])
+	for _, name := range strings.FieldsFunc(p.env("COMPOSE_FILE").String(), func(c rune) bool { return c == ':' || c == ';' }) {
+		if file, ok := source.Join(dir, name); ok && f.tree.Has(file) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// bases returns the files that file may be laid over, likeliest first.
+func (f folders) bases(file string) []string {
+	dir := path.Dir(file)
+	var extended, shared []string
+	for _, other := range slices.Backward(f.files[dir]) {
+		if stem := strings.TrimSuffix(other, path.Ext(other)); strings.HasPrefix(file, stem) && !isDefault(other) {
+			extended = append(extended, other)
+		} else if isShared(other) {
+			shared = append(shared, other)
+		}
+	}
+	bases := slices.Concat(extended, []string{f.first(dir, defaultNames)}, shared, []string{f.first(path.Dir(dir), defaultNames)})
+	return slices.DeleteFunc(bases, func(base string) bool { return base == "" || base == file })
+}
+
+func isShared(file string) bool {
+	return slices.ContainsFunc(words(path.Base(file)), func(word string) bool { return word == "base" || word == "common" })
+}

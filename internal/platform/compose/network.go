@@ -1,0 +1,85 @@
+package compose
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/parsers/yamldoc"
+)
+
+// maxPortRange is how many ports of a range are listed.
+const maxPortRange = 100
+
+func (s *service) hosts() []string {
+	names := []string{s.name.String(), s.text("container_name").String(), s.text("hostname").String()}
+	for _, network := range s.get("networks").entries() {
+		names = append(names, stack{network}.get("aliases").names()...)
+		names = append(names, network.text("ipv4_address").String())
+	}
+	return addHosts(nil, names...)
+}
+
+func addHosts(hosts []string, names ...string) []string {
+	for _, name := range names {
+		if name = strings.ToLower(name); name != "" && !strings.Contains(name, model.Hole) && !slices.Contains(hosts, name) {
+			hosts = append(hosts, name)
+		}
+	}
+	return hosts
+}
+
+// connect applies what a service says of others: links, a shared network, waiting for a task's end.
+func (p *project) connect(s *service, workloads map[*service]*model.Workload) {
+	w := workloads[s]
+	for _, link := range s.get("links").names() {
+		name, alias, _ := strings.Cut(link, ":")
+		if other := workloads[p.byName[name]]; other != nil {
+			other.Hosts = addHosts(other.Hosts, alias)
+		}
+	}
+	mode := s.text("network_mode").String()
+	w.HostNetwork = mode == "host"
+	if name, shared := strings.CutPrefix(mode, "service:"); shared {
+		if other := workloads[p.byName[name]]; other != nil {
+			w.Pod, other.Pod = name, name
+			w.Hosts = addHosts(w.Hosts, other.Hosts...)
+		}
+	}
+	for _, dependency := range s.get("depends_on").entries() {
+		if other := workloads[p.byName[dependency.key.String()]]; other != nil && dependency.Str("condition") == "service_completed_successfully" {
+			other.Batch = true
+		}
+	}
+}
+
+// ports reads "[address:][published:]target[/protocol]" and the long syntax.
+func (s *service) ports() []model.Port {
+	var ports []model.Port
+	for _, item := range s.get("ports").items() {
+		published, target := item.text("published").String(), item.text("target").String()
+		if item.Kind == yamldoc.Scalar {
+			short, _, _ := strings.Cut(item.text().String(), "/")
+			parts := strings.Split(":"+short, ":")
+			published, target = parts[len(parts)-2], parts[len(parts)-1]
+		}
+		firstPublished, nPublished := portRange(published)
+		firstTarget, nTargets := portRange(target)
+		for i := range min(max(nPublished, nTargets), maxPortRange) {
+			port := model.Port{Published: firstPublished + min(i, nPublished-1), Target: firstTarget + min(i, nTargets-1)}
+			if port.Target > 0 && !slices.Contains(ports, port) {
+				ports = append(ports, port)
+			}
+		}
+	}
+	return ports
+}
+
+// portRange reads "80" or "80-82". What is no number is the one port 0.
+func portRange(written string) (first, size int) {
+	from, to, _ := strings.Cut(written, "-")
+	first, _ = strconv.Atoi(from)
+	last, _ := strconv.Atoi(to)
+	return first, max(1, last-first+1)
+}

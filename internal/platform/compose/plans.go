@@ -1,0 +1,103 @@
+// Package compose reads Docker Compose projects into plans.
+package compose
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+)
+
+// Plans returns a plan for each way to run the tree's Compose files, and remarks on files that do not parse.
+func Plans(tree *source.Tree) ([]*model.Plan, model.Remarks) {
+	files, remarks := findFiles(tree)
+	f := folders{tree, map[string][]string{}}
+	for _, file := range files {
+		f.files[path.Dir(file)] = append(f.files[path.Dir(file)], file)
+	}
+	projects := source.Map(files, f.projectOf)
+	parts := partsOfOthers(files, projects)
+	var wanted []int
+	for i, p := range projects {
+		if p != nil && !parts[files[i]] {
+			wanted = append(wanted, i)
+		}
+	}
+	return slices.Concat(source.Map(wanted, func(i int) []*model.Plan { return projects[i].plans(files[i]) })...), remarks
+}
+
+// partsOfOthers finds the files that are no deployment by themselves. One with a default name stays
+// a deployment when a neighbour builds on it, since a plain `docker compose up` runs it.
+func partsOfOthers(files []string, projects []*project) map[string]bool {
+	parts, incomplete := map[string]bool{}, map[string]bool{}
+	for i, p := range projects {
+		incomplete[files[i]] = p != nil && p.lacks() > 0
+	}
+	for i, p := range projects {
+		if p == nil || parts[files[i]] { // so that files which use each other do not all vanish
+			continue
+		}
+		mark := func(used []string, isPart func(file string) bool) {
+			for _, file := range used {
+				parts[file] = parts[file] || file != files[i] && (incomplete[file] || isPart(file))
+			}
+		}
+		mark(p.included, func(file string) bool { return !isDefault(file) || !source.Within(files[i], path.Dir(file)) })
+		mark(p.extended, func(file string) bool { return !isDefault(file) && environmentOf(file, "") != "prod" })
+		mark(p.files, func(file string) bool { return isShared(file) || isDefault(files[i]) })
+	}
+	return parts
+}
+
+func (p *project) plans(file string) []*model.Plan {
+	workloads := p.workloads()
+	for _, s := range p.services {
+		if w := workloads[s]; !w.Image.Present() && len(s.get("build")) == 0 && len(s.get("provider")) == 0 {
+			p.Skip(model.AboutEverything, w.At, "the service %s has no image, and no file beside %s gives it one", w.Name, file)
+		}
+	}
+	var plans []*model.Plan
+	for _, choice := range p.choices(workloads) {
+		plan := &model.Plan{Name: file, Environment: environmentOf(file, choice.profile), Platform: model.Compose, File: file}
+		if choice.profile != "" {
+			plan.Name += " (profile " + choice.profile + ")"
+		}
+		for _, s := range choice.services {
+			own := *workloads[s]
+			plan.Workloads = append(plan.Workloads, &own)
+		}
+		plan.Add(p.Remarks)
+		plans = append(plans, plan)
+	}
+	return plans
+}
+
+var (
+	fillerWords      = []string{"docker", "compose", "dockercompose", "yml", "yaml", "override"}
+	environmentWords = []string{
+		"local", "dev", "develop", "development", "test", "testing", "it", "e2e", "ci",
+		"qa", "uat", "stage", "staging", "preprod", "prod", "production", "prd", "live",
+	}
+	synonyms = map[string]string{"devcontainer": "dev", "tests": "test", "localhost": "local"}
+)
+
+// environmentOf returns the words that choose among alternatives: those of the folders that name an
+// environment, and all of the file name's and the profile's.
+func environmentOf(file, profile string) string {
+	inFolders := slices.DeleteFunc(words(path.Dir(file)), func(word string) bool { return !slices.Contains(environmentWords, word) })
+	inName := slices.DeleteFunc(words(path.Base(file)), func(word string) bool { return slices.Contains(fillerWords, word) })
+	return strings.Join(slices.Compact(slices.Concat(inFolders, inName, words(profile))), "-")
+}
+
+func words(name string) []string {
+	all := strings.FieldsFunc(strings.ToLower(name), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+	for i, word := range all {
+		if synonym, found := synonyms[word]; found {
+			all[i] = synonym
+		}
+	}
+	return all
+}

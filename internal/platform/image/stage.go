@@ -1,0 +1,215 @@
+package image
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+	"poolcheck/parsers/dockerfile"
+	"poolcheck/parsers/shell"
+)
+
+// MaxStages is the most stages of one Dockerfile that are read.
+const MaxStages = 500
+
+// layouts are the variables and folders of official images that Dockerfiles rely on.
+var layouts = []struct{ repository, variable, dir string }{
+	{"tomcat", "CATALINA_HOME", "/usr/local/tomcat"},
+	{"httpd", "HTTPD_PREFIX", "/usr/local/apache2"},
+}
+
+// builder follows one build of a Dockerfile.
+type builder struct {
+	tree    *source.Tree
+	build   *model.ImageBuild
+	file    *dockerfile.File
+	globals model.Variables
+	built   map[int]*stage
+	hints   hints
+	model.Remarks
+}
+
+// stage is the image that a stage of the Dockerfile yields.
+type stage struct {
+	files
+	base       model.Text
+	jdk        model.Count
+	env        model.Variables
+	args       model.Variables // with the base image's own variables
+	workDir    string
+	entrypoint []model.Text
+	command    []model.Text
+	ownCommand bool // CMD was given in this stage
+}
+
+func newBuilder(tree *source.Tree, build *model.ImageBuild) *builder {
+	return &builder{tree: tree, build: build, built: map[int]*stage{}}
+}
+
+// final returns the target stage, or nil.
+func (b *builder) final() *stage {
+	var err error
+	name := b.build.Dockerfile
+	if b.file, err = source.Parse(b.tree, name, dockerfile.Parse); err != nil {
+		if fault := model.AsFault(err, name); b.tree.Has(name) {
+			b.Skip(model.AboutEverything, fault.At, "%s was not read: %s", name, fault.Message)
+		} else {
+			b.Skip(model.AboutEverything, model.Pos{File: name}, "%s", fault.Message)
+		}
+		return nil
+	}
+	if len(b.file.Stages) > MaxStages {
+		b.Skip(model.AboutEverything, model.FileStart(name), "%s has more stages than the limit of %d", name, MaxStages)
+		return nil
+	}
+	for _, in := range b.file.Args {
+		b.globals = append(b.globals, b.arguments(in, b.globals.Get)...)
+	}
+	if target := b.stageNamed(b.build.Target, len(b.file.Stages)); target != nil {
+		return target
+	}
+	return b.stage(len(b.file.Stages) - 1)
+}
+
+// stageNamed returns the stage before the given one with that name or number, or nil.
+func (b *builder) stageNamed(name string, before int) *stage {
+	for i, candidate := range b.file.Stages[:before] {
+		if name != "" && (candidate.Name == strings.ToLower(name) || strconv.Itoa(i) == name) {
+			return b.stage(i)
+		}
+	}
+	return nil
+}
+
+func (b *builder) stage(i int) *stage {
+	if b.built[i] == nil {
+		s := b.from(shell.Word(b.file.Stages[i].From, b.globals.Get), i)
+		for _, in := range b.file.Stages[i].Instructions {
+			b.apply(s, in, i)
+		}
+		b.built[i] = s
+	}
+	return b.built[i]
+}
+
+func (b *builder) from(base model.Text, i int) *stage {
+	if parent := b.stageNamed(base.String(), i); parent != nil {
+		s := *parent
+		s.env, s.args, s.mounts, s.ownCommand = slices.Clip(s.env), slices.Clip(s.args), slices.Clip(s.mounts), false
+		return &s
+	}
+	s := &stage{files: files{tree: b.tree, remarks: &b.Remarks}, base: base, jdk: jdkOf(base)}
+	repository, _ := Name(base.String())
+	for _, layout := range layouts {
+		if repository == layout.repository {
+			s.workDir, s.args = layout.dir, model.Variables{{Name: model.Literal(layout.variable), Value: model.Literal(layout.dir)}}
+		}
+	}
+	return s
+}
+
+func (s *stage) lookup(name string) model.Text { return shell.Over(s.env.Get, s.args.Get)(name) }
+
+func (s *stage) path(name string) string { return shell.Command{Dir: s.workDir}.Path(name) }
+
+func (b *builder) apply(s *stage, in dockerfile.Instruction, i int) {
+	switch in.Keyword {
+	case "ARG":
+		s.args = append(s.args, b.arguments(in, s.lookup)...)
+	case "ENV":
+		s.env = append(s.env, assignments(in, s.lookup)...)
+	case "WORKDIR":
+		s.workDir = s.path(shell.Word(in.Rest, s.lookup).String())
+	case "COPY", "ADD":
+		b.copy(s, in, b.stageNamed(shell.Word(in.Flags.Get("from"), s.lookup).String(), i))
+	case "RUN":
+		b.run(s, in)
+	case "CMD":
+		s.command, s.ownCommand = commandLine(in), true
+	case "ENTRYPOINT":
+		if s.entrypoint = commandLine(in); !s.ownCommand {
+			s.command = nil
+		}
+	}
+}
+
+// arguments reads an ARG: the build's value wins, then the default, then that of a global ARG.
+func (b *builder) arguments(in dockerfile.Instruction, env shell.Env) model.Variables {
+	var args model.Variables
+	for _, word := range dockerfile.Split(in.Rest) {
+		name, written, hasDefault := word.Cut("=")
+		value := b.build.Args.Get(name.String())
+		switch {
+		case value.Present():
+		case hasDefault:
+			value = shell.Word(written, env)
+		default:
+			value = b.globals.Get(name.String())
+		}
+		if value.Present() {
+			args = append(args, model.Variable{Name: name, Value: value})
+		}
+	}
+	return args
+}
+
+// assignments reads `ENV a=1 b=2` and the older `ENV a 1`.
+func assignments(in dockerfile.Instruction, env shell.Env) model.Variables {
+	env = withUnknownArguments(env, in)
+	if name, rest := dockerfile.CutWord(in.Rest); !strings.Contains(name.String(), "=") {
+		return model.Variables{{Name: name, Value: shell.Word(rest, env)}}
+	}
+	var variables model.Variables
+	for _, word := range dockerfile.Split(in.Rest) {
+		if name, value, found := word.Cut("="); found {
+			variables = append(variables, model.Variable{Name: name, Value: shell.Word(value, env)})
+		}
+	}
+	return variables
+}
+
+// withUnknownArguments makes a hole of an unset variable that is a whole value, as in `ENV A=$A`:
+// a pipeline passes it as a build argument.
+func withUnknownArguments(env shell.Env, in dockerfile.Instruction) shell.Env {
+	return func(name string) model.Text {
+		value := env(name)
+		if value.Present() {
+			return value
+		}
+		for _, word := range dockerfile.Split(in.Rest) {
+			use := word.From(strings.IndexByte(word.String(), '=') + 1)
+			if bare := strings.Trim(use.String(), `"`); bare == "$"+name || bare == "${"+name+"}" {
+				return model.Unresolved(use.Pos(), name+" is given when the image is built")
+			}
+		}
+		return value
+	}
+}
+
+func commandLine(in dockerfile.Instruction) []model.Text {
+	if words, isList := in.List(); isList {
+		return words
+	}
+	return []model.Text{model.Literal("/bin/sh"), model.Literal("-c"), in.Rest}
+}
+
+// run follows what a RUN does to files, and what it says of the JDK and the module.
+func (b *builder) run(s *stage, in dockerfile.Instruction) {
+	script := in.Script.String()
+	if !containsAny(script, ">", "cp ", "mv ", "rm ", "sed ", "tee ", "jdk", "jre", "corretto", "mvn", "gradle") {
+		return
+	}
+	// A RUN that does not parse is some other shell's, and rarely concerns us.
+	commands, _ := shell.Shell{Env: s.lookup, Dir: s.workDir}.Trace(in.Script)
+	for _, command := range commands {
+		s.follow(command, s.lookup)
+		s.jdk = installedJDK(command).Or(s.jdk)
+		b.hints.addBuildCommand(command)
+	}
+}
+
+func containsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}
