@@ -165,13 +165,14 @@ func (p *parser) javaVariables(d Declaration, t Type) []*Variable {
 
 func (p *parser) kotlinHeader(class *Class) {
 	start := p.i
-	d := p.modifiers()
+	if p.skipAnnotations(); p.peek(1) == "constructor" { // after its visibility
+		p.i++
+	}
 	if !p.accept("constructor") {
-		p.i, d = start, Declaration{}
+		p.i = start
 	}
 	if p.at("(") {
-		d.Name, d.Text = class.Name, class.Text
-		constructor := &Method{Declaration: d, Class: class, Constructor: true, Params: p.parameters()}
+		constructor := &Method{Declaration: Declaration{Name: class.Name, Text: class.Text}, Class: class, Constructor: true, Params: p.parameters()}
 		// A plain parameter is in scope for initializers, much as a property is.
 		class.Methods, class.Fields = append(class.Methods, constructor), append(class.Fields, constructor.Params...)
 	}

@@ -14,7 +14,7 @@ func (p *parser) qualifiedName() string {
 // typeName reads a type. Its Name is empty where none comes next.
 func (p *parser) typeName() Type {
 	defer p.ascend(p.descend())
-	p.annotations()
+	p.skipAnnotations()
 	if p.file.Kotlin {
 		p.accept("suspend")
 		if p.at("(") {
@@ -92,6 +92,16 @@ func (p *parser) closesAngle() bool {
 		}
 	}
 	return false
+}
+
+// skipAnnotations does not read their arguments, so that trying a type and going back costs little.
+func (p *parser) skipAnnotations() {
+	for p.at("@") && p.isWord(1) {
+		p.i++
+		if p.qualifiedName(); p.at("(") {
+			p.skip()
+		}
+	}
 }
 
 func (p *parser) annotations() []*Node {
