@@ -2,15 +2,20 @@
 package cluster
 
 import (
+	"slices"
+
 	"poolcheck/internal/model"
+	"poolcheck/internal/platform/helm"
 	"poolcheck/internal/platform/kubernetes"
+	"poolcheck/internal/platform/kustomize"
 	"poolcheck/internal/source"
 )
 
 // Plans returns one plan for each deployment, and the remarks that belong to none of them.
 func Plans(tree *source.Tree) ([]*model.Plan, model.Remarks) {
-	bundles, remarks := kubernetes.Bundles(tree, func(string) bool { return false })
-	plans, unplaced := kubernetes.Plans(bundles)
+	overlays, charts := kustomize.Read(tree), helm.Read(tree)
+	plain, remarks := kubernetes.Bundles(tree, func(file string) bool { return overlays.Owns(file) || charts.Owns(file) })
+	plans, unplaced := kubernetes.Plans(slices.Concat(plain, overlays.Bundles, charts.Bundles))
 	remarks.Add(unplaced)
 	return plans, remarks
 }

@@ -29,11 +29,11 @@ func (x *index) variables(namespace string, container *yamldoc.Node) *environmen
 			kind, ref = "Secret", from.Get("secretRef")
 		}
 		holder := x.find(kind, namespace, ref.Str("name"))
-		if holder.Node == nil && ref != nil {
+		if (holder.Node == nil || holder.Partial) && ref != nil {
 			env.hidden = append(env.hidden, model.Gap{At: ref.Pos(),
 				Reason: fmt.Sprintf("the %s %q, which may set any variable, is not in the repository", kind, ref.Str("name"))})
 		}
-		for _, v := range Data(holder) {
+		for _, v := range entries(holder) {
 			if prefix := from.Str("prefix"); prefix != "" {
 				v.Name = v.Name.As(prefix + v.Name.String())
 			}
@@ -71,14 +71,14 @@ func (x *index) valueFrom(namespace, name string, from *yamldoc.Node) model.Text
 	if value := datum(holder, ref.Str("key")); value.Present() {
 		return value.Through(ref.Text("key").Pos())
 	}
-	if holder.Node != nil && ref.Str("optional") == "true" {
+	if holder.Node != nil && !holder.Partial && ref.Str("optional") == "true" {
 		return model.Text{}
 	}
 	return model.Unresolved(ref.Pos(), fmt.Sprintf("%s comes from the %s %q", name, kind, ref.Str("name")))
 }
 
-// Data returns the entries of a ConfigMap or Secret, weakest first.
-func Data(holder Object) model.Variables {
+// entries returns the data of a ConfigMap or Secret, weakest first.
+func entries(holder Object) model.Variables {
 	data := Variables(holder.Get("data"))
 	for i, v := range data {
 		data[i].Value = decoded(holder, v.Name.String(), v.Value)

@@ -42,7 +42,7 @@ func (x *index) volumeFiles(namespace string, volume, use *yamldoc.Node) []model
 		files = append(files, model.Variable{Name: item.Text("path"), Value: datum(holder, item.Str("key"))})
 	}
 	if files == nil {
-		files = Data(holder)
+		files = entries(holder)
 	}
 	var mounts []model.Mount
 	subPath := strings.TrimSuffix(path.Join("/", use.Str("subPath")), "/")

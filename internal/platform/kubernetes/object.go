@@ -13,6 +13,7 @@ import (
 type Object struct {
 	*yamldoc.Node
 	Assumed string // why its counts and timeouts are unproven: it stands for what a remote chart would render
+	Partial bool   // a ConfigMap or Secret with further entries that we cannot see
 }
 
 // Kind is the object's kind, such as "Deployment".
@@ -58,7 +59,7 @@ func Parse(text model.Text) ([]Object, model.Remarks) {
 		}
 		parsed, err := yamldoc.Parse(document)
 		if err != nil {
-			remarkOnSyntax(&remarks, document, err)
+			RemarkOnSyntax(&remarks, document, err)
 		}
 		for _, each := range parsed {
 			objects = appendObjects(objects, each.Root)
@@ -67,7 +68,8 @@ func Parse(text model.Text) ([]Object, model.Remarks) {
 	return objects, remarks
 }
 
-func remarkOnSyntax(remarks *model.Remarks, document model.Text, err error) {
+// RemarkOnSyntax records that a document does not parse: a Fault, unless it looks like a template.
+func RemarkOnSyntax(remarks *model.Remarks, document model.Text, err error) {
 	fault := model.AsFault(err, document.Pos().File)
 	for _, mark := range []string{"{{", "{%", "${", "<%", "#{", ": @", ": %", "..."} {
 		if strings.Contains(document.String(), mark) {

@@ -1,0 +1,159 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"text/template"
+	"time"
+
+	"poolcheck/internal/model"
+	"poolcheck/parsers/yamldoc"
+)
+
+func addPlainFunctions(functions map[string]any) {
+	maps.Copy(functions, map[string]any{
+		"print": fmt.Sprint, "printf": fmt.Sprintf, "println": fmt.Sprintln,
+		"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper,
+
+		// The same input must give the same output.
+		"now":  func() time.Time { return time.Unix(0, 0).UTC() },
+		"keys": sortedKeys,
+		"values": func(m map[string]any) (values []any) {
+			for _, key := range sortedKeys(m) {
+				values = append(values, m[key])
+			}
+			return values
+		},
+
+		// These must keep values traced.
+		"deepCopy":       func(value any) any { return copied(value, func(leaf any) any { return leaf }) },
+		"merge":          func(into map[string]any, others ...map[string]any) any { return merge(false, into, others...) },
+		"mergeOverwrite": func(into map[string]any, others ...map[string]any) any { return merge(true, into, others...) },
+	})
+}
+
+func sortedKeys(all ...map[string]any) []string {
+	keys := []string{}
+	for _, m := range all {
+		keys = append(keys, slices.Sorted(maps.Keys(m))...)
+	}
+	return keys
+}
+
+func merge(overwrite bool, into map[string]any, others ...map[string]any) map[string]any {
+	if into == nil {
+		into = map[string]any{}
+	}
+	for _, other := range others {
+		for key, value := range other {
+			inner, isMap := value.(map[string]any)
+			if old, wasMap := into[key].(map[string]any); isMap && wasMap {
+				merge(overwrite, old, inner)
+			} else if overwrite || value != nil && !truthy(into[key]) {
+				into[key] = copied(value, func(leaf any) any { return leaf })
+			}
+		}
+	}
+	return into
+}
+
+// builtin runs those of text/template's own functions that it does not export.
+func (s *state) builtin(name string, args []any) (result any, found bool) {
+	switch name {
+	case "not":
+		s.arity(name, args, 1)
+		return !truthy(args[0]), true
+	case "len":
+		s.arity(name, args, 1)
+		if v := reflect.ValueOf(plain(args[0])); v.Kind() == reflect.String || v.Kind() == reflect.Slice || v.Kind() == reflect.Map {
+			return v.Len(), true
+		}
+		return 0, true
+	case "index":
+		s.arity(name, args, 1)
+		result = args[0]
+		for _, key := range args[1:] {
+			result = element(reflect.ValueOf(plain(result)), plain(key))
+		}
+		return result, true
+	case "eq", "ne":
+		s.arity(name, args, 2)
+		equal := slices.ContainsFunc(args[1:], func(other any) bool {
+			order, ordered := compare(args[0], other)
+			return ordered && order == 0
+		})
+		return equal == (name == "eq"), true
+	case "lt", "le", "gt", "ge":
+		s.arity(name, args, 2)
+		order, ordered := compare(args[0], args[1])
+		return ordered && (order < 0 && name[0] == 'l' || order > 0 && name[0] == 'g' || order == 0 && name[1] == 'e'), true
+	}
+	return nil, false
+}
+
+func compare(a, b any) (order int, ordered bool) {
+	if x, ok := number(a); ok {
+		y, ok := number(b)
+		return cmp.Compare(x, y), ok
+	}
+	switch x := plain(a).(type) {
+	case string:
+		y, ok := plain(b).(string)
+		return cmp.Compare(x, y), ok
+	case bool, nil:
+		return 0, x == plain(b)
+	}
+	return 0, false
+}
+
+// helm runs Helm's own functions, and stands in for those whose results are random or come from a cluster.
+func (s *state) helm(name string, args []any) (result any, found bool) {
+	switch name {
+	case "include":
+		s.arity(name, args, 2)
+		return fromText(s.include(s.textOf(args[0]).String(), args[1])), true
+	case "tpl":
+		s.arity(name, args, 2)
+		return fromText(s.tpl(s.textOf(args[0]), args[1])), true
+	case "required":
+		s.arity(name, args, 2)
+		if value := plain(args[1]); value == nil || value == "" {
+			return s.missing("a required value"), true
+		}
+		return args[1], true
+	case "fail":
+		s.Incomplete = true
+		s.stop("it refuses these values")
+	case "toYaml", "toYamlPretty":
+		s.arity(name, args, 1)
+		return fromText(s.toYAML(args[0])), true
+	case "fromYaml", "fromJson":
+		s.arity(name, args, 1)
+		return s.fromYAML(args[0], yamldoc.Map), true
+	case "fromYamlArray", "fromJsonArray":
+		s.arity(name, args, 1)
+		return s.fromYAML(args[0], yamldoc.List), true
+	case "lookup":
+		return map[string]any{}, true
+	case "genCA", "genCAWithKey", "genSelfSignedCert", "genSelfSignedCertWithKey", "genSignedCert", "genSignedCertWithKey", "buildCustomCert",
+		"genPrivateKey", "derivePassword", "bcrypt", "htpasswd", "encryptAES", "uuidv4", "shuffle", "ago", "toToml",
+		"randAlphaNum", "randAlpha", "randAscii", "randNumeric", "randBytes", "randInt":
+		return fromText(model.Unresolved(s.here().Pos(), name+" makes it at deployment")), true
+	}
+	return nil, false
+}
+
+func (s *state) fromYAML(arg any, want yamldoc.Kind) any {
+	text := s.textOf(arg)
+	s.allocate(text.Len() * 16) // nodes outweigh their text
+	root := &yamldoc.Node{Kind: want}
+	if documents, err := yamldoc.Parse(text); err == nil && len(documents) > 0 && documents[0].Root.Kind == want {
+		root = documents[0].Root
+	}
+	value := Data(root)
+	s.weigh(value, 0)
+	return value
+}
