@@ -1,0 +1,144 @@
+package aws
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"poolcheck/internal/model"
+)
+
+// IdleAttribute is the load balancer attribute that holds the idle timeout.
+const IdleAttribute = "idle_timeout.timeout_seconds"
+
+const (
+	alb                = "ALB"
+	defaultIdleSeconds = 60
+)
+
+// LoadBalancer is an application, network or gateway load balancer.
+type LoadBalancer struct {
+	Resource
+	Type        model.Text
+	IdleTimeout Setting
+}
+
+// Listener takes a load balancer's requests; those that no Rule matches go to its own Targets.
+type Listener struct {
+	Resource
+	LoadBalancer model.Text
+	Targets      []model.Text
+}
+
+// Rule sends some of a listener's requests to target groups.
+type Rule struct {
+	At       model.Pos
+	Listener model.Text
+	Paths    []model.Text // none: every path
+	Targets  []model.Text
+}
+
+// TargetGroup is the servers behind a route.
+type TargetGroup struct {
+	Resource
+	Check HealthCheck
+}
+
+// HealthCheck holds times in seconds.
+type HealthCheck struct {
+	Path                        model.Text
+	Timeout, Interval, Failures Setting
+	DefaultFailures             int // the language's own
+}
+
+// planBalancers runs after the workloads are planned, to list those whose load balancer is out of sight.
+func (s *Stack) planBalancers(plan *model.Plan) {
+	balancers, listeners := indexOf(s.LoadBalancers), indexOf(s.Listeners)
+	rules := map[*LoadBalancer][]Rule{}
+	for _, rule := range s.allRules() {
+		if listener := listeners[rule.Listener.String()]; listener != nil {
+			balancer := balancers[listener.LoadBalancer.String()]
+			rules[balancer] = append(rules[balancer], rule)
+		}
+	}
+	reached := map[string]bool{}
+	for i := range s.LoadBalancers {
+		balancer := &s.LoadBalancers[i]
+		proxy := balancer.proxy(rules[balancer])
+		for _, route := range proxy.Routes {
+			for _, target := range route.Targets {
+				reached[target.Host] = true
+			}
+		}
+		switch {
+		case !balancer.Type.Present() || strings.EqualFold(balancer.Type.String(), "application"):
+			plan.Proxies = append(plan.Proxies, proxy)
+		case !balancer.Type.Known():
+			plan.Skip(model.AboutDeadline, balancer.At, "the type of the load balancer %s is not known", balancer.Label)
+		}
+	}
+	for _, service := range s.Services {
+		if slices.ContainsFunc(service.Bindings, func(b Binding) bool { return !reached[b.TargetGroup.String()] }) {
+			plan.Skip(model.AboutDeadline, service.At, "the load balancer in front of the ECS service %s was not found", service.Label)
+		}
+	}
+}
+
+func (s *Stack) allRules() []Rule {
+	rules := slices.Clone(s.Rules)
+	for _, listener := range s.Listeners {
+		rules = append(rules, Rule{At: listener.At, Listener: model.Literal(listener.ID), Targets: listener.Targets})
+	}
+	return rules
+}
+
+func (b *LoadBalancer) proxy(rules []Rule) *model.Proxy {
+	proxy := &model.Proxy{Product: alb, At: b.At, Hosts: []string{b.ID}}
+	for _, rule := range rules {
+		var targets []model.Address
+		for _, target := range rule.Targets {
+			if target.Known() {
+				targets = append(targets, model.Address{Host: Symbol(target.String())})
+			}
+		}
+		if len(targets) == 0 {
+			continue
+		}
+		for _, path := range prefixes(rule.Paths) {
+			route := b.route(rule.At, path)
+			route.Targets = targets
+			proxy.Routes = append(proxy.Routes, route)
+		}
+	}
+	return proxy
+}
+
+// route has one time for both limits: an ALB gives up on any connection that is silent for so long.
+func (b *LoadBalancer) route(at model.Pos, path string) *model.Route {
+	idle := seconds(b.IdleTimeout.or(defaultIdleSeconds, alb, b.At))
+	return &model.Route{Product: alb, At: at, Path: path, Timeout: idle, KeepAlive: idle}
+}
+
+func prefixes(patterns []model.Text) []string {
+	if len(patterns) == 0 {
+		return []string{"/"}
+	}
+	var paths []string
+	for _, pattern := range patterns {
+		paths = append(paths, "/"+strings.TrimPrefix(strings.TrimRight(pattern.String(), "*"), "/"))
+	}
+	return paths
+}
+
+func seconds(c model.Count) model.Duration {
+	return model.Duration{V: time.Duration(c.V) * time.Second, Origin: c.Origin}.In(time.Second)
+}
+
+func (c HealthCheck) probe(system string, at model.Pos) *model.Probe {
+	return &model.Probe{
+		Path:     c.Path,
+		Timeout:  seconds(c.Timeout.or(5, system, at)),
+		Period:   seconds(c.Interval.or(30, system, at)),
+		Failures: c.Failures.or(c.DefaultFailures, system, at),
+	}
+}

@@ -1,0 +1,76 @@
+package aws
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"poolcheck/internal/source"
+)
+
+var (
+	// Production lists the usual names of the environment that matters most.
+	Production  = []string{"prod", "production", "prd", "live"}
+	otherStages = []string{
+		"staging", "stage", "stg", "preprod", "uat", "qa", "sandbox", "demo", "perf",
+		"local", "dev", "develop", "development", "test", "testing", "e2e",
+	}
+)
+
+// Words splits a path into its lower-case words.
+func Words(file string) []string {
+	return strings.FieldsFunc(strings.ToLower(file), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// Stage returns the last word of a path that names an environment, or "".
+func Stage(file string) string {
+	for _, word := range slices.Backward(Words(file)) {
+		if slices.Contains(Production, word) || slices.Contains(otherStages, word) {
+			return word
+		}
+	}
+	return ""
+}
+
+// IsSample reports whether a file of input values is only there to be copied.
+func IsSample(file string) bool {
+	return slices.ContainsFunc(Words(path.Base(file)), func(word string) bool {
+		return word == "example" || word == "sample" || word == "dist"
+	})
+}
+
+// Consumer is a template or root module that takes input values.
+type Consumer interface {
+	Dir() string
+	Declares(input string) bool
+}
+
+// Consumers finds who a file of input values is meant for, since only a command line would say:
+// of the nearest candidates that declare most of its keys, those that declare the most.
+func Consumers[T Consumer](file string, keys []string, candidates []T) []T {
+	for dir := path.Dir(file); ; dir = path.Dir(dir) {
+		var best []T
+		most := len(keys)/2 + 1
+		for _, candidate := range candidates {
+			if !source.Within(candidate.Dir(), dir) {
+				continue
+			}
+			declared := 0
+			for _, key := range keys {
+				if candidate.Declares(key) {
+					declared++
+				}
+			}
+			if declared > most {
+				best, most = nil, declared
+			}
+			if declared == most {
+				best = append(best, candidate)
+			}
+		}
+		if len(best) > 0 || dir == "." {
+			return best
+		}
+	}
+}

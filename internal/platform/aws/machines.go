@@ -1,0 +1,158 @@
+package aws
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/parsers/shell"
+)
+
+// Machines is an Auto Scaling group or a single EC2 instance.
+type Machines struct {
+	Resource
+	Single         bool
+	Maximum        Setting // of a group
+	MaximumPercent Setting // of an instance refresh
+	UserData       model.Text
+	TargetGroups   []model.Text
+}
+
+// Attachment puts Machines in a target group.
+type Attachment struct{ Machines, TargetGroup model.Text }
+
+func (s *Stack) planMachines(plan *model.Plan) {
+	machines, attached := indexOf(s.Machines), map[*Machines][]model.Text{}
+	for _, attachment := range s.Attachments {
+		target := machines[attachment.Machines.String()]
+		attached[target] = append(attached[target], attachment.TargetGroup)
+	}
+	for i := range s.Machines {
+		m := &s.Machines[i]
+		var hosts []string
+		for _, group := range slices.Concat(m.TargetGroups, attached[m]) {
+			hosts = appendNames(hosts, group.String())
+		}
+		workloads := started(m.UserData)
+		if len(workloads) == 0 && len(hosts) > 0 && !strings.Contains(m.UserData.String(), "ECS_CLUSTER") {
+			plan.Skip(model.AboutEverything, m.At, "the user data of %s does not show what runs behind the load balancer", m.Label)
+		}
+		for _, workload := range workloads {
+			workload.Aliases = appendNames(workload.Aliases, m.Name.String(), m.Label)
+			workload.At, workload.DeployedBy, workload.Pod = m.At, m.At.File, m.ID
+			workload.Hosts, workload.Instances = append([]string{m.ID}, hosts...), m.instances()
+			workload.HiddenEnv = []model.Gap{{At: m.At, Reason: "the machine " + m.Label + " may set further variables"}}
+		}
+		plan.Workloads = append(plan.Workloads, workloads...)
+	}
+}
+
+func (m *Machines) instances() model.Instances {
+	if m.Single {
+		one := model.DefaultOf(1, "EC2", "count", m.At)
+		return model.Instances{Steady: one, Peak: one}
+	}
+	steady := m.Maximum.count(unknownCount(m.At, "the Auto Scaling group states no maximum"))
+	return rollout(steady, m.MaximumPercent.or(100, "Auto Scaling", m.At))
+}
+
+// started finds the "java -jar" and "docker run" lines of a start-up script or of a systemd unit in it.
+func started(script model.Text) []*model.Workload {
+	var workloads []*model.Workload
+	var exported model.Variables
+	lookUp := func(name string) model.Text {
+		if value := exported.Get(name); value.Present() {
+			return value
+		}
+		return model.Unresolved(script.Pos(), "the start-up script sets "+name+" at run time")
+	}
+	for _, line := range logicalLines(script) {
+		text := line.String()
+		if setting, rest, _ := line.Cut("="); setting.String() == "Environment" || setting.String() == "ExecStart" {
+			line = rest
+		}
+		switch {
+		case strings.HasPrefix(text, "export ") || strings.HasPrefix(text, "Environment="):
+			for _, word := range shell.Words(line, lookUp) {
+				exported = appendAssignment(exported, word)
+			}
+		case strings.HasPrefix(text, "#"):
+		case strings.Contains(text, " -jar "):
+			workloads = append(workloads, javaCommand(shell.Words(line, lookUp), exported)...)
+		case strings.Contains(text, "docker run "):
+			_, arguments, _ := line.Cut("docker run ")
+			workloads = append(workloads, dockerRun(shell.Words(arguments, lookUp))...)
+		}
+	}
+	return workloads
+}
+
+func logicalLines(script model.Text) []model.Text {
+	var lines, pending []model.Text
+	for _, line := range script.Split("\n") {
+		if line = line.TrimSpace(); strings.HasSuffix(line.String(), `\`) {
+			pending = append(pending, line.Slice(0, line.Len()-1), model.Literal(" "))
+			continue
+		}
+		lines, pending = append(lines, model.Concat(append(pending, line)...)), nil
+	}
+	return lines
+}
+
+func appendAssignment(variables model.Variables, word model.Text) model.Variables {
+	if name, value, found := word.Cut("="); found {
+		return append(variables, model.Variable{Name: name, Value: value})
+	}
+	return variables
+}
+
+func javaCommand(command []model.Text, exported model.Variables) []*model.Workload {
+	java := slices.IndexFunc(command, func(word model.Text) bool { return path.Base(word.String()) == "java" })
+	jar := slices.IndexFunc(command, func(word model.Text) bool { return strings.HasSuffix(word.String(), ".jar") && !isOption(word) })
+	if java < 0 || jar < java {
+		return nil
+	}
+	env := slices.Clone(exported)
+	for _, word := range command[:java] {
+		env = appendAssignment(env, word)
+	}
+	name := strings.TrimSuffix(path.Base(command[jar].String()), ".jar")
+	for i := 1; i < len(name); i++ {
+		if name[i-1] == '-' && strings.ContainsAny(name[i:i+1], "0123456789*") {
+			name = name[:i-1] // the version
+		}
+	}
+	return []*model.Workload{{Name: name, Env: env, Entrypoint: command[java:]}}
+}
+
+func isOption(word model.Text) bool { return strings.HasPrefix(word.String(), "-") }
+
+// dockerSwitches are the options of "docker run" that take no value.
+var dockerSwitches = []string{"-d", "-i", "-t", "-it", "-dt", "-dit", "-itd", "-P", "--detach", "--rm", "--init", "--privileged", "--read-only"}
+
+func dockerRun(arguments []model.Text) []*model.Workload {
+	var env model.Variables
+	for len(arguments) > 0 && isOption(arguments[0]) {
+		option, value, joined := arguments[0].Cut("=")
+		arguments = arguments[1:]
+		if !joined && len(arguments) > 0 && !slices.Contains(dockerSwitches, option.String()) {
+			value, arguments = arguments[0], arguments[1:]
+		}
+		if option.String() == "-e" || option.String() == "--env" {
+			env = appendAssignment(env, value)
+		}
+	}
+	if len(arguments) == 0 {
+		return nil
+	}
+	names := appendNames(nil, family(arguments[0].String()))
+	if len(names) == 0 {
+		return nil
+	}
+	workload := &model.Workload{Name: names[0], Image: arguments[0], Env: env}
+	if len(arguments) > 1 {
+		workload.Command = arguments[1:]
+	}
+	return []*model.Workload{workload}
+}

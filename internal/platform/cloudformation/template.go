@@ -1,0 +1,96 @@
+package cloudformation
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/platform/aws"
+	"poolcheck/internal/source"
+	"poolcheck/parsers/yamldoc"
+)
+
+// marks are the starts of the resource types that make a template worth parsing.
+var marks = []string{
+	"AWS::ECS::", "AWS::RDS::", "AWS::ElasticLoadBalancing", "AWS::AutoScaling::", "AWS::EC2::Instance",
+	"AWS::ApplicationAutoScaling::", "AWS::CloudFormation::Stack", "AWS::ECR::Repository", "AWS::ElasticBeanstalk::", "AWS::AppRunner::",
+}
+
+type template struct {
+	file       string
+	root       *yamldoc.Node
+	resources  map[string]yamldoc.Entry
+	parameters map[string]yamldoc.Entry
+}
+
+// Dir is the template's folder.
+func (t *template) Dir() string { return path.Dir(t.file) }
+
+// Declares reports whether the template has the parameter.
+func (t *template) Declares(parameter string) bool { return t.parameters[parameter].Value != nil }
+
+func findTemplates(tree *source.Tree, remarks *model.Remarks) []*template {
+	files := slices.DeleteFunc(tree.WithExt(".yaml", ".yml", ".template", ".cfn"), func(file string) bool {
+		return strings.Contains(file, "src/main/resources/")
+	})
+	var templates []*template
+	for _, text := range slices.Concat(aws.Holding(tree, files, "AWS::"), aws.JSONFiles(tree, "AWS::")) {
+		if !slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text.String(), mark) }) {
+			continue
+		}
+		file := aws.FileOf(text)
+		documents, err := yamldoc.Parse(text)
+		if err != nil {
+			// Many templates pass through a preprocessor first, so this proves no fault.
+			remarks.Skip(model.AboutEverything, model.AsFault(err, file).At, "the CloudFormation template %s does not parse", file)
+		} else if len(documents) > 0 && len(documents[0].Root.Pairs("Resources")) > 0 {
+			root := documents[0].Root
+			templates = append(templates, &template{file, root, byKey(root.Get("Resources")), byKey(root.Get("Parameters"))})
+		}
+	}
+	return templates
+}
+
+func byKey(node *yamldoc.Node) map[string]yamldoc.Entry {
+	entries := make(map[string]yamldoc.Entry, len(node.Pairs()))
+	for _, entry := range node.Pairs() {
+		entries[entry.Key.String()] = entry
+	}
+	return entries
+}
+
+type parameterFile struct {
+	file   string
+	values model.Variables
+}
+
+// parameterFiles reads the AWS CLI's list of ParameterKey and ParameterValue, and CodePipeline's map of Parameters.
+func parameterFiles(tree *source.Tree, templates []*template) map[*template][]*parameterFile {
+	files := map[*template][]*parameterFile{}
+	for _, text := range aws.JSONFiles(tree, `"ParameterKey"`, `"Parameters"`) {
+		file := &parameterFile{file: aws.FileOf(text)}
+		if aws.IsSample(file.file) || strings.Contains(text.String(), `"Resources"`) {
+			continue
+		}
+		root := aws.ParseJSON(text)
+		root = cmp.Or(root.Get("Parameters"), root)
+		for _, item := range root.List() {
+			file.values = append(file.values, model.Variable{Name: item.Text("ParameterKey"), Value: item.Text("ParameterValue")})
+		}
+		for _, entry := range root.Pairs() {
+			file.values = append(file.values, model.Variable{Name: entry.Key, Value: entry.Value.Text()})
+		}
+		keys := make([]string, len(file.values))
+		for i, value := range file.values {
+			keys[i] = value.Name.String()
+		}
+		for _, t := range aws.Consumers(file.file, keys, templates) {
+			if stage := aws.Stage(t.file); stage == "" || stage == cmp.Or(aws.Stage(file.file), stage) {
+				files[t] = append(files[t], file)
+			}
+		}
+	}
+	return files
+}

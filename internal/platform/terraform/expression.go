@@ -1,0 +1,343 @@
+package terraform
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"poolcheck/internal/model"
+)
+
+// splatItem is the name under which a splat binds its current item.
+const splatItem = "*"
+
+// env is where an expression stands: its module, its file and the names bound around it.
+type env struct {
+	*scope
+	source model.Text
+	bound  *binding
+}
+
+type binding struct {
+	name  string
+	value value
+	outer *binding
+}
+
+func (e env) bind(name string, v value) env {
+	e.bound = &binding{name, v, e.bound}
+	return e
+}
+
+func (e env) text(r hcl.Range) model.Text { return spanOf(e.source, r) }
+
+func (e env) pos(node hclsyntax.Node) model.Pos { return e.text(node.Range()).Pos() }
+
+func spanOf(source model.Text, r hcl.Range) model.Text {
+	end := min(r.End.Byte, source.Len())
+	return source.Slice(min(r.Start.Byte, end), end)
+}
+
+func (e env) eval(expr hclsyntax.Expression) value {
+	if !e.spend(1) || e.depth >= MaxDepth {
+		return e.refuse(e.pos(expr))
+	}
+	e.depth++
+	v := e.dispatch(expr)
+	e.depth--
+	if v.size > MaxValueSize {
+		return e.refuse(e.pos(expr))
+	}
+	return v
+}
+
+func (e env) dispatch(expr hclsyntax.Expression) value {
+	switch x := expr.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		return constant(x.Val, e.text(x.SrcRange))
+	case *hclsyntax.ParenthesesExpr:
+		return e.eval(x.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return e.eval(x.Wrapped)
+	case *hclsyntax.TemplateExpr:
+		return e.join(e.evalAll(x.Parts), e.text(x.SrcRange).As(""))
+	case *hclsyntax.TemplateJoinExpr:
+		return e.joinList(e.eval(x.Tuple), model.Literal(""))
+	case *hclsyntax.ScopeTraversalExpr:
+		return e.reference(x)
+	case *hclsyntax.RelativeTraversalExpr:
+		return e.traverse(e.eval(x.Source), x.Traversal)
+	case *hclsyntax.IndexExpr:
+		return e.eval(x.Collection).index(e.eval(x.Key))
+	case *hclsyntax.TupleConsExpr:
+		return listOf(e.evalAll(x.Exprs)...)
+	case *hclsyntax.ObjectConsExpr:
+		entries := make([]entry, len(x.Items))
+		for i, item := range x.Items {
+			entries[i] = entry{e.eval(item.KeyExpr).asText(), e.eval(item.ValueExpr)}
+		}
+		return objectOf(entries...)
+	case *hclsyntax.ObjectConsKeyExpr:
+		if name := hcl.ExprAsKeyword(x.Wrapped); name != "" && !x.ForceNonLiteral {
+			return stringOf(e.text(x.Range()))
+		}
+		return e.eval(x.Wrapped)
+	case *hclsyntax.ConditionalExpr:
+		return e.conditional(x)
+	case *hclsyntax.UnaryOpExpr:
+		return negate(e.eval(x.Val))
+	case *hclsyntax.BinaryOpExpr:
+		return e.binary(x)
+	case *hclsyntax.ForExpr:
+		return e.comprehend(x)
+	case *hclsyntax.SplatExpr:
+		return e.splat(x)
+	case *hclsyntax.AnonSymbolExpr:
+		v, _ := e.lookUp(splatItem)
+		return v
+	case *hclsyntax.FunctionCallExpr:
+		return e.call(x)
+	}
+	return unknownAt(e.pos(expr), "a Terraform expression could not be evaluated")
+}
+
+func (e env) evalAll(exprs []hclsyntax.Expression) []value {
+	values := make([]value, len(exprs))
+	for i, expr := range exprs {
+		values[i] = e.eval(expr)
+	}
+	return values
+}
+
+func constant(c cty.Value, written model.Text) value {
+	switch {
+	case c.IsNull() || !c.IsKnown():
+		return value{}
+	case c.Type() == cty.String:
+		return stringOf(align(written, c.AsString()))
+	case c.Type() == cty.Number:
+		n, _ := c.AsBigFloat().Float64()
+		return value{kind: bare, text: written.As(strconv.FormatFloat(n, 'f', -1, 64))}
+	}
+	return value{kind: bare, text: written.As(strconv.FormatBool(c.True()))}
+}
+
+// align keeps each line's position where a heredoc's indentation was cut off.
+func align(written model.Text, s string) model.Text {
+	if s == written.String() || !strings.Contains(s, "\n") || strings.Count(s, "\n") != strings.Count(written.String(), "\n") {
+		return written.As(s)
+	}
+	var parts []model.Text
+	lines := written.Split("\n")
+	for i, line := range strings.Split(s, "\n") {
+		if i > 0 {
+			parts = append(parts, lines[i].As("\n"))
+		}
+		parts = append(parts, lines[i].From(max(0, lines[i].Len()-len(line))).As(line))
+	}
+	return model.Concat(parts...)
+}
+
+func (e env) join(parts []value, separator model.Text) value {
+	if size := listOf(parts...).size + len(parts)*separator.Len(); size > MaxValueSize || !e.spend(size/bytesPerStep) {
+		return e.refuse(model.FileStart(e.source.Slice(0, 0).Pos().File))
+	}
+	texts := []model.Text{separator.Slice(0, 0)}
+	for i, part := range parts {
+		if part.kind == failed {
+			return part
+		}
+		if i > 0 {
+			texts = append(texts, separator)
+		}
+		texts = append(texts, part.asText())
+	}
+	return stringOf(model.Concat(texts...))
+}
+
+func (e env) joinList(items value, separator model.Text) value {
+	if items.kind != list || items.rest.Present() {
+		return items.doubt()
+	}
+	return e.join(items.items, separator)
+}
+
+func (e env) lookUp(name string) (value, bool) {
+	for b := e.bound; b != nil; b = b.outer {
+		if b.name == name {
+			return b.value, true
+		}
+	}
+	return value{}, false
+}
+
+func (e env) reference(x *hclsyntax.ScopeTraversalExpr) value {
+	root, bound := e.lookUp(x.Traversal.RootName())
+	if !bound {
+		root = e.named(x.Traversal.RootName(), e.text(x.SrcRange))
+	}
+	v := e.traverse(root, x.Traversal[1:])
+	if v.isScalar() && !bound && !e.folder.builtIn {
+		v.text = v.text.Through(e.pos(x))
+	}
+	return v
+}
+
+func (e env) traverse(v value, steps hcl.Traversal) value {
+	for _, step := range steps {
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			v = v.index(stringOf(e.text(step.SrcRange).As(step.Name)))
+		case hcl.TraverseIndex:
+			v = v.index(constant(step.Key, e.text(step.SrcRange)))
+		}
+	}
+	return v
+}
+
+func (e env) conditional(x *hclsyntax.ConditionalExpr) value {
+	condition := e.eval(x.Condition)
+	holds, known := condition.truth()
+	switch {
+	case holds:
+		return e.eval(x.TrueResult)
+	case known:
+		return e.eval(x.FalseResult)
+	}
+	if either := e.eval(x.TrueResult); either.isExact() && either.text.String() == e.eval(x.FalseResult).text.String() {
+		return either
+	}
+	return condition.doubt()
+}
+
+func negate(v value) value {
+	if holds, known := v.truth(); known {
+		return boolOf(!holds)
+	}
+	if n, known := v.number(); known {
+		return numberOf(-n, v.text)
+	}
+	return v.doubt()
+}
+
+func (e env) binary(x *hclsyntax.BinaryOpExpr) value {
+	left, right := e.eval(x.LHS), e.eval(x.RHS)
+	switch x.Op {
+	case hclsyntax.OpEqual, hclsyntax.OpNotEqual:
+		e.spend(min(left.size, right.size) / bytesPerStep)
+		if x.Op == hclsyntax.OpNotEqual {
+			return negate(left.equals(right))
+		}
+		return left.equals(right)
+	case hclsyntax.OpLogicalAnd:
+		return settle(false, left, right)
+	case hclsyntax.OpLogicalOr:
+		return settle(true, left, right)
+	}
+	a, known := left.number()
+	if !known {
+		return left.doubt()
+	}
+	b, known := right.number()
+	if !known {
+		return right.doubt()
+	}
+	// People edit the variable, not the factor beside it.
+	if _, isLiteral := x.LHS.(*hclsyntax.LiteralValueExpr); isLiteral {
+		return arithmetic(x.Op, a, b, right.text)
+	}
+	return arithmetic(x.Op, a, b, left.text)
+}
+
+// settle is "or" where true is decisive and "and" where false is.
+func settle(decisive bool, operands ...value) value {
+	result := boolOf(!decisive)
+	for _, operand := range operands {
+		if holds, known := operand.truth(); !known {
+			result = operand.doubt()
+		} else if holds == decisive {
+			return operand
+		}
+	}
+	return result
+}
+
+func arithmetic(op *hclsyntax.Operation, a, b float64, from model.Text) value {
+	switch op {
+	case hclsyntax.OpAdd:
+		return numberOf(a+b, from)
+	case hclsyntax.OpSubtract:
+		return numberOf(a-b, from)
+	case hclsyntax.OpMultiply:
+		return numberOf(a*b, from)
+	case hclsyntax.OpDivide:
+		return numberOf(a/b, from)
+	case hclsyntax.OpModulo:
+		return numberOf(math.Mod(a, b), from)
+	case hclsyntax.OpGreaterThan:
+		return boolOf(a > b)
+	case hclsyntax.OpGreaterThanOrEqual:
+		return boolOf(a >= b)
+	case hclsyntax.OpLessThan:
+		return boolOf(a < b)
+	}
+	return boolOf(a <= b)
+}
+
+func (e env) comprehend(x *hclsyntax.ForExpr) value {
+	collection := e.eval(x.CollExpr)
+	if !collection.hasItems() || x.Group {
+		return collection.doubt()
+	}
+	var items []value
+	var entries []entry
+	rest := collection.rest
+	for _, item := range collection.entries() {
+		if !e.spend(1) {
+			return e.refuse(e.pos(x))
+		}
+		inner := e.bind(x.KeyVar, stringOf(item.key)).bind(x.ValVar, item.value)
+		if x.CondExpr != nil {
+			condition := inner.eval(x.CondExpr)
+			holds, known := condition.truth()
+			if !known {
+				rest = condition.doubt().text
+			}
+			if !holds {
+				continue
+			}
+		}
+		if x.KeyExpr == nil {
+			items = append(items, inner.eval(x.ValExpr))
+		} else {
+			entries = append(entries, entry{inner.eval(x.KeyExpr).asText(), inner.eval(x.ValExpr)})
+		}
+	}
+	if x.KeyExpr == nil {
+		return listOf(items...).with(rest)
+	}
+	return objectOf(entries...).with(rest)
+}
+
+func (e env) splat(x *hclsyntax.SplatExpr) value {
+	source := e.eval(x.Source)
+	switch {
+	case source.isOpaque():
+		return source.doubt()
+	case source.kind == null:
+		return listOf()
+	case source.kind != list:
+		source = listOf(source)
+	}
+	items := make([]value, len(source.items))
+	for i, item := range source.items {
+		items[i] = e.bind(splatItem, item).eval(x.Each)
+	}
+	result := listOf(items...).with(source.rest)
+	result.anyKey = source.anyKey
+	return result
+}

@@ -1,0 +1,222 @@
+package terraform
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"poolcheck/internal/model"
+)
+
+// arguments of a function; those that are missing are null.
+type arguments []value
+
+func (a arguments) at(i int) value {
+	if i < len(a) {
+		return a[i]
+	}
+	return value{}
+}
+
+func (e env) call(x *hclsyntax.FunctionCallExpr) value {
+	if x.Name == "try" || x.Name == "can" {
+		return e.attempt(x)
+	}
+	args := arguments(e.evalAll(x.Args))
+	if x.ExpandFinal {
+		last := args[len(args)-1]
+		if last.kind != list || last.rest.Present() {
+			return last.doubt()
+		}
+		args = append(args[:len(args)-1], last.items...)
+	}
+	if i := slices.IndexFunc(args, func(arg value) bool { return arg.kind == failed }); i >= 0 {
+		return args[i]
+	}
+	if size := listOf(args...).size; size > MaxValueSize || !e.spend(size/bytesPerStep) {
+		return e.refuse(e.pos(x))
+	}
+	for _, library := range []func(string, arguments) (value, bool){lenient, onCollection, onNumbers, e.onText, e.onDocument} {
+		if result, found := library(x.Name, args); found {
+			return result
+		}
+	}
+	return unknownAt(e.pos(x), "the Terraform function "+x.Name+" is not evaluated")
+}
+
+func (e env) attempt(x *hclsyntax.FunctionCallExpr) value {
+	var result value
+	for _, arg := range x.Args {
+		if result = e.eval(arg); result.kind != failed {
+			break
+		}
+	}
+	if x.Name == "can" && result.kind != unknown {
+		return boolOf(result.kind != failed)
+	}
+	return result
+}
+
+// lenient holds the functions that can give a result though an argument is unknown.
+func lenient(name string, args arguments) (value, bool) {
+	first := args.at(0)
+	switch name {
+	case "sensitive", "nonsensitive", "tolist", "tomap", "abspath":
+		return first, true
+	case "tostring", "tonumber", "tobool":
+		if first.isExact() {
+			if first.kind = bare; name == "tostring" {
+				first.kind = str
+			}
+		}
+		return first, true
+	case "coalesce", "coalescelist":
+		if i := slices.IndexFunc(args, func(arg value) bool { return !arg.isEmpty() }); i >= 0 {
+			return args[i], true
+		}
+		return failure(first.text.Pos(), "every argument of coalesce is empty"), true
+	case "lookup":
+		if found := first.index(args.at(1)); found.kind != failed || len(args) < 3 {
+			return found, true
+		}
+		return args[2], true
+	case "merge":
+		return merge(args), true
+	case "concat":
+		return flatten(listOf(args...), 1), true
+	case "flatten":
+		return flatten(first, MaxDepth), true
+	}
+	return value{}, false
+}
+
+func (v value) isEmpty() bool {
+	return v.kind == null || v.kind == str && v.text.Len() == 0 || v.kind == list && len(v.items) == 0 && !v.rest.Present()
+}
+
+func merge(maps []value) value {
+	var entries []entry
+	var rest model.Text
+	for _, m := range maps {
+		if m.kind != null && (!m.hasItems() || m.rest.Present()) {
+			rest = m.doubt().text
+			for i := range entries {
+				entries[i].value = stringOf(rest) // it may replace any of them
+			}
+		}
+		entries = append(entries, m.entries()...)
+	}
+	return objectOf(entries...).with(rest)
+}
+
+func flatten(v value, levels int) value {
+	if v.kind != list {
+		return v.doubt()
+	}
+	var items []value
+	rest := v.rest
+	for _, item := range v.items {
+		switch {
+		case levels > 0 && item.kind == list:
+			inner := flatten(item, levels-1).with(rest)
+			items, rest = append(items, inner.items...), inner.rest
+		case levels > 0 && item.isOpaque():
+			rest = item.text
+		default:
+			items = append(items, item)
+		}
+	}
+	return listOf(items...).with(rest)
+}
+
+// onCollection holds the functions whose first argument is a collection.
+func onCollection(name string, args arguments) (value, bool) {
+	c := args.at(0)
+	var result value
+	whole := true // the result needs every item
+	switch name {
+	case "keys":
+		result, whole = listOf(mapped(c.keys, stringOf)...).with(c.rest), false
+	case "values":
+		result, whole = listOf(c.items...).with(c.rest), false
+	case "compact":
+		result, whole = listOf(slices.DeleteFunc(slices.Clone(c.items), value.isEmpty)...).with(c.rest), false
+	case "toset", "distinct":
+		result, whole = distinct(c.items).with(c.rest), false
+	case "length":
+		if c.isExact() {
+			return numberOf(float64(len([]rune(c.text.String()))), c.text), true
+		}
+		result = numberOf(float64(len(c.items)), c.text)
+	case "one":
+		result, whole = arguments(c.items).at(0), !c.anyKey
+	case "element":
+		n, known := args.at(1).number()
+		if result, whole = c.index(args.at(1)), !c.anyKey; known && n >= 0 && n < MaxSteps && len(c.items) > 0 {
+			result = c.items[int(n)%len(c.items)]
+		}
+	case "contains":
+		result = settle(true, mapped(c.items, args.at(1).equals)...)
+	case "anytrue", "alltrue":
+		result = settle(name == "anytrue", c.items...)
+	case "zipmap":
+		result = objectOf(mapped(c.entries(), func(e entry) entry { return entry{e.value.asText(), args.at(1).index(stringOf(e.key))} })...)
+	default:
+		return value{}, false
+	}
+	if !c.hasItems() || whole && c.rest.Present() {
+		return c.doubt(), true
+	}
+	return result, true
+}
+
+func distinct(items []value) value {
+	seen := map[string]bool{}
+	return listOf(slices.DeleteFunc(slices.Clone(items), func(item value) bool {
+		repeated := item.isExact() && seen[item.text.String()]
+		seen[item.text.String()] = true
+		return repeated
+	})...)
+}
+
+func mapped[In, Out any](items []In, f func(In) Out) []Out {
+	results := make([]Out, len(items))
+	for i, item := range items {
+		results[i] = f(item)
+	}
+	return results
+}
+
+func onNumbers(name string, args arguments) (value, bool) {
+	if !slices.Contains(strings.Fields("min max ceil floor range"), name) || len(args) == 0 {
+		return value{}, false
+	}
+	numbers := make([]float64, len(args))
+	for i, arg := range args {
+		n, known := arg.number()
+		if !known || math.IsNaN(n) {
+			return arg.doubt(), true
+		}
+		numbers[i] = n
+	}
+	switch name {
+	case "min":
+		return args[slices.Index(numbers, slices.Min(numbers))], true
+	case "max":
+		return args[slices.Index(numbers, slices.Max(numbers))], true
+	case "ceil":
+		return numberOf(math.Ceil(numbers[0]), args[0].text), true
+	case "floor":
+		return numberOf(math.Floor(numbers[0]), args[0].text), true
+	}
+	if len(numbers) > 1 || numbers[0] < 0 || numbers[0] > MaxCopies {
+		return value{}, false
+	}
+	items := make([]value, int(numbers[0]))
+	for i := range items {
+		items[i] = numberOf(float64(i), args[0].text)
+	}
+	return listOf(items...), true
+}

@@ -1,0 +1,231 @@
+package terraform
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"poolcheck/internal/model"
+)
+
+type kind uint8
+
+const (
+	null    kind = iota
+	unknown      // the repository does not say
+	failed       // Terraform would stop here, unless try or can is around it
+	str
+	bare // a number or a boolean
+	list
+	object
+)
+
+// value is a Terraform value. Unlike a cty.Value it keeps where each part of a string was written,
+// and a string may be known in part.
+type value struct {
+	kind  kind
+	text  model.Text // a scalar, or the Hole of an unknown
+	items []value
+	keys  []model.Text // of an object, sorted, one for each item
+	size  int          // of everything inside
+
+	rest      model.Text              // a Hole, where a collection has further items that we do not know
+	anyKey    bool                    // its one item stands for every copy of a block with an unknown count
+	attribute func(name string) value // of an object that is evaluated on demand
+	encoded   *value                  // what an unknown is the Base64 of
+}
+
+func stringOf(text model.Text) value {
+	if text.String() == model.Hole {
+		return value{kind: unknown, text: text}
+	}
+	return value{kind: str, text: text, size: text.Len()}
+}
+
+func literal(s string) value { return stringOf(model.Literal(s)) }
+
+func unknownAt(at model.Pos, why string) value { return stringOf(model.Unresolved(at, why)) }
+
+func failure(at model.Pos, why string) value {
+	return value{kind: failed, text: model.Unresolved(at, why)}
+}
+
+// computed returns a result that is traced to from, though no span there spells it out.
+func computed(kind kind, s string, from model.Text) value {
+	origin := from.Origin()
+	origin.Pos.Width = 0
+	if !origin.Known() {
+		origin.Kind = model.Default
+	}
+	return value{kind: kind, text: model.TextAt(s, origin), size: len(s)}
+}
+
+func numberOf(n float64, from model.Text) value {
+	return computed(bare, strconv.FormatFloat(n, 'f', -1, 64), from)
+}
+
+func boolOf(b bool) value { return value{kind: bare, text: model.Literal(strconv.FormatBool(b))} }
+
+func listOf(items ...value) value {
+	v := value{kind: list, items: items, size: len(items)}
+	for _, item := range items {
+		v.size += item.size
+	}
+	return v
+}
+
+func lazyObject(attribute func(name string) value) value {
+	return value{kind: object, attribute: attribute}
+}
+
+type entry struct {
+	key   model.Text
+	value value
+}
+
+// objectOf keeps the last entry of each key.
+func objectOf(entries ...entry) value {
+	slices.SortStableFunc(entries, func(a, b entry) int { return strings.Compare(a.key.String(), b.key.String()) })
+	v := value{kind: object}
+	for i, e := range entries {
+		switch {
+		case !e.key.Known():
+			v.rest = e.key
+		case i+1 == len(entries) || entries[i+1].key.String() != e.key.String():
+			v.keys, v.items = append(v.keys, e.key), append(v.items, e.value)
+			v.size += 1 + e.key.Len() + e.value.size
+		}
+	}
+	return v
+}
+
+func (v value) with(rest model.Text) value {
+	if rest.Present() {
+		v.rest = rest
+	}
+	return v
+}
+
+func (v value) isScalar() bool { return v.kind == str || v.kind == bare }
+
+// isOpaque reports whether nothing at all is known of v.
+func (v value) isOpaque() bool { return v.kind == unknown || v.kind == failed }
+
+// isExact reports whether v is a scalar that is known in full.
+func (v value) isExact() bool { return v.isScalar() && v.text.Known() }
+
+// hasItems reports whether v is a collection whose items can be listed.
+func (v value) hasItems() bool { return v.kind == list || v.kind == object && v.attribute == nil }
+
+// doubt is the result of an operation that needed more of v than we know.
+func (v value) doubt() value {
+	switch {
+	case v.isOpaque():
+		return value{kind: v.kind, text: v.text}
+	case v.kind == null:
+		return failure(model.Pos{}, "a Terraform value is null")
+	case v.rest.Present():
+		return value{kind: unknown, text: v.rest.As(model.Hole)}
+	case v.isScalar() && !v.text.Known():
+		return stringOf(model.TextAt(model.Hole, v.text.Origin()))
+	}
+	return unknownAt(v.text.Pos(), "a Terraform expression could not be evaluated")
+}
+
+// asText gives a scalar's text, and a Hole for anything else.
+func (v value) asText() model.Text {
+	if v.isScalar() {
+		return v.text
+	}
+	return v.doubt().text
+}
+
+func (v value) number() (n float64, known bool) {
+	n, err := strconv.ParseFloat(v.text.String(), 64)
+	return n, err == nil
+}
+
+func (v value) truth() (holds, known bool) {
+	s := v.text.String()
+	return s == "true", s == "true" || s == "false"
+}
+
+// entries lists a collection; a list's keys are its indexes.
+func (v value) entries() []entry {
+	entries := make([]entry, len(v.items))
+	for i, item := range v.items {
+		switch entries[i].value = item; {
+		case v.anyKey:
+			entries[i].key = v.rest
+		case v.kind == object:
+			entries[i].key = v.keys[i]
+		default:
+			entries[i].key = model.Literal(strconv.Itoa(i))
+		}
+	}
+	return entries
+}
+
+func (v value) get(name string) value { return v.index(literal(name)) }
+
+func (v value) index(key value) value {
+	switch {
+	case v.anyKey:
+		return v.items[0]
+	case v.kind != list && v.kind != object:
+		if v.isScalar() {
+			return failure(v.text.Pos(), "a Terraform scalar has no attributes")
+		}
+		return v.doubt()
+	case !key.isExact():
+		return key.doubt()
+	case v.attribute != nil:
+		return v.attribute(key.text.String())
+	}
+	i, found := slices.BinarySearchFunc(v.keys, key.text.String(), func(k model.Text, name string) int { return strings.Compare(k.String(), name) })
+	if n, err := strconv.Atoi(key.text.String()); v.kind == list && err == nil {
+		i, found = n, n >= 0 && n < len(v.items) && !v.rest.Present()
+	}
+	switch {
+	case found:
+		return v.items[i]
+	case v.rest.Present():
+		return v.doubt()
+	}
+	return failure(key.text.Pos(), "a Terraform collection has no such key")
+}
+
+// equals gives a boolean, or an unknown.
+func (v value) equals(w value) value {
+	switch {
+	case v.isOpaque() || v.rest.Present() || v.attribute != nil && w.kind != null:
+		return v.doubt()
+	case w.isOpaque() || w.rest.Present() || w.attribute != nil && v.kind != null:
+		return w.doubt()
+	case v.isScalar() && w.isScalar():
+		return v.equalsScalar(w)
+	case v.kind != w.kind || len(v.items) != len(w.items):
+		return boolOf(false)
+	}
+	for i, item := range v.items {
+		if v.kind == object && v.keys[i].String() != w.keys[i].String() {
+			return boolOf(false)
+		}
+		if same := item.equals(w.items[i]); same.text.String() != "true" {
+			return same
+		}
+	}
+	return boolOf(true)
+}
+
+func (v value) equalsScalar(w value) value {
+	switch {
+	case v.isExact() && w.isExact():
+		return boolOf(v.text.String() == w.text.String())
+	case v.text.Len() == 0 || w.text.Len() == 0: // the other has a known part
+		return boolOf(false)
+	case v.isExact():
+		return w.doubt()
+	}
+	return v.doubt()
+}

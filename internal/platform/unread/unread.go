@@ -1,0 +1,127 @@
+// Package unread recognises the proxies and platforms that poolcheck does not read, so that the
+// report can list them.
+package unread
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+)
+
+// product is recognised by a file whose lower-case base name matches one of files and which, where the
+// name alone proves nothing, holds one of marks.
+type product struct {
+	name  string
+	topic model.Topic
+	files []string // a star may stand for one run of characters
+	marks []string
+}
+
+var products = []product{
+	{"Envoy", model.AboutDeadline, []string{"envoy*.yaml", "envoy*.yml", "envoy*.json", "*-envoy.yaml"}, []string{"static_resources", "dynamic_resources"}},
+	{"Traefik", model.AboutDeadline, []string{"traefik.yml", "traefik.yaml", "traefik.toml"}, []string{"entryPoints", "entrypoints:", "providers", "routers"}},
+	{"Caddy", model.AboutDeadline, []string{"caddyfile*", "*.caddyfile"}, []string{"reverse_proxy"}},
+	{"APISIX", model.AboutDeadline, []string{"apisix*.yaml", "apisix*.yml"}, []string{"routes:", "upstreams:"}},
+	{"Kong", model.AboutDeadline, []string{"kong*.yaml", "kong*.yml"}, []string{"_format_version"}},
+	{"KrakenD", model.AboutDeadline, []string{"krakend*.json"}, []string{"endpoints"}},
+	{"Varnish", model.AboutDeadline, []string{"*.vcl"}, []string{"backend"}},
+	{"Cloud Run", model.AboutEverything, []string{"cloudbuild*.yaml", "cloudbuild*.yml"}, []string{"run deploy", "'run'", `"run"`, "- run\n"}},
+	{"App Engine", model.AboutEverything, []string{"app.yaml", "appengine-web.xml"}, []string{"runtime: java", "env: flex", "<appengine-web-app"}},
+	{"Azure", model.AboutEverything, []string{"*.bicep", "azuredeploy.json"}, []string{"Microsoft.App/", "Microsoft.Web/", "Microsoft.DBfor", "Microsoft.AppPlatform/"}},
+	{"AWS CDK", model.AboutEverything, []string{"cdk.json"}, nil},
+	{"Pulumi", model.AboutEverything, []string{"pulumi.yaml", "pulumi.yml"}, nil},
+	{"Terragrunt", model.AboutEverything, []string{"terragrunt.hcl"}, nil},
+	{"Terraform JSON and override", model.AboutEverything, []string{"*.tf.json", "override.tf", "*_override.tf"}, []string{"resource", "module", "variable", "locals"}},
+	{"AWS Copilot", model.AboutEverything, []string{"manifest.yml"}, []string{"Web Service", "Backend Service", "Worker Service"}},
+	{"Elastic Beanstalk", model.AboutEverything, []string{"dockerrun.aws.json", "*.config"}, []string{"AWSEBDockerrunVersion", "option_settings", "container_commands"}},
+	{"App Runner", model.AboutEverything, []string{"apprunner.yaml"}, nil},
+	{"Cloud Foundry", model.AboutEverything, []string{"manifest*.yml", "manifest*.yaml"}, []string{"java_buildpack", "java-buildpack", "JBP_CONFIG"}},
+	{"Fly.io", model.AboutEverything, []string{"fly*.toml"}, []string{"app =", "[http_service]", "[[services]]"}},
+	{"Render", model.AboutEverything, []string{"render.yaml"}, []string{"services:"}},
+	{"Railway", model.AboutEverything, []string{"railway.toml", "railway.json"}, nil},
+	{"Nomad", model.AboutEverything, []string{"*.nomad", "*.nomad.hcl"}, nil},
+	{"Procfile", model.AboutEverything, []string{"procfile"}, nil},
+}
+
+// Gaps lists each such product once, at its first file, and each git submodule that is not checked out.
+func Gaps(tree *source.Tree) []model.Gap {
+	var remarks model.Remarks
+	candidates := tree.NamedLike(func(name string) bool {
+		return slices.ContainsFunc(products, func(p product) bool { return p.names(name) })
+	})
+	for _, p := range products {
+		if i := slices.IndexFunc(candidates, func(file string) bool { return p.owns(tree, file) }); i >= 0 {
+			remarks.Skip(p.topic, model.FileStart(candidates[i]), "%s settings are not read", p.name)
+		}
+	}
+	for _, file := range tree.Named(".gitmodules") {
+		emptySubmodules(tree, file, &remarks)
+	}
+	return remarks.Gaps
+}
+
+func (p product) names(name string) bool {
+	return slices.ContainsFunc(p.files, func(pattern string) bool {
+		if pattern[0] != '*' && pattern[0] != name[0] {
+			return false
+		}
+		prefix, suffix, starred := strings.Cut(pattern, "*")
+		return name == pattern || starred && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
+	})
+}
+
+func (p product) owns(tree *source.Tree, file string) bool {
+	if !p.names(strings.ToLower(path.Base(file))) {
+		return false
+	}
+	text, err := tree.Read(file)
+	return p.marks == nil || err == nil && slices.ContainsFunc(p.marks, func(mark string) bool { return strings.Contains(text.String(), mark) })
+}
+
+func emptySubmodules(tree *source.Tree, file string, remarks *model.Remarks) {
+	text, err := tree.Read(file)
+	if err != nil {
+		remarks.Skip(model.AboutEverything, model.FileStart(file), "%s could not be read", file)
+	}
+	for _, line := range text.Split("\n") {
+		key, value, _ := line.Cut("=")
+		dir, inside := source.Join(path.Dir(file), strings.Trim(value.TrimSpace().String(), `"`))
+		if strings.EqualFold(key.TrimSpace().String(), "path") && inside && !tree.IsDir(dir) {
+			remarks.Skip(model.AboutEverything, value.TrimSpace().Pos(), "the git submodule %s is not checked out", dir)
+		}
+	}
+}
+
+// Proxy names the proxy that a workload runs, if it is one whose settings are not read.
+func Proxy(w *model.Workload) (product string) {
+	for _, image := range []model.Text{w.Image, w.BaseImage} {
+		name := strings.ToLower(path.Base(image.String()))
+		if end := strings.IndexAny(name, ":@"); end >= 0 {
+			name = name[:end]
+		}
+		switch name {
+		case "envoy", "envoy-alpine", "envoy-distroless", "envoy-contrib", "aws-appmesh-envoy":
+			return "Envoy"
+		case "traefik":
+			return "Traefik"
+		case "caddy", "caddy-docker-proxy":
+			return "Caddy"
+		case "apisix":
+			return "APISIX"
+		case "kong", "kong-gateway":
+			return "Kong"
+		case "krakend":
+			return "KrakenD"
+		case "varnish":
+			return "Varnish"
+		case "tyk-gateway":
+			return "Tyk"
+		case "nginx-proxy", "nginx-proxy-manager":
+			return name
+		}
+	}
+	return ""
+}
