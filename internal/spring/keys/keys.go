@@ -14,7 +14,7 @@ import (
 type Release string
 
 // Newest is the last release that the tables were checked against.
-const Newest Release = "4.1"
+const Newest Release = "4.2"
 
 // ReachedBy reports whether boot is r or later. An unknown version is the newest.
 func (r Release) ReachedBy(boot model.Version) bool {
@@ -105,7 +105,7 @@ func (g *Group) Find(name string) *Key {
 // For returns the key that fills a role in a Boot version, or nil.
 func (g *Group) For(role Role, boot model.Version) *Key {
 	for i := range g.Keys {
-		if key := &g.Keys[i]; key.Role == role && key.Exists(boot) {
+		if key := &g.Keys[i]; role != NoRole && key.Role == role && key.Exists(boot) {
 			return key
 		}
 	}

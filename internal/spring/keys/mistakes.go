@@ -1,5 +1,10 @@
 package keys
 
+import (
+	"slices"
+	"strings"
+)
+
 // Mistake is a key, or a prefix of keys, that looks right and that nothing reads.
 type Mistake struct {
 	Written  string
@@ -39,14 +44,13 @@ var Mistakes = []Mistake{
 	{Written: FormerGatewayPrefix + ".httpclient", Use: GatewayPrefix + ".httpclient", Since: FormerGatewayUntil, Migrated: true},
 }
 
-// Synonym is a name that people write for a role, taken from another pool or made up.
-type Synonym struct {
-	Names string // squashed, separated by blanks
-	Role  Role
+// synonym is a name that people write for a role, taken from another pool or made up.
+type synonym struct {
+	names string // squashed, separated by blanks
+	role  Role
 }
 
-// PoolSynonyms gives the role of a name written among a pool's keys.
-var PoolSynonyms = []Synonym{
+var poolSynonyms = []synonym{
 	{"maximumpoolsize maxpoolsize maxactive maxtotal maxsize maximumsize poolsize maxconnections maximumconnections maximumactive", Size},
 	{"minimumidle minidle minpoolsize minimumpoolsize minsize minconnections", MinIdle},
 	{"connectiontimeout conntimeout connecttimeout maxwait maxwaitmillis maxwaittime maxacquiretime acquiretimeout", Wait},
@@ -58,11 +62,26 @@ var PoolSynonyms = []Synonym{
 	{"querytimeout statementtimeout", QueryTimeout},
 }
 
-// ServerSynonyms gives the role of a name written among a server's keys.
-var ServerSynonyms = []Synonym{
+var serverSynonyms = []synonym{
 	{"threadsmax maxthreads threadmax maxthread threadsmaximum threadsmaxthreads workerthreads threadsworker", Threads},
 	{"maxconnections maxconnection connectionsmax threadsmaxconnections", MaxConnections},
 	{"acceptcount threadsacceptcount", AcceptCount},
 	{"connectiontimeout threadsconnectiontimeout", ConnectionTimeout},
 	{"keepalivetimeout idletimeout threadskeepalivetimeout", KeepAlive},
+}
+
+// PoolRole returns the role that a name written among a pool's keys is meant to have, or NoRole.
+func PoolRole(name string) Role { return roleOf(name, poolSynonyms) }
+
+// ServerRole is PoolRole for a name among a server's keys.
+func ServerRole(name string) Role { return roleOf(name, serverSynonyms) }
+
+func roleOf(name string, synonyms []synonym) Role {
+	name = Squash(name)
+	for _, s := range synonyms {
+		if strings.Contains(s.names, name) && slices.Contains(strings.Fields(s.names), name) {
+			return s.role
+		}
+	}
+	return NoRole
 }

@@ -65,6 +65,7 @@ var DBCP2 = Group{
 		{Name: "max-total", Role: Size, Off: BelowZero, Default: "8", About: aboutSize},
 		{Name: "min-idle", Role: MinIdle, Default: "0", About: aboutMinIdle},
 		{Name: "max-wait-millis", Role: Wait, Type: Time, Unit: ms, Off: BelowZero, Default: "-1", About: aboutWait},
+		{Name: "max-wait", Role: Wait, Type: Duration, Unit: ms, Off: BelowZero, Since: "3.2", About: aboutWait},
 		{Name: "max-conn-lifetime-millis", Role: MaxLifetime, Type: Time, Unit: ms, Off: UpToZero, Default: "-1", About: aboutLifetime},
 		{Name: "min-evictable-idle-time-millis", Role: IdleTimeout, Type: Time, Unit: ms, Off: UpToZero, Default: "1800000", About: aboutIdle},
 		{Name: "time-between-eviction-runs-millis", Role: EvictionPeriod, Type: Time, Unit: ms, Off: UpToZero, Default: "-1", About: aboutEviction},

@@ -7,7 +7,7 @@ type Role uint8
 
 // The roles. A key with none is only checked and listed.
 const (
-	_ Role = iota
+	NoRole Role = iota
 
 	URL
 	User

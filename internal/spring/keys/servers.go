@@ -24,7 +24,7 @@ var Tomcat = Group{
 		{Name: "max-connections", Role: MaxConnections, Off: KeepsDefault, Default: "8192", Changed: "2.3", Earlier: "10000", About: aboutConnections},
 		{Name: "accept-count", Role: AcceptCount, Off: KeepsDefault, Default: "100", About: aboutBacklog},
 		{Name: "connection-timeout", Role: ConnectionTimeout, Type: Duration, Unit: ms, Off: UpToZero, Default: "60000", Seconds: 120, About: aboutSilence},
-		{Name: "keep-alive-timeout", Role: KeepAlive, Type: Duration, Unit: ms, Off: BelowZero, Since: "2.5", Seconds: 400, About: aboutKeepAlive + "; by default connection-timeout"},
+		{Name: "keep-alive-timeout", Role: KeepAlive, Type: Duration, Unit: ms, Off: UpToZero, Since: "2.5", Seconds: 400, About: aboutKeepAlive + "; by default connection-timeout"},
 	},
 	Others: "max-keep-alive-requests",
 }
@@ -49,7 +49,7 @@ var Undertow = Group{
 	Keys: []Key{
 		{Name: "threads.worker", Role: Threads, Since: "2.3", About: aboutThreads + "; by default 8 for each processor"},
 		{Name: "worker-threads", Role: Threads, Until: "2.5", About: aboutThreads},
-		{Name: "no-request-timeout", Role: KeepAlive, Type: Duration, Unit: ms, Off: UpToZero, Default: "-1", Seconds: 400, About: aboutKeepAlive},
+		{Name: "no-request-timeout", Role: KeepAlive, Type: Duration, Unit: ms, Off: UpToZero, Default: "60s", Seconds: 400, About: aboutKeepAlive},
 	},
 	Others: "threads.io options",
 }

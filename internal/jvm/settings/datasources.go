@@ -1,0 +1,138 @@
+package settings
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"poolcheck/internal/jvm"
+	"poolcheck/internal/model"
+	"poolcheck/parsers/jvmsource"
+)
+
+// DataSource is a pool that a bean builds, or a bean that wraps other data sources.
+type DataSource struct {
+	Name       string
+	At         model.Pos
+	Conditions []jvm.Condition
+	Primary    bool
+	Additional bool // it is no default candidate, so Boot still builds its own
+
+	Wrapper bool // it is no pool: it routes to, or stands in front of, others
+	Lazy    bool // a wrapper that takes a connection at the first statement
+	Unclear bool // the code does more to it than we can follow
+
+	Class      string     // its type; empty where the classpath decides
+	JNDI       model.Text // the name under which the container provides it
+	Connection string     // the prefix of the DataSourceProperties that give its URL, user and type
+	Steps      []Step     // weakest first
+}
+
+// Step configures a pool: it binds a prefix onto it, or sets one property.
+type Step struct {
+	Prefix   string
+	Property model.Text // as in "maximumPoolSize", or a driver's parameter
+	Value    model.Text
+	Driver   bool // Property is the driver's
+}
+
+// beans are the @Bean methods of the classes that deal with data sources.
+type beans struct {
+	*jvm.Program
+	classes []*jvmsource.Class
+	methods []*jvmsource.Method
+}
+
+func dataSources(p *jvm.Program) []*DataSource {
+	if !p.Mentions(jvm.AboutBeans) {
+		return nil
+	}
+	b := &beans{Program: p, classes: p.Classes(jvm.AboutDataSources)}
+	for _, class := range b.classes {
+		for _, method := range class.Methods {
+			if method.Annotation("Bean") != nil {
+				b.methods = append(b.methods, method)
+			}
+		}
+	}
+	var found []*DataSource
+	for _, method := range b.methods {
+		if isDataSource(method.Returns.Simple()) || method.Returns.Name == "" {
+			found = append(found, b.builtBy(method)...)
+		}
+	}
+	return found
+}
+
+func isDataSource(class string) bool {
+	return (strings.HasSuffix(class, "DataSource") || strings.HasSuffix(class, "DataSourceProxy")) && !strings.HasPrefix(class, "JR") ||
+		class == "JndiObjectFactoryBean" || class == "AtomikosDataSourceBean"
+}
+
+// builtBy runs a bean's method and returns the data sources that it leaves behind.
+func (b *beans) builtBy(method *jvmsource.Method) []*DataSource {
+	r := &run{beans: b, steps: maxSteps}
+	result := r.bean(method)
+	switch {
+	case len(r.pools) == 0 && result == nil && method.Returns.Name == "":
+		return nil
+	case r.alternatives && len(r.pools) > 1, len(r.pools) == 0 && result == nil:
+		r.pools = []*object{{kind: pool, DataSource: DataSource{Unclear: true}}}
+	}
+	var sources []*DataSource
+	for i, built := range r.pools {
+		if built.Name = beanName(method); len(r.pools) > 1 {
+			built.Name += "#" + strconv.Itoa(i+1)
+		}
+		built.Unclear = built.Unclear || r.steps < 0 || hasOtherConditions(method)
+		sources = append(sources, &built.DataSource)
+	}
+	if result != nil && result.kind == wrapper {
+		sources = append(sources, &DataSource{Name: beanName(method), Wrapper: true, Lazy: result.Lazy})
+	}
+	for _, source := range sources {
+		source.At, source.Conditions = method.Text.Pos(), b.Conditions(method.Class, method)
+		source.Primary = method.Annotation("Primary") != nil
+		source.Additional = b.Evaluate(method.Annotation("Bean").Arg("defaultCandidate", "autowireCandidate"), method.Class).String() == "false"
+	}
+	return sources
+}
+
+// hasOtherConditions reports whether a bean's existence hangs on something that we do not evaluate.
+func hasOtherConditions(method *jvmsource.Method) bool {
+	others := []string{"Conditional", "ConditionalOnExpression", "ConditionalOnCloudPlatform"}
+	return method.Annotation(others...) != nil || method.Class.Annotation(others...) != nil
+}
+
+func beanName(method *jvmsource.Method) string {
+	for _, name := range method.Annotation("Bean").Arg("value", "name").Elements() {
+		if name.Kind == jvmsource.String {
+			return name.Text.String()
+		}
+	}
+	return method.Name
+}
+
+// prefixOf returns what @ConfigurationProperties binds to a declaration, or "".
+func (b *beans) prefixOf(d *jvmsource.Declaration, in *jvmsource.Class) string {
+	return b.Evaluate(d.Annotation("ConfigurationProperties").Arg("value", "prefix"), in).String()
+}
+
+// injected returns the method of the bean that Spring gives to a parameter or field, or nil.
+func (b *beans) injected(v *jvmsource.Variable, in *jvmsource.Class) *jvmsource.Method {
+	candidates := slices.DeleteFunc(slices.Clone(b.methods), func(m *jvmsource.Method) bool { return m.Returns.Simple() != v.Type.Simple() })
+	name := cmp.Or(b.Evaluate(v.Annotation("Qualifier").Arg("value"), in).String(), v.Name)
+	for _, chosen := range []func(*jvmsource.Method) bool{
+		func(m *jvmsource.Method) bool {
+			return v.Annotation("Qualifier") == nil && m.Annotation("Primary") != nil
+		},
+		func(m *jvmsource.Method) bool { return beanName(m) == name },
+		func(*jvmsource.Method) bool { return len(candidates) == 1 },
+	} {
+		if i := slices.IndexFunc(candidates, chosen); i >= 0 {
+			return candidates[i]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,220 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/agext/levenshtein"
+
+	"poolcheck/internal/jvm/settings"
+	"poolcheck/internal/spring/keys"
+)
+
+const noSuchKey = "Spring Boot has no such key"
+
+// judgeKey says why a key is dead. The verdict is empty for one that is read, or that we cannot judge.
+func (a *auditor) judgeKey(name string) verdict {
+	group, key := keys.Find(name)
+	if key == nil || !key.Exists(a.boot) {
+		if v := a.judgeMistake(name); v.why != "" {
+			return v
+		}
+	}
+	for _, binding := range a.Bound {
+		if rest, below := keys.Below(name, binding.Prefix); below {
+			return a.judgeBound(binding, rest)
+		}
+	}
+	switch {
+	case key == nil:
+		return a.judgeUnknown(name)
+	case key.Type == keys.Secret || key.Type == keys.Flag && group.Pool != "":
+		return verdict{}
+	case group == &keys.Boot || group == &keys.Tasks:
+		return a.judgeKnown(Binding{group.Prefix, group}, key)
+	}
+	return a.judgeUnbound(group, key.Role)
+}
+
+func (a *auditor) judgeMistake(name string) verdict {
+	for _, m := range keys.Mistakes {
+		rest, below := keys.Below(name, m.Written)
+		switch {
+		case !below, rest != "" && m.Since == "" && m.Use != "":
+		case m.Since == "" && strings.Contains(m.Written, ".hibernate.") && a.env.Has("spring.jpa.properties.hibernate.connection.provider_class"):
+		case m.Since == "":
+			return verdict{cause: m.Written, why: "nothing in Spring reads it", use: m.Use, help: m.Advice}
+		case a.hasRemoved(m.Since) && (!m.Migrated || !a.module.Has("spring-boot-properties-migrator")):
+			return verdict{cause: m.Written, why: "it is not read from Spring Boot " + string(m.Since) + " on", use: keys.Join(m.Use, rest)}
+		}
+	}
+	return verdict{}
+}
+
+// hasRemoved reports whether a release is reached. With no known version, only the old removals count.
+func (a *auditor) hasRemoved(release keys.Release) bool {
+	return release.ReachedBy(a.boot) && (a.boot.Known() || release < "3")
+}
+
+// judgeKnown judges a key of the table under a prefix that is bound.
+func (a *auditor) judgeKnown(binding Binding, key *keys.Key) verdict {
+	var use string
+	if current := binding.Group.For(key.Role, a.boot); current != nil {
+		use = keys.Join(binding.Prefix, current.Name)
+	}
+	switch {
+	case key.Until != "" && key.Until.ReachedBy(a.boot):
+		return verdict{cause: "until " + string(key.Until), why: "it is not read from Spring Boot " + string(key.Until) + " on", use: use}
+	case !key.Exists(a.boot) && binding.Group.Pool == "":
+		return verdict{why: "it is only read from Spring Boot " + string(key.Since) + " on, and this is " + a.boot.String(), use: use, help: "upgrade Spring Boot, or remove the key"}
+	case key.Threads && binding.Group.Server != "" && a.VirtualRequests.Valid():
+		return verdict{
+			cause: "virtual requests", why: "requests run on virtual threads, which have no pool", related: a.VirtualRequests,
+			help: "limit requests with " + binding.Prefix + ".max-connections or a bulkhead",
+		}
+	case key.Threads && binding.Group == &keys.Tasks && a.VirtualTasks.Valid() && !settings.ReadsOf(a.tree, a.module).BuildsExecutors:
+		return verdict{
+			cause: "virtual tasks", why: "tasks run on virtual threads, which have no pool", related: a.VirtualTasks,
+			help: "limit tasks with spring.task.execution.simple.concurrency-limit or spring.task.scheduling.simple.concurrency-limit",
+		}
+	}
+	return verdict{}
+}
+
+// judgeBound judges a name below a prefix that reaches a pool or a server.
+func (a *auditor) judgeBound(binding Binding, name string) verdict {
+	group := binding.Group
+	if key := group.Find(name); key != nil {
+		return a.judgeKnown(binding, key)
+	}
+	if group.Accepts(name) || !keys.Cover(a.boot) || a.Unclear && group.Pool != "" {
+		return verdict{}
+	}
+	if rest, nested := keys.Below(name, "hikari"); nested && group.Find(rest) != nil {
+		return verdict{
+			cause: binding.Prefix, why: "the bean binds " + binding.Prefix + " straight onto the pool, which has no block named hikari",
+			use: keys.Join(binding.Prefix, group.Find(rest).Name),
+		}
+	}
+	return a.misnamed(binding, name, group.System+" has no such key")
+}
+
+// misnamed gives a verdict if a name is surely meant as one of a bound group's keys.
+func (a *auditor) misnamed(binding Binding, name, why string) verdict {
+	group := binding.Group
+	role := keys.PoolRole(name)
+	if group.Server != "" {
+		role = keys.ServerRole(name)
+	}
+	if key := cmp.Or(group.For(role, a.boot), a.nearest(group, name)); key != nil {
+		return verdict{cause: binding.Prefix + why, why: why, use: keys.Join(binding.Prefix, key.Name)}
+	}
+	switch {
+	case group.Pool == "":
+	case role == keys.SocketTimeout:
+		return verdict{why: why, help: "add socketTimeout to the JDBC URL"}
+	case role == keys.QueryTimeout:
+		return verdict{why: why, help: "set spring.transaction.default-timeout, or a statement timeout on the database"}
+	}
+	return verdict{}
+}
+
+// nearest returns the key that a name misses by a slip of the finger, or nil.
+func (a *auditor) nearest(group *keys.Group, name string) *keys.Key {
+	name = keys.Squash(name)
+	for i := range group.Keys {
+		key := &group.Keys[i]
+		right := keys.Squash(key.Name)
+		if slack := min(len(right)/7, 2); key.Type != keys.Secret && key.Exists(a.boot) && max(len(name)-len(right), len(right)-len(name)) <= slack &&
+			levenshtein.Distance(name, right, nil) <= slack && isMaximum(name) == isMaximum(right) {
+			return key
+		}
+	}
+	return nil
+}
+
+// isMaximum keeps "min" and "max" apart, though only two letters do.
+func isMaximum(squashed string) bool { return !strings.Contains(squashed, "min") }
+
+// judgeUnbound judges a key of a pool or a server that is not in use.
+func (a *auditor) judgeUnbound(group *keys.Group, role keys.Role) verdict {
+	reason, unbound := a.unbound[group]
+	if !unbound || a.Unclear && group.Pool != "" {
+		return verdict{}
+	}
+	v := verdict{cause: reason.Why, why: reason.Why, help: reason.Help, related: reason.At}
+	if reason.Instead != nil {
+		v.help = "remove it, or set what you need under " + reason.Instead.Prefix
+		if key := reason.Instead.For(role, a.boot); key != nil {
+			v.use = keys.Join(reason.Instead.Prefix, key.Name)
+		}
+	}
+	return v
+}
+
+// blocks are the names of Boot's own blocks, of which bad indentation makes other paths.
+var blocks = []string{
+	"spring", "application", "main", "datasource", "jpa", "properties", "hibernate", "hikari", "hikaricp", "pool", "sql", "jdbc",
+	"server", "servlet", "tomcat", "threads",
+}
+
+// judgeUnknown looks for a key of ours that is written in the wrong block or spelt wrongly.
+func (a *auditor) judgeUnknown(name string) verdict {
+	if !keys.Cover(a.boot) || !a.mayBeBoots(name) {
+		return verdict{}
+	}
+	for _, group := range keys.Bound() {
+		for i := range group.Keys {
+			if key := &group.Keys[i]; key.Type != keys.Secret && key.Exists(a.boot) && isMisspelling(name, group.Prefix, key.Name) {
+				return verdict{why: noSuchKey, use: keys.Join(group.Prefix, key.Name)}
+			}
+		}
+	}
+	path := strings.Split(name, ".")
+	depth := 0
+	for depth < len(path)-1 && slices.Contains(blocks, keys.Squash(path[depth])) {
+		depth++
+	}
+	if depth == 0 {
+		return verdict{}
+	}
+	return a.judgeMisplaced(strings.ToLower(strings.Join(path[:depth], ".")), strings.Join(path[depth:], "."))
+}
+
+// mayBeBoots sets aside keys that are the application's own. Without its source, any top-level block may be.
+func (a *auditor) mayBeBoots(name string) bool {
+	first, _, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(name, "_", ".")), ".")
+	return first == "spring" || first == "server" || len(a.module.Sources) > 0 && !a.module.Opaque && slices.Contains(blocks, first)
+}
+
+// isMisspelling reports whether a name has a key's letters with other dots, or misses one of Boot's general keys by a letter.
+func isMisspelling(name, prefix, key string) bool {
+	if length := len(prefix) + len(key); len(name) < length-8 || len(name) > length+8 {
+		return false
+	}
+	written, right := keys.Squash(name), keys.Squash(prefix+key)
+	return written == right || prefix == "" && len(right) > 20 && max(len(written)-len(right), len(right)-len(written)) <= 1 &&
+		levenshtein.Distance(written, right, nil) == 1
+}
+
+// judgeMisplaced judges a name in a block that is made of Boot's own names.
+func (a *auditor) judgeMisplaced(block, name string) verdict {
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(block, word) })
+	}
+	if has("threads") && keys.Same(name, "virtual.enabled") {
+		return verdict{why: noSuchKey, use: "spring.threads.virtual.enabled"}
+	}
+	if has("threads") {
+		name = "threads." + name
+	}
+	for _, binding := range a.Bound {
+		switch group := binding.Group; {
+		case binding.Prefix != group.Prefix, group.Pool != "" && a.Unclear:
+		case group.Pool != "" && has("datasource", "hikari"), group.Server != "" && !has("datasource", "hikari") && has("server", "tomcat"):
+			return a.misnamed(binding, name, noSuchKey)
+		}
+	}
+	return verdict{}
+}

@@ -1,0 +1,168 @@
+package spring
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/spring/keys"
+	"poolcheck/parsers/jdbcurl"
+)
+
+// connection is what a URL says.
+type connection struct {
+	target     model.Target
+	driver     *keys.Driver
+	parameters model.Variables
+	at         model.Pos
+	complete   bool // no parameter is hidden from us
+}
+
+// locate reads the URL that a key gives, which may be absent or partly unknown.
+func (r *resolution) locate(text model.Text, key string) connection {
+	url, parsed := jdbcurl.Parse(text)
+	c := connection{driver: keys.DriverOf(url.Driver), parameters: url.Parameters, complete: parsed}
+	if !parsed || strings.Contains(url.Driver, model.Hole) {
+		c.driver, c.complete = r.driverOnClasspath(text.Present()), false
+	}
+	host := url.Host
+	switch {
+	case !parsed && text.Present() && !text.Known():
+		host = model.Unresolved(text.Pos(), text.Origin().Note)
+	case url.Driver == "postgresql" && host.Len() == 0:
+		host = text.As("localhost")
+	}
+	c.target = model.Target{Address: model.Address{Host: strings.ToLower(host.String()), Port: url.Port}, Origin: host.Origin()}
+	if !host.Present() {
+		c.target.Origin = model.Origin{Pos: cmp.Or(text.Pos(), r.At), Note: "nothing in the repository gives the database's address"}
+	}
+	c.target.Origin.Key, c.at = key, c.target.Origin.Pos
+	c.target.Name = known(url.Database, url.Parameters.Get("databaseName"), url.Parameters.Get("database"))
+	c.target.User = known(url.User, url.Parameters.Get("user"))
+	if c.driver != nil {
+		c.target.Engine = c.driver.Engine
+		if url.Port == 0 && host.Known() && !strings.Contains(text.String(), host.String()+":"+model.Hole) {
+			c.target.Port = c.driver.Port
+		}
+	}
+	r.listAddress(c.target)
+	return c
+}
+
+func known(texts ...model.Text) string {
+	for _, text := range texts {
+		if text.Known() && text.Len() > 0 {
+			return text.String()
+		}
+	}
+	return ""
+}
+
+// listAddress lists a URL among the settings without its credentials and parameters.
+func (r *resolution) listAddress(target model.Target) {
+	if target.Origin.Known() && target.Engine != model.Embedded {
+		address := target.Host + ":" + strconv.Itoa(target.Port) + "/" + target.Name
+		r.Settings = append(r.Settings, model.Setting{V: address, Origin: target.Origin})
+	}
+}
+
+// driverOnClasspath returns the one driver for a server, else, where no URL is given, an embedded database's.
+func (r *resolution) driverOnClasspath(hasURL bool) *keys.Driver {
+	var found *keys.Driver
+	for i := range keys.Drivers {
+		switch driver := &keys.Drivers[i]; {
+		case !r.classpath.has(driver.Artifacts...), driver.Engine == model.Embedded && (found != nil || hasURL):
+		case found != nil:
+			return nil
+		default:
+			found = driver
+		}
+	}
+	return found
+}
+
+// readDriver fills in the timeouts and the session state that a driver's parameters give.
+func (r *resolution) readDriver(pool *model.Pool, c connection, properties model.Variables) {
+	parameters := slices.Concat(properties, c.parameters)
+	if c.driver.PropertiesWin {
+		parameters = slices.Concat(c.parameters, properties)
+	}
+	r.checkParameterNames(c.driver, parameters)
+	l := given(exactly(&c.driver.Group, parameters, c.driver.IgnoresCase), c.at)
+	b := r.bind(&c.driver.Group, l)
+	r.Add(l.env.Remarks)
+	if !c.complete || slices.ContainsFunc(parameters, func(p model.Variable) bool { return !p.Name.Known() }) {
+		b.hideDefaults(c.at, "the repository does not give all of the driver's parameters")
+	}
+	pool.SocketTimeout, pool.Session.PrepareThreshold = b.time(keys.SocketTimeout), b.count(keys.PrepareThreshold)
+	if timeout := b.time(keys.QueryTimeout); model.Finite(timeout) {
+		pool.QueryTimeouts = append(pool.QueryTimeouts, timeout)
+	}
+	pool.StatementTimeout = statementTimeout(parameters.Get("sessionVariables"))
+	if c.driver.Engine == model.PostgreSQL {
+		pool.StatementTimeout = statementTimeout(parameters.Get("options"))
+		pool.Session.Options = originOf(parameters.Get("options"), "options")
+		pool.Session.Schema = originOf(parameters.Get("currentSchema"), "currentSchema")
+	}
+}
+
+func originOf(text model.Text, key string) model.Origin {
+	if text.Len() == 0 {
+		return model.Origin{}
+	}
+	return model.From(0, text, key).Origin
+}
+
+// checkParameterNames finds timeouts under names that the driver does not take.
+func (r *resolution) checkParameterNames(driver *keys.Driver, parameters model.Variables) {
+	for _, parameter := range parameters {
+		name := parameter.Name.String()
+		key := driver.Find(name)
+		switch {
+		case driver.Engine == model.PostgreSQL && keys.Same(name, "statement_timeout"):
+			r.ineffective(parameter.Name, "", "write options=-c%20statement_timeout=… instead", "PostgreSQL's driver has no such parameter")
+		case key == nil, parameters.Get(key.Name).Present(), driver.IgnoresCase && strings.EqualFold(name, key.Name):
+		default:
+			r.ineffective(parameter.Name, "", "write "+key.Name, driver.System+" takes its parameters only as they are spelt")
+		}
+	}
+}
+
+func readInitSQL(pool *model.Pool, sql model.Text, key string) {
+	if strings.HasPrefix(strings.ToLower(sql.TrimSpace().String()), "set ") {
+		pool.Session.InitSQL = originOf(sql, key)
+	}
+	if timeout := statementTimeout(sql); timeout.Key != "" {
+		pool.StatementTimeout = timeout
+	}
+}
+
+var timeoutAssignment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(statement_timeout|max_execution_time|max_statement_time)\s*(?:=|\sto\s)\s*['"]?(([\d.]+|` + model.Hole + `) ?(ms|min|s|h)?)`)
+})
+
+var sqlUnits = map[string]time.Duration{"ms": time.Millisecond, "s": time.Second, "min": time.Minute, "h": time.Hour}
+
+// statementTimeout finds the server's limit in a SET, in "options" or in "sessionVariables".
+func statementTimeout(text model.Text) model.Duration {
+	if !strings.Contains(strings.ToLower(text.String()), "_time") {
+		return model.Duration{}
+	}
+	match := timeoutAssignment().FindStringSubmatchIndex(text.String())
+	if match == nil {
+		return model.Duration{}
+	}
+	part := func(i int) model.Text { return text.Slice(max(match[2*i], 0), max(match[2*i+1], 0)) }
+	key, bare := strings.ToLower(part(1).String()), time.Millisecond
+	if key == "max_statement_time" {
+		bare = time.Second
+	}
+	n, _ := strconv.ParseFloat(part(3).String(), 64) // a Hole leaves the value unknown by its origin
+	timeout := model.Scale(n, cmp.Or(sqlUnits[strings.ToLower(part(4).String())], bare))
+	return model.From(cmp.Or(timeout, model.Forever), part(2).TrimSpace(), key).In(bare)
+}

@@ -1,0 +1,155 @@
+package spring
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+	"poolcheck/internal/spring/environment"
+	"poolcheck/internal/tomcat"
+)
+
+// LooseModules returns an application for each folder of Spring or Tomcat files that no built module owns.
+func LooseModules(tree *source.Tree, built []*model.Module) []*model.Module {
+	owners := map[string]bool{}
+	for _, module := range built {
+		owners[module.Dir] = len(module.Resources) > 0 || module.Application
+	}
+	var modules []*model.Module
+	byDir := map[string]*model.Module{}
+	for _, file := range slices.Concat(tree.NamedLike(isApplicationFile), tomcat.Candidates(tree)) {
+		dir, root := projectOf(file)
+		if isOwned(dir, owners) || root != "" && !mentionsSpring(tree, file) {
+			continue
+		}
+		module := byDir[dir]
+		if module == nil {
+			module = looseModule(tree, dir)
+			byDir[dir], modules = module, append(modules, module)
+		}
+		if root != "" && !slices.Contains(module.Resources, root) {
+			module.Resources, module.UsesBoot = append(module.Resources, root), true
+		}
+	}
+	return modules
+}
+
+func isApplicationFile(name string) bool {
+	return strings.HasPrefix(name, "application") && environment.IsConfigFile(name)
+}
+
+// mentionsSpring tells Spring's files from others of the same name, such as Argo CD's or Rails'.
+func mentionsSpring(tree *source.Tree, file string) bool {
+	text, err := tree.Read(file)
+	if err != nil {
+		return true
+	}
+	for line := range strings.Lines(text.String()) {
+		for _, start := range [...]string{"spring:", "spring.", "server:", "server."} {
+			if strings.HasPrefix(strings.TrimLeft(line, `"'`), start) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// projectOf returns the folder of the project that a file belongs to, and for a Spring file its classpath root.
+func projectOf(file string) (dir, root string) {
+	dir = path.Dir(file)
+	if path.Ext(file) != ".xml" {
+		root = dir
+	}
+	for _, layout := range []string{"src/main/resources/config", "src/main/resources", "src/main/webapp/META-INF", "META-INF", "conf"} {
+		if project, found := strings.CutSuffix("/"+dir, "/"+layout); found {
+			if root != "" {
+				root = strings.TrimSuffix(root, "/config")
+			}
+			return path.Join(".", project), root
+		}
+	}
+	return dir, root
+}
+
+func isOwned(dir string, owners map[string]bool) bool {
+	for ; !owners[dir]; dir = path.Dir(dir) {
+		if dir == "." {
+			return false
+		}
+	}
+	return true
+}
+
+func looseModule(tree *source.Tree, dir string) *model.Module {
+	module := &model.Module{Dir: dir, Artifact: path.Base(dir), Application: true}
+	if dir == "." {
+		module.Artifact = "application"
+	}
+	for _, language := range []string{"java", "kotlin"} {
+		if root := path.Join(dir, "src/main", language); tree.IsDir(root) {
+			module.Sources = append(module.Sources, root)
+		}
+	}
+	return module
+}
+
+// MountedModule returns a module for a workload that runs somebody else's Spring image, which only
+// its mounted files and variables configure. It is nil for any other workload.
+func MountedModule(tree *source.Tree, workload *model.Workload) *model.Module {
+	if !slices.ContainsFunc(workload.Env, isSpringVariable) && !slices.ContainsFunc(workload.Mounts, func(m model.Mount) bool {
+		return isApplicationFile(path.Base(m.Target)) || isApplicationFile(path.Base(m.Path)) || path.Base(m.Target) == "config"
+	}) {
+		return nil
+	}
+	module := &model.Module{Dir: path.Dir(workload.At.File), Artifact: workload.Name, Application: true, UsesBoot: true}
+	env := environment.Load(tree, module, environment.Launch{Workload: workload})
+	if len(env.Children(dataSourcePrefix)) == 0 && len(env.Children(r2dbcPrefix)) == 0 {
+		return nil
+	}
+	return module
+}
+
+func isSpringVariable(v model.Variable) bool {
+	return strings.HasPrefix(strings.ToLower(v.Name.String()), "spring")
+}
+
+// Profiles returns the module's profiles that change something that we model, sorted.
+func Profiles(tree *source.Tree, module *model.Module) []string {
+	profiles := environment.Profiles(tree, module)
+	if len(profiles) == 0 {
+		return nil
+	}
+	base := resolve(tree, module, Launch{Profiles: []string{}}).fingerprint()
+	return slices.DeleteFunc(profiles, func(profile string) bool {
+		return slices.Equal(base, resolve(tree, module, Launch{Profiles: []string{profile}}).fingerprint())
+	})
+}
+
+// fingerprint lists where the values that matter are written. A profile that changes one changes the list.
+func (r *resolution) fingerprint() []model.Pos {
+	var places []model.Pos
+	for _, setting := range r.Settings {
+		if isSet(setting.Origin) {
+			places = append(places, setting.Pos)
+		}
+	}
+	for _, pool := range r.Pools {
+		places = append(places, pool.Target.Origin.Pos)
+	}
+	for _, fault := range r.env.Faults {
+		places = append(places, fault.At)
+	}
+	for property := range r.env.Properties() {
+		if slices.ContainsFunc(modelledWords, func(word string) bool { return strings.Contains(property.Uniform(), word) }) {
+			places = append(places, property.At())
+		}
+	}
+	return places
+}
+
+// modelledWords mark the keys that the code's activity, the gateway and the audit read.
+var modelledWords = []string{
+	"timeout", "pool", "hikari", "thread", "concurren", "resilience4j", "maxactive", "gateway", "health.group", "quartz",
+}

@@ -1,0 +1,135 @@
+package spring
+
+import (
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/spring/audit"
+	"poolcheck/internal/spring/keys"
+)
+
+// recipe says where one pool's values come from.
+type recipe struct {
+	name       string
+	at         model.Pos
+	group      *keys.Group
+	layers     []layer         // strongest first
+	connection string          // the prefix whose url and username it gets, unless a layer gives others
+	driver     model.Variables // properties that code hands to the driver
+	doubt      string          // why the layers may not be all
+}
+
+// build makes a pool and adds it to the service.
+func (r *resolution) build(recipe recipe) *model.Pool {
+	b := r.bind(recipe.group, recipe.layers...)
+	for _, l := range recipe.layers {
+		if l.prefix != "" {
+			r.usage.Bound = append(r.usage.Bound, audit.Binding{Prefix: l.prefix, Group: recipe.group})
+		}
+	}
+	if recipe.group == &keys.Hikari {
+		correctHikari(b)
+	}
+	if recipe.doubt != "" {
+		b.doubt(recipe.at, recipe.doubt)
+	}
+	pool := &model.Pool{
+		Name: recipe.name, Kind: recipe.group.Pool, At: recipe.at,
+		Size: b.count(keys.Size), MinIdle: b.count(keys.MinIdle), Wait: b.time(keys.Wait), MaxLifetime: b.time(keys.MaxLifetime),
+	}
+	describeIdling(pool, b)
+	r.connect(pool, b, recipe)
+	if timeout := b.time(keys.SocketTimeout); isSet(timeout.Origin) {
+		pool.SocketTimeout = timeout
+	}
+	if timeout := b.time(keys.QueryTimeout); model.Finite(timeout) {
+		pool.QueryTimeouts = append(pool.QueryTimeouts, timeout)
+	}
+	r.Pools = append(r.Pools, pool)
+	return pool
+}
+
+// describeIdling says what a pool does with connections that nobody uses.
+func describeIdling(pool *model.Pool, b *binding) {
+	pool.IdleTimeout, pool.KeepAlive, pool.Validates = b.time(keys.IdleTimeout), b.time(keys.KeepAlive), b.flag(keys.Validates).V
+	never := model.DefaultOf(model.Forever, b.group.System, "", pool.At)
+	switch pool.Kind {
+	case model.Hikari:
+		pool.Validates = true
+		if !isSet(pool.MinIdle.Origin) && pool.Size.Known() {
+			pool.MinIdle = model.DefaultOf(pool.Size.V, b.group.System, b.layers[0].name(b.group.For(keys.MinIdle, b.r.boot)), pool.Size.Pos)
+		}
+		if pool.KeepAlive.Key == "" {
+			pool.KeepAlive = never
+		}
+	case model.R2DBC:
+		pool.KeepAlive, pool.Validates = never, true
+	case model.Unpooled:
+		pool.Size = model.DefaultOf(model.Unlimited, b.group.System, "", pool.At)
+	default:
+		if period := b.time(keys.EvictionPeriod); period.Known() {
+			if pool.KeepAlive = period; period.V == model.Forever {
+				pool.IdleTimeout = period
+			}
+		}
+		if pings := b.flag(keys.Pings); !pings.V {
+			pool.KeepAlive = model.Duration{V: model.Forever, Origin: pings.Origin}
+		}
+	}
+}
+
+// connect finds a pool's database and what its driver is told.
+func (r *resolution) connect(pool *model.Pool, b *binding, recipe recipe) {
+	url, key := r.connectionText(b, keys.URL, recipe.connection, "url")
+	user, _ := r.connectionText(b, keys.User, recipe.connection, "username")
+	c := r.locate(url, key)
+	if user.Known() {
+		c.target.User = user.String()
+	}
+	pool.Target = c.target
+	if c.driver == nil || pool.Kind == model.R2DBC {
+		return
+	}
+	c.complete = c.complete && recipe.doubt == ""
+	r.readDriver(pool, c, append(driverProperties(b), recipe.driver...))
+	if sql, key := b.text(keys.InitSQL); sql.Present() {
+		readInitSQL(pool, sql, key)
+	}
+}
+
+func (r *resolution) connectionText(b *binding, role keys.Role, prefix, name string) (model.Text, string) {
+	if text, key := b.text(role); text.Present() || prefix == "" {
+		return text, key
+	}
+	return r.env.Get(prefix + "." + name), prefix + "." + name
+}
+
+// driverProperties returns what a pool hands to its driver beside the URL, weakest first.
+func driverProperties(b *binding) model.Variables {
+	var properties model.Variables
+	list, _ := b.text(keys.DriverProperties)
+	for _, pair := range list.Split(";") {
+		if name, value, _ := pair.Cut("="); name.Len() > 0 {
+			properties = append(properties, model.Variable{Name: name.TrimSpace(), Value: value})
+		}
+	}
+	if key := b.group.For(keys.DriverProperties, b.r.boot); key != nil {
+		for _, l := range b.layers {
+			properties = append(l.env.Map(l.name(key)), properties...)
+		}
+	}
+	return properties
+}
+
+// exactly keeps the values whose names are those of a group's keys, for a system with no relaxed binding.
+func exactly(group *keys.Group, values model.Variables, ignoreCase bool) model.Variables {
+	var kept model.Variables
+	for _, value := range values {
+		if key := group.Find(value.Name.String()); key != nil {
+			if name := keys.Camel(key.Name); name == value.Name.String() || ignoreCase && strings.EqualFold(name, value.Name.String()) {
+				kept = append(kept, value)
+			}
+		}
+	}
+	return kept
+}

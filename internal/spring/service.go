@@ -1,0 +1,125 @@
+// Package spring works out what a Spring or Tomcat application makes of its files, its launch and
+// its code: its server, its pools and its timeouts.
+package spring
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"poolcheck/internal/jvm"
+	"poolcheck/internal/jvm/settings"
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+	"poolcheck/internal/spring/activity"
+	"poolcheck/internal/spring/audit"
+	"poolcheck/internal/spring/environment"
+	"poolcheck/internal/spring/keys"
+	"poolcheck/internal/tomcat"
+)
+
+// Launch says how an application is started.
+type Launch struct {
+	Workload   *model.Workload // nil: nothing deploys it
+	Profiles   []string        // unless nil, it replaces spring.profiles.active
+	Variables  model.Variables // declared; above the workload's
+	Kubernetes bool
+}
+
+// resolution is the work on one service.
+type resolution struct {
+	*model.Service
+	tree      *source.Tree
+	workload  *model.Workload
+	env       *environment.Environment
+	code      *settings.Facts
+	classpath classpath
+	boot      model.Version
+
+	general  *binding             // Boot's keys that belong to no pool or server
+	tomcat   *tomcat.Installation // nil unless a standalone Tomcat runs it
+	bindings []*binding
+	usage    audit.Usage
+}
+
+// Service returns a module as it runs under a launch. It is safe to call concurrently.
+func Service(tree *source.Tree, module *model.Module, launch Launch) *model.Service {
+	r := resolve(tree, module, launch)
+	activity.Bind(jvm.Read(tree, module), r.env, r.Service)
+	r.Faults = append(r.Faults, audit.Ineffective(tree, module, r.workload, r.env, r.usage)...)
+	r.Add(r.env.Remarks)
+	return r.Service
+}
+
+// Name returns what a module calls itself with no launch. It reads no source.
+func Name(tree *source.Tree, module *model.Module) string {
+	return nameIn(environment.Load(tree, module, environment.Launch{}), module)
+}
+
+// ActiveProfiles returns the profiles that a workload, which may be nil, runs a module with. It reads no source.
+func ActiveProfiles(tree *source.Tree, module *model.Module, workload *model.Workload) []string {
+	return environment.Load(tree, module, environment.Launch{Workload: workload}).Profiles
+}
+
+func nameIn(env *environment.Environment, module *model.Module) string {
+	return cmp.Or(known(env.Get("spring.application.name")), module.Artifact, path.Base(module.Dir))
+}
+
+func resolve(tree *source.Tree, module *model.Module, launch Launch) *resolution {
+	code := settings.Read(tree, module)
+	env := environment.Load(tree, module, environment.Launch{
+		Workload: launch.Workload, Profiles: launch.Profiles, Variables: launch.Variables, Kubernetes: launch.Kubernetes,
+		ConfigName: code.ConfigName, Defaults: code.Defaults, PropertySources: code.PropertySources,
+	})
+	r := &resolution{
+		Service: &model.Service{Name: nameIn(env, module), Module: module, At: env.At, Profiles: env.Profiles, Files: slices.Clone(env.Files)},
+		tree:    tree, workload: launch.Workload, env: env, code: code, classpath: classpath{module}, boot: module.Boot.V,
+	}
+	if launch.Workload != nil {
+		r.Java = launch.Workload.RuntimeJDK
+	}
+	r.findTomcat()
+	r.general = r.bind(&keys.Boot, r.under(""))
+	r.resolveServer()
+	r.resolvePools()
+	r.resolveTransactions()
+	r.resolveProbes()
+	r.resolveGateway()
+	for _, b := range r.bindings {
+		r.Settings = append(r.Settings, b.settings()...)
+	}
+	return r
+}
+
+func (r *resolution) resolveTransactions() {
+	if len(r.Pools) == 0 {
+		return
+	}
+	r.TransactionTimeout = r.transactionTimeout()
+	if r.Module.UsesBoot && r.usesJPA() && r.Server.Kind != model.NoServer && !r.Server.Reactive {
+		r.OpenInView = r.general.flag(keys.OpenInView)
+	}
+	if r.Pools[0].Kind != model.R2DBC {
+		r.Pools[0].QueryTimeouts = append(r.Pools[0].QueryTimeouts, r.queryTimeouts()...)
+	}
+}
+
+func (r *resolution) usesJPA() bool {
+	return r.classpath.has(jpaLibraries...) || r.classpath.open() && r.hasBelow("spring.jpa")
+}
+
+// holds reports whether the conditions of a bean are met.
+func (r *resolution) holds(conditions []jvm.Condition) bool {
+	return activity.Holds(r.env, conditions)
+}
+
+func (r *resolution) hasBelow(prefix string) bool { return len(r.env.Children(prefix)) > 0 }
+
+// isOff reports whether a switch is set to false.
+func (r *resolution) isOff(key string) bool {
+	flag := r.env.Bool(key)
+	return flag.Known() && !flag.V
+}
+
+// text returns a value from code with its placeholders resolved.
+func (r *resolution) text(written model.Text) model.Text { return jvm.Compute(r.env.Resolve(written)) }
