@@ -109,7 +109,7 @@ func (l *layer) below(prefix string, visit func(property *Property, path []strin
 		if !below(property.form, form) {
 			continue
 		}
-		name, separator := property.Name, separatorOf(l.source, property.Name)
+		name, separator := property.Name, separatorOf(l.source)
 		if separator == '_' {
 			name = strings.ToLower(name)
 		}

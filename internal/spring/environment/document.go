@@ -21,7 +21,7 @@ func parseDocuments(text model.Text, extension string) ([]*layer, error) {
 	if extension == ".properties" {
 		return parseProperties(text)
 	}
-	return parseYAML(text, File)
+	return parseYAML(text, flattener{source: File})
 }
 
 func parseProperties(text model.Text) ([]*layer, error) {
@@ -49,15 +49,14 @@ func expandLists(document model.Variables) model.Variables {
 	return expanded
 }
 
-func parseYAML(text model.Text, source Source) ([]*layer, error) {
+func parseYAML(text model.Text, f flattener) ([]*layer, error) {
 	documents, err := yamldoc.Parse(text)
 	if err != nil {
 		return nil, err
 	}
 	var layers []*layer
-	f := flattener{source: source}
 	for _, document := range documents {
-		if key := document.Repeated; key.Present() && source == File {
+		if key := document.Repeated; key.Present() && f.source == File {
 			return nil, model.Faultf(key.Pos(), "the YAML does not parse: the key %s stands twice in one block", key)
 		}
 		f.properties = make([]Property, 0, min(256, leaves(document.Root, 4)))
@@ -66,7 +65,7 @@ func parseYAML(text model.Text, source Source) ([]*layer, error) {
 			return nil, model.Faultf(document.Root.Pos(), "the YAML's keys expand to more than the limit of %d MiB", MaxNamesSize>>20)
 		}
 		if len(f.properties) > 0 {
-			layers = append(layers, layerOf(source, slices.Clip(f.properties)))
+			layers = append(layers, layerOf(f.source, slices.Clip(f.properties)))
 		}
 	}
 	return layers, nil
@@ -85,6 +84,7 @@ func leaves(node *yamldoc.Node, depth int) int {
 
 type flattener struct {
 	source     Source
+	skipsNull  bool // a null hides no weaker value
 	properties []Property
 	size       int
 }
@@ -114,7 +114,7 @@ func (f *flattener) add(node *yamldoc.Node, name string, key model.Text, parent 
 		for i, item := range node.Items {
 			f.add(item, name+"["+strconv.Itoa(i)+"]", item.Value, &around)
 		}
-	case node.Kind == yamldoc.Null && f.source == JSON: // it hides no weaker value
+	case node.Kind == yamldoc.Null && f.skipsNull:
 	default:
 		property := Property{Name: name, Value: node.Value, block: here}
 		if node.Kind == yamldoc.Scalar && !node.Quoted {

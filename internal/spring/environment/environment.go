@@ -32,10 +32,11 @@ type Environment struct {
 
 	model.Remarks
 
-	layers []*layer // strongest first
-	files  files
-	read   map[string]bool // see Reads
-	sealed bool            // every environment variable is known
+	layers   []*layer // strongest first
+	accepted []string // the active or else the default profiles; nil until they are known
+	files    files
+	read     map[string]bool // see Reads
+	sealed   bool            // every environment variable is known
 }
 
 // Hidden is a source of properties that the repository does not hold.

@@ -17,6 +17,13 @@ type expression struct {
 	malformed bool
 }
 
+// Accepts reports whether a profile expression holds for the active, or else the default, profiles.
+// A malformed one counts as holding.
+func (e *Environment) Accepts(written string) bool {
+	x := expression{tokens: expressionTokens(written), accepted: e.accepted}
+	return x.evaluate(0, 0) || x.malformed
+}
+
 func expressionTokens(s string) []string {
 	var tokens []string
 	for s != "" {

@@ -49,6 +49,7 @@ type resource struct {
 	url       string // "classpath:config/application.yml" or "file:/app/application.yml"
 	extension string
 	profile   string // for a profile's variant of a file
+	folder    string // as its location wrote it, wildcard and all; a relative import starts there
 
 	file     string        // in the tree
 	owner    *model.Module // whose build filters the file

@@ -65,7 +65,10 @@ func (l *loader) process(n *node, p phase, depth int) {
 		n.lift()
 	}
 	for _, child := range imported {
-		l.bind(child)
+		l.bindCondition(child)
+	}
+	for _, child := range imported {
+		l.bindImports(child)
 		l.process(child, p, depth+1)
 	}
 }
@@ -90,7 +93,9 @@ func (l *loader) importAll(n *node, p phase) []*node {
 	if n.patterns == nil {
 		n.patterns = make([][]pattern, len(n.imports))
 		for i, loc := range n.imports {
-			if loc.isLocal() && loc.written.Known() {
+			if loc.misplacesWildcard() {
+				l.env.fail(model.Faultf(loc.written.Pos(), "the location has a * that is not its last folder, which stops start-up"))
+			} else if loc.isLocal() && loc.written.Known() {
 				n.patterns[i] = l.files.patterns(loc, n.names)
 			}
 		}
@@ -101,8 +106,8 @@ func (l *loader) importAll(n *node, p phase) []*node {
 			children = append(children, l.importTree(loc, dir)...)
 			continue
 		}
-		resources := l.files.resources(n.patterns[i], l.accepted)
-		if len(resources) == 0 && p == afterProfiles {
+		resources := l.files.resources(n.patterns[i], l.env.accepted)
+		if p == afterProfiles && (len(resources) == 0 || lacksFile(n.patterns[i])) {
 			l.missing(loc)
 		}
 		for _, r := range slices.Backward(resources) {

@@ -133,7 +133,7 @@ func (e *Environment) jsonLayers(layers []*layer) []*layer {
 
 func (e *Environment) parseJSON(property *Property) []*layer {
 	text := property.Value.TrimSpace()
-	layers, err := parseYAML(text, JSON)
+	layers, err := parseYAML(text, flattener{source: JSON, skipsNull: !e.files.module.Boot.V.AtLeast(4, 0)})
 	var object map[string]json.RawMessage
 	switch {
 	case text.Known() && json.NewDecoder(strings.NewReader(text.String())).Decode(&object) != nil:

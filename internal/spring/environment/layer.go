@@ -48,20 +48,20 @@ type layer struct {
 	properties []*Property
 	byName     map[string]*Property
 	byForm     map[string]*Property
+	steering   []*Property // those under spring.config and spring.profiles, which steer the loading
 }
 
 func newLayer(source Source, definitions model.Variables) *layer {
 	properties := make([]Property, len(definitions))
 	for i, definition := range definitions {
 		name := definition.Name.String()
-		separator := separatorOf(source, name)
-		properties[i] = Property{Name: name, Value: definition.Value, block: block{key: definition.Name, form: uniform(name, separator)}}
+		properties[i] = Property{Name: name, Value: definition.Value, block: block{key: definition.Name, form: uniform(name, separatorOf(source))}}
 	}
 	return layerOf(source, properties)
 }
 
-func separatorOf(source Source, name string) byte {
-	if source == Variable && !strings.Contains(name, ".") {
+func separatorOf(source Source) byte {
+	if source == Variable {
 		return '_'
 	}
 	return '.'
@@ -83,6 +83,9 @@ func layerOf(source Source, properties []Property) *layer {
 			continue
 		}
 		l.properties, l.byName[property.Name] = append(l.properties, property), property
+		if strings.HasPrefix(property.form, "spring.config.") || strings.HasPrefix(property.form, legacyKey) {
+			l.steering = append(l.steering, property)
+		}
 		if other := l.byForm[property.form]; other == nil || bucket(property.Name) < bucket(other.Name) {
 			l.byForm[property.form] = property
 		}
@@ -118,11 +121,10 @@ func (l *layer) find(key, form string) *Property {
 			}
 		}
 	}
-	spelt := l.byForm[form]
-	if spelt != nil && l.byName[key] != nil {
-		return l.byName[key]
+	if property := l.byName[key]; property != nil {
+		return property
 	}
-	return spelt
+	return l.byForm[form]
 }
 
 // named returns the property that Spring finds without Boot's relaxed binding.

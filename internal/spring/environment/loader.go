@@ -9,13 +9,6 @@ import (
 	"poolcheck/internal/model"
 )
 
-const (
-	importKey     = "spring.config.import"
-	onProfileKey  = "spring.config.activate.on-profile"
-	onPlatformKey = "spring.config.activate.on-cloud-platform"
-	legacyKey     = "spring.profiles"
-)
-
 // loader follows Boot's ConfigDataEnvironment.
 type loader struct {
 	env    *Environment
@@ -29,8 +22,7 @@ type loader struct {
 	servers  []server
 	legacy   bool // Boot before 2.4
 
-	platform string   // empty until it is known
-	accepted []string // the active or else the default profiles; nil until they are known
+	platform string // empty until it is known
 }
 
 func (l *loader) load() {
@@ -53,7 +45,7 @@ func (l *loader) load() {
 // startingPoints returns the locations that the launch gives, or Boot's own, strongest first.
 func (l *loader) startingPoints() []*node {
 	layers := append(slices.Clip(l.outer), l.defaults)
-	given := func(key string) []model.Text { return list(layers, key, l.earlyValue) }
+	given := func(key string) []model.Text { return l.list(layers, key) }
 	names := texts(given("spring.config.name"))
 	if len(names) == 0 && l.launch.ConfigName.Known() {
 		names = texts(splitCommas(l.launch.ConfigName))
@@ -83,49 +75,6 @@ func (l *loader) startingPoints() []*node {
 	return nodes
 }
 
-// bind reads what a document says about itself.
-func (l *loader) bind(n *node) {
-	for _, written := range list([]*layer{n.layer}, importKey, l.earlyValue) {
-		if written.Len() > 0 {
-			n.imports = append(n.imports, parseLocation(written, n.resource.url))
-		}
-	}
-	n.onProfile, n.conditional = n.layer.list(onProfileKey, l.earlyValue)
-	if property := find([]*layer{n.layer}, onPlatformKey); property != nil {
-		n.onPlatform, n.conditional = l.earlyValue(property), true
-	}
-	if profiles, found := n.layer.list(legacyKey, l.earlyValue); found {
-		n.onProfile, n.conditional = profiles, true
-		l.refuseLegacyKey(n.layer)
-	}
-}
-
-// refuseLegacyKey fails spring.profiles from Boot 3 on. With no known version, the key tells us that it is old.
-func (l *loader) refuseLegacyKey(document *layer) {
-	if boot := l.files.module.Boot.V; !boot.Known() {
-		l.legacy = true
-	} else if boot.AtLeast(3, 0) {
-		fault := model.Faultf(document.defines(legacyKey).At(), "%s stops start-up from Spring Boot 3.0 on", legacyKey)
-		fault.Key, fault.Help = legacyKey, "write "+onProfileKey
-		l.env.fail(fault)
-	}
-}
-
-// defines returns the property that sets a list, or its first item.
-func (l *layer) defines(key string) *Property {
-	return cmp.Or(find([]*layer{l}, key), find([]*layer{l}, key+"[0]"))
-}
-
-func (l *loader) isActive(n *node) bool {
-	switch {
-	case !n.conditional:
-		return true
-	case l.platform == "", n.onPlatform.Len() > 0 && Uniform(n.onPlatform.String()) != l.platform:
-		return false
-	}
-	return len(n.onProfile) == 0 || l.accepted != nil && l.matches(n.onProfile)
-}
-
 // documents returns the loaded documents, strongest first.
 func (l *loader) documents() []*node {
 	var documents []*node
@@ -146,18 +95,6 @@ func (l *loader) layers(keep func(*node) bool) []*layer {
 		}
 	}
 	return append(layers, l.defaults)
-}
-
-// earlyValue resolves a value while files are still being loaded, when names are not yet relaxed.
-func (l *loader) earlyValue(p *Property) model.Text {
-	return l.env.expand(p.Value, p, func(name string) *Property {
-		for _, layer := range l.layers(l.isActive) {
-			if property := layer.named(name); property != nil {
-				return property
-			}
-		}
-		return nil
-	})
 }
 
 func (l *loader) cloudPlatform() string {

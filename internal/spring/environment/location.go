@@ -23,14 +23,14 @@ type location struct {
 	parts    []string // a group, whose profile files beat all its plain files
 }
 
-// parseLocation reads a location. A path without a scheme lies beside the file that names it, if any.
-func parseLocation(written model.Text, importer string) location {
+// parseLocation reads a location. A path without a scheme starts from folder.
+func parseLocation(written model.Text, folder string) location {
 	loc := location{written: written, optional: strings.HasPrefix(written.String(), optionalPrefix)}
 	for part := range strings.SplitSeq(written.String(), ";") {
 		part = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(part), optionalPrefix), "resource:")
 		part = strings.Replace(part, "classpath*:", classpathScheme, 1)
 		if schemeOf(part) == "" && !path.IsAbs(part) {
-			part = importer[:max(strings.LastIndexByte(importer, '/'), strings.IndexByte(importer, ':'))+1] + part
+			part = folder + part
 		}
 		loc.parts = append(loc.parts, part)
 	}
@@ -50,8 +50,16 @@ func (loc location) isLocal() bool {
 	return slices.Contains([]string{"", "classpath", "file"}, schemeOf(loc.parts[0]))
 }
 
+func (loc location) misplacesWildcard() bool {
+	return loc.isLocal() && slices.ContainsFunc(loc.parts, func(part string) bool {
+		before, after, found := strings.Cut(part, "*")
+		return found && (strings.HasPrefix(before, classpathScheme) || !strings.HasPrefix(after, "/") || strings.ContainsAny(after[1:], "*/"))
+	})
+}
+
 // pattern is the files that one part of a location stands for, without their profile and extension.
 type pattern struct {
+	folder     string // as written
 	dir, stem  string
 	suffixes   []string // as they end the file's name, weakest first
 	format     string   // the extension that a hint such as "[.yaml]" gives
@@ -61,17 +69,15 @@ type pattern struct {
 // patterns takes a location apart. names are the base names to look for in a folder.
 func (f files) patterns(loc location, names []string) (patterns []pattern) {
 	for _, part := range loc.parts {
-		dir, base := "", part
-		if cut := max(strings.LastIndexByte(part, '/'), strings.IndexByte(part, ':')); cut >= 0 {
-			dir, base = part[:cut+1], part[cut+1:]
-		}
-		for _, dir := range f.expand(f.clean(dir)) {
+		cut := max(strings.LastIndexByte(part, '/'), strings.IndexByte(part, ':')) + 1
+		folder, base := part[:cut], part[cut:]
+		for _, dir := range f.expand(f.clean(folder)) {
 			if base != "" {
-				patterns = append(patterns, filePattern(dir, base))
+				patterns = append(patterns, filePattern(folder, dir, base))
 				continue
 			}
 			for _, name := range names {
-				patterns = append(patterns, pattern{dir: dir, stem: name, suffixes: extensions})
+				patterns = append(patterns, pattern{folder: folder, dir: dir, stem: name, suffixes: extensions})
 			}
 		}
 	}
@@ -81,12 +87,19 @@ func (f files) patterns(loc location, names []string) (patterns []pattern) {
 	return patterns
 }
 
-func filePattern(dir, base string) pattern {
+func filePattern(folder, dir, base string) pattern {
 	if stem, hint, found := strings.Cut(base, "["); found {
-		return pattern{dir: dir, stem: stem, suffixes: []string{""}, format: formatOf(strings.TrimSuffix(hint, "]"))}
+		return pattern{folder: folder, dir: dir, stem: stem, suffixes: []string{""}, format: formatOf(strings.TrimSuffix(hint, "]"))}
 	}
 	extension := path.Ext(base)
-	return pattern{dir: dir, stem: strings.TrimSuffix(base, extension), suffixes: []string{extension}}
+	return pattern{folder: folder, dir: dir, stem: strings.TrimSuffix(base, extension), suffixes: []string{extension}}
+}
+
+// lacksFile reports whether a file that a location names in full is not there.
+func lacksFile(patterns []pattern) bool {
+	return slices.ContainsFunc(patterns, func(p pattern) bool {
+		return len(p.suffixes) == 1 && !strings.Contains(p.folder, "*") && !slices.Contains(p.candidates, p.stem+p.suffixes[0])
+	})
 }
 
 // formatOf finds the extension in a hint, which may also name an encoding.
@@ -139,7 +152,7 @@ func (f files) variants(p pattern, profile string) []resource {
 			continue
 		}
 		r, exists := f.open(f.clean(p.dir + "/" + stem + suffix))
-		r.profile, r.extension = profile, p.format+strings.ToLower(suffix)
+		r.folder, r.profile, r.extension = p.folder, profile, p.format+strings.ToLower(suffix)
 		if exists && slices.Contains(extensions, r.extension) {
 			found = append(found, r)
 		}

@@ -3,8 +3,7 @@ package environment
 import (
 	"slices"
 	"strings"
-
-	"poolcheck/internal/model"
+	"unicode"
 )
 
 const (
@@ -12,45 +11,83 @@ const (
 	defaultKey = "spring.profiles.default"
 	includeKey = "spring.profiles.include"
 	groupKey   = "spring.profiles.group"
+
+	moveChoice = "move it to the plain configuration file; a group under " + groupKey + " lets one profile bring others"
 )
 
 // chooseProfiles settles the profiles from what is loaded without them.
 func (l *loader) chooseProfiles() {
-	layers := l.layers(l.isActive)
+	l.refuseConditionalChoices()
+	// From 3.5 on, Boot reads these keys from documents that are not active, too.
+	layers := l.layers(func(n *node) bool { return !l.legacy || l.isActive(n) })
 	var included []string
 	for i := range layers {
 		included = append(included, l.profileNames(layers[i:i+1], includeKey)...)
 	}
-	groups := l.groups(layers)
-	l.env.Profiles = expandGroups(append(included, l.profileNames(layers, activeKey)...), groups)
-	if l.accepted = l.env.Profiles; len(l.accepted) > 0 {
-		return
+	groups := map[string][]string{}
+	for _, name := range children(slices.DeleteFunc(slices.Clone(layers), (*layer).isPlain), groupKey) {
+		groups[name] = l.profileNames(layers, groupKey+"."+name)
 	}
 	defaults := []string{"default"}
 	if slices.ContainsFunc(layers, func(layer *layer) bool { return layer.defines(defaultKey) != nil }) {
 		defaults = l.profileNames(layers, defaultKey)
 	}
-	l.accepted = append([]string{}, expandGroups(defaults, groups)...)
+	l.env.Profiles = expandGroups(append(included, l.profileNames(layers, activeKey)...), groups)
+	if l.env.accepted = l.env.Profiles; len(l.env.accepted) == 0 {
+		l.env.accepted = append([]string{}, expandGroups(defaults, groups)...)
+	}
 }
 
 // profileNames returns the profiles that key lists, and records those that we cannot know.
 func (l *loader) profileNames(layers []*layer, key string) []string {
-	items := list(layers, key, l.earlyValue)
+	items := l.list(layers, key)
 	for _, item := range items {
-		if !item.Known() && l.files.deployed {
+		switch {
+		case !item.Known() && l.files.deployed:
 			origin := item.Origin()
 			l.env.hide(Hidden{At: origin.Pos, Reason: "the active profiles are unknown: " + origin.Note})
+		case item.Known() && !isProfileName(item.String()) && l.validatesProfiles():
+			l.refuse(item.Pos(), key, "use letters and digits, with - _ . + or @ between them", "a profile in %s has a name that stops start-up", key)
 		}
 	}
 	return texts(items)
 }
 
-func (l *loader) groups(layers []*layer) map[string][]string {
-	groups := map[string][]string{}
-	for _, name := range children(layers, groupKey) {
-		groups[name] = l.profileNames(layers, groupKey+"."+name)
+func (l *loader) validatesProfiles() bool {
+	off := find(l.layers(l.isActive), "spring.profiles.validate")
+	return l.files.module.Boot.V.AtLeast(3, 5) && (off == nil || !strings.EqualFold(off.Value.String(), "false"))
+}
+
+func isProfileName(name string) bool {
+	const marks = "-_.+@"
+	isForeign := func(c rune) bool {
+		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune(marks, c)
 	}
-	return groups
+	return name != "" && strings.Trim(name, marks) == name && !strings.ContainsFunc(name, isForeign)
+}
+
+// refuseConditionalChoices fails a document that chooses profiles, while it waits for them itself.
+func (l *loader) refuseConditionalChoices() {
+	for _, n := range l.documents() {
+		if l.legacy || l.isActive(n) {
+			continue
+		}
+		for _, property := range n.layer.steering {
+			key := "spring.profiles." + strings.Split(property.form+"..", ".")[2]
+			if key == includeKey || !l.files.module.Boot.V.AtLeast(3, 5) && slices.Contains([]string{activeKey, defaultKey, groupKey}, key) {
+				l.refuse(property.At(), key, moveChoice, "%s in a document with spring.config.activate stops start-up", key)
+			}
+		}
+	}
+}
+
+// refuseMisplaced fails a profile's own file that chooses profiles.
+func (l *loader) refuseMisplaced(n *node) {
+	for _, key := range [...]string{includeKey, activeKey, defaultKey} {
+		if property := n.layer.defines(key); property != nil && n.resource.profile != "" && !l.legacy {
+			l.refuse(property.At(), key, moveChoice, "%s in a profile's own file stops start-up", key)
+		}
+	}
 }
 
 // expandGroups puts each group's members after its name, and keeps the first of repeated names.
@@ -72,16 +109,16 @@ func expandGroups(profiles []string, groups map[string][]string) []string {
 
 // includeLateProfiles serves Boot before 2.4, where a profile's own document may include others.
 func (l *loader) includeLateProfiles() bool {
-	profiles := slices.Clone(l.accepted)
+	profiles := slices.Clone(l.env.accepted)
 	for _, n := range l.documents() {
 		if l.isActive(n) {
 			profiles = append(profiles, l.profileNames([]*layer{n.layer}, includeKey)...)
 		}
 	}
-	if profiles = expandGroups(profiles, nil); len(profiles) == len(l.accepted) {
+	if profiles = expandGroups(profiles, nil); len(profiles) == len(l.env.accepted) {
 		return false
 	}
-	l.env.Profiles, l.accepted = append(l.env.Profiles, profiles[len(l.accepted):]...), profiles
+	l.env.Profiles, l.env.accepted = append(l.env.Profiles, profiles[len(l.env.accepted):]...), profiles
 	for _, start := range slices.Backward(l.root.children[beforeProfiles]) {
 		start.children[beforeProfiles] = append(start.children[afterProfiles], start.children[beforeProfiles]...)
 		start.children[afterProfiles], start.done[afterProfiles] = nil, false
@@ -91,44 +128,10 @@ func (l *loader) includeLateProfiles() bool {
 
 // rank orders documents as Boot did before 2.4: by the last profile that they are for.
 func (l *loader) rank(n *node) int {
-	for i, profile := range slices.Backward(l.accepted) {
+	for i, profile := range slices.Backward(l.env.accepted) {
 		if n.resource.profile == profile || slices.Contains(texts(n.onProfile), profile) {
 			return i + 1
 		}
 	}
 	return 0
-}
-
-// refuseMisplaced fails a profile that is chosen by a document which itself depends on the profiles.
-func (l *loader) refuseMisplaced(n *node) {
-	if l.legacy || n.resource.profile == "" && len(n.onProfile) == 0 {
-		return
-	}
-	keys, place := []string{includeKey, activeKey, defaultKey}, "a profile's own file"
-	if n.resource.profile == "" {
-		keys, place = keys[:1], "a document with "+onProfileKey
-	}
-	for _, key := range keys {
-		if property := n.layer.defines(key); property != nil {
-			fault := model.Faultf(property.At(), "%s in %s stops start-up", key, place)
-			fault.Key, fault.Help = key, "move it to the plain configuration file, or use "+groupKey
-			l.env.fail(fault)
-		}
-	}
-}
-
-// matches reports whether any of the profile expressions holds.
-func (l *loader) matches(expressions []model.Text) bool {
-	matched := false
-	for _, written := range expressions {
-		x := expression{tokens: expressionTokens(written.String()), accepted: l.accepted}
-		matched = x.evaluate(0, 0) || matched
-		if x.malformed || strings.TrimSpace(written.String()) == "" {
-			fault := model.Faultf(written.Pos(), "the profile expression is malformed, which stops start-up")
-			fault.Key, fault.Help = onProfileKey, "put parentheses around a mix of & and |"
-			l.env.fail(fault)
-			return false
-		}
-	}
-	return matched
 }
