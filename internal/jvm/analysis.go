@@ -20,6 +20,7 @@ type analysis struct {
 	listeners       []listener
 	tableIDs        map[*jvmsource.Class]model.Text
 	implementations map[*jvmsource.Class][]*jvmsource.Class
+	acquaintances   map[*jvmsource.Class][]*file
 	units           map[unitKey]*unit
 	workers         map[model.Pos]*Workers // by where they are built
 	caps            map[string]*Cap
@@ -79,6 +80,7 @@ func (a *analysis) mayMatter(f *file) bool {
 func (a *analysis) run() {
 	a.implementations, a.units = map[*jvmsource.Class][]*jvmsource.Class{}, map[unitKey]*unit{}
 	a.workers, a.caps, a.retries = map[model.Pos]*Workers{}, map[string]*Cap{}, map[model.Pos]*Retry{}
+	a.acquaintances = map[*jvmsource.Class][]*file{}
 	a.findSwitches()
 	a.findBeans()
 	a.findListeners()

@@ -18,6 +18,11 @@ func respell(t model.Text, s string) model.Text {
 }
 
 func arithmetic(left model.Text, operator string, right model.Text) model.Text {
+	for _, operand := range []model.Text{left, right} {
+		if operand.String() == model.Hole {
+			return operand
+		}
+	}
 	return Compute(model.Concat(model.Literal("("), left, model.Literal(" "+operator+" "), right, model.Literal(")")))
 }
 

@@ -224,7 +224,7 @@ func (l *lowering) readCall(receiver typed, n *jvmsource.Node) {
 			if len(ops) == 0 && publishes(c.targets[0].method, parameterFor(c.targets[0].method, n, i)) {
 				ops = l.capture(func() { l.publish(n.Text, l.in.typeOf(arg)) })
 			}
-			if len(ops) > 0 {
+			if len(ops) > 0 || arg.Kind == jvmsource.Lambda {
 				c.passes = append(c.passes, passed{n, i, ops})
 			}
 		}

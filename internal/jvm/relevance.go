@@ -57,7 +57,7 @@ func (a *analysis) lowerCallers(u *unit) {
 	if !u.method.Is(jvmsource.Private) {
 		files := mentioning(a.files, name)
 		if len(files) > rareName && u.self.Name != "" {
-			files = mentioning(files, a.namesOf(u)...)
+			files = mentioning(a.acquainted(u.self), name)
 		}
 		classes = a.classesOf(files)
 	}
@@ -75,16 +75,30 @@ func (a *analysis) lowerCallers(u *unit) {
 	}
 }
 
-// namesOf returns the classes that a caller may know a unit by.
-func (a *analysis) namesOf(u *unit) []string {
-	names := []string{u.self.Name}
-	for _, class := range a.lineage(u.self)[1:] {
+// acquainted returns the files that may hold an object of a class: those that name it or an ancestor,
+// and those that inherit from them.
+func (a *analysis) acquainted(self *jvmsource.Class) []*file {
+	if files, found := a.acquaintances[self]; found {
+		return files
+	}
+	var names []string
+	for _, class := range a.lineage(self) {
 		names = append(names, class.Name)
 	}
-	if u.self.Outer != nil {
-		names = append(names, u.self.Outer.Name)
+	if self.Outer != nil {
+		names = append(names, self.Outer.Name)
 	}
-	return names
+	known := map[*file]bool{}
+	for _, f := range mentioning(a.files, names...) {
+		known[f] = true
+		for _, declared := range f.outline.Declares {
+			for _, heir := range a.index().extending[declared] {
+				known[heir] = true
+			}
+		}
+	}
+	a.acquaintances[self] = slices.DeleteFunc(slices.Clone(a.files), func(f *file) bool { return !known[f] })
+	return a.acquaintances[self]
 }
 
 // mentioning returns the files that may hold any of the names. The index must have outlined them.

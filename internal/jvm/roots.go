@@ -62,10 +62,10 @@ type job struct {
 func (a *analysis) jobs() []job {
 	var jobs []job
 	isJob := func(m *jvmsource.Method) bool {
-		return m.Source.Present() && (isQuartzJob(m) || m.Annotation("Scheduled", "KafkaListener", "RabbitListener", "JmsListener", "KafkaHandler", "RabbitHandler") != nil)
+		return m.Source.Present() && (isQuartzJob(m) || m.Annotation("Scheduled", "KafkaListener", "RabbitListener", "JmsListener", "SqsListener", "KafkaHandler", "RabbitHandler") != nil)
 	}
 	for _, u := range a.unitsOf(a.Classes(aboutWorkers), isJob) {
-		switch declared := firstNamed(a.annotationsFor(u), "Scheduled", "KafkaListener", "RabbitListener", "JmsListener"); {
+		switch declared := firstNamed(a.annotationsFor(u), "Scheduled", "KafkaListener", "RabbitListener", "JmsListener", "SqsListener"); {
 		case isQuartzJob(u.method):
 			jobs = append(jobs, job{unit: u, workers: a.builtInGroup(ByQuartz, model.Quartz, "Quartz")})
 		case !declared.found() || declared.text("autoStartup").String() == "false":
@@ -88,6 +88,10 @@ func (a *analysis) consumers(u *unit, declared annotation) *Workers {
 	return a.group(declared.Text, func() Workers {
 		sizing := map[string]Sizing{"KafkaListener": ByKafka, "RabbitListener": ByRabbit, "JmsListener": ByJMS}[declared.Name]
 		w := Workers{Kind: model.Listener, Name: u.label(), Sizing: sizing, Core: declared.text("concurrency")}
+		if declared.Name == "SqsListener" {
+			w.Core = declared.text("maxConcurrentMessages") // else a factory that we cannot read decides
+			return w
+		}
 		name := cmp.Or(declared.text("containerFactory").String(), decapitalize(declared.Name)+"ContainerFactory")
 		if factory := chooseBean(a.beans, injection{qualifier: name}); factory != nil && !w.Core.Present() {
 			r := a.beanRecipe(factory)

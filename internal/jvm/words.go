@@ -69,7 +69,7 @@ var subjectWords = []struct {
 	{aboutStreams, []string{"SseEmitter", "BodyEmitter", "StreamingResponseBody", "ServerSentEvent"}},
 	{aboutExecutors, []string{"Executor", "TaskScheduler", "AsyncConfigurer"}},
 	{aboutAsync, []string{"@Async", "ModuleListener"}},
-	{aboutWorkers, []string{"@Scheduled", "@KafkaListener", "@RabbitListener", "@JmsListener", "JobExecutionContext", "ListenerContainerFactory"}},
+	{aboutWorkers, []string{"@Scheduled", "@KafkaListener", "@RabbitListener", "@JmsListener", "@SqsListener", "JobExecutionContext", "ListenerContainerFactory"}},
 	{aboutCaps, []string{"Bulkhead", "Semaphore", "@ConcurrencyLimit"}},
 	{aboutRetries, []string{"@Retry", "RetryTemplate", "Retryer"}},
 	{aboutMonitors, []string{"synchronized", "@Synchronized"}},
@@ -77,7 +77,7 @@ var subjectWords = []struct {
 
 var remoteWords = []string{
 	"RestTemplate", "RestOperations", "RestClient", "WebClient", "HttpClient", "FeignClient", "RequestLine", "service.annotation",
-	"URLConnection", "MailSender", "Transport.send", "amazonaws", "awssdk.", "MinioClient", "KafkaTemplate", "RabbitTemplate", ".sleep(",
+	"URLConnection", "MailSender", "Transport.send", "amazonaws", "awssdk.", "MinioClient", "KafkaTemplate", "RabbitTemplate", ".sleep(", ".block(",
 }
 
 // The scan looks at gramSize bytes in every stride, so it meets each word at one of its first stride offsets.

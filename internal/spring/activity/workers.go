@@ -57,7 +57,9 @@ func (b *binder) executorSize(w *jvm.Workers) (threads, queue model.Count) {
 		return positiveOrUnlimited(size(w.Max, "maximum pool size", "pool.max-size", model.Unlimited)), queue
 	}
 	threads = size(w.Core, "core pool size", "pool.core-size", bootExecutorThreads)
-	threads.V = max(threads.V, 1)
+	if threads.Known() {
+		threads.V = max(threads.V, 1)
+	}
 	return threads, queue
 }
 
@@ -83,7 +85,7 @@ func (b *binder) schedulerSize(w *jvm.Workers) model.Count {
 }
 
 func (b *binder) listenerSize(w *jvm.Workers) model.Count {
-	if w.Core.Present() {
+	if w.Core.Present() || w.Sizing == jvm.ByCode {
 		value, key := b.resolve(w.Core, "concurrency")
 		if _, most, isRange := value.Cut("-"); isRange {
 			value = most

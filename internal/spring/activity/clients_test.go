@@ -1,0 +1,69 @@
+package activity
+
+import (
+	"fmt"
+	"testing"
+
+	"poolcheck/internal/model"
+)
+
+func TestRemoteCalls(t *testing.T) {
+	during := func(field, call string) string {
+		return orders(field + `; @Transactional public void place() { ` + call + `; }`)
+	}
+	const get = `http.getForObject("", A.class)`
+	check(t, func(s *model.Service) (got []string) {
+		for _, call := range s.Activity.RemoteCalls {
+			got = append(got, call.What+" "+span(call.Timeout)+when(call.OpenInView, " in view"))
+		}
+		for range s.Activity.Streams {
+			got = append(got, "stream")
+		}
+		return got
+	}, []example{
+		{name: "bare RestTemplate", code: during(`RestTemplate http = new RestTemplate()`, get), want: "RestTemplate call unlimited"},
+		{name: "injected from elsewhere", code: during(`RestTemplate http`, get), want: "RestTemplate call ?"},
+		{name: "Boot's builder", code: during(`RestClient c; Orders(RestClient.Builder b) { c = b.build(); }`, `c.get().retrieve().body(A.class)`), properties: "spring.http.clients.read-timeout=4s", want: "RestClient call 4 s"},
+		{name: "blocking WebClient", code: during(`WebClient c`, `c.get().retrieve().bodyToMono(A.class).block()`), want: "blocking WebClient call ?"},
+		{name: "subscribed WebClient", code: during(`WebClient c`, `c.get().retrieve().bodyToMono(A.class).subscribe()`)},
+		{name: "Feign", code: during(`Bank bank`, `bank.pay()`) + `@FeignClient("bank") interface Bank { void pay(); }`, properties: "spring.cloud.openfeign.client.config.bank.read-timeout=900", want: "Feign call 900 ms"},
+		{name: "mail", code: during(`JavaMailSender mail`, `mail.send(m)`), want: "mail delivery unlimited"},
+		{name: "mail with a limit", code: during(`JavaMailSender mail`, `mail.send(m)`), properties: "spring.mail.properties.mail.smtp.timeout=3000", want: "mail delivery 3 s"},
+		{name: "Kafka, waited for", code: during(`KafkaTemplate<A, B> k`, `k.send("t", a).get()`), want: "blocking Kafka send ?"},
+		{name: "Kafka, not waited for", code: during(`KafkaTemplate<A, B> k`, `k.send("t", a)`)},
+		{name: "sleep", code: during(``, `TimeUnit.SECONDS.sleep(1)`), want: "sleep ?"},
+		{name: "on another thread", code: during(`RestTemplate http`, `CompletableFuture.runAsync(() -> `+get+`)`)},
+		{name: "after the template", code: orders(`RestTemplate http; TransactionTemplate t; void place() { t.execute(s -> rows.count()); ` + get + `; }`)},
+		{name: "open-in-view", code: orders(`RestTemplate http; void place() { rows.count(); ` + get + `; }`), with: openInView, want: "RestTemplate call ? in view"},
+		{name: "open-in-view before any query", code: orders(`RestTemplate http; void place() { ` + get + `; rows.count(); }`), with: openInView},
+		{name: "stream", code: `@RestController class Feed { Rows rows; @GetMapping("/") SseEmitter watch() { rows.count(); return e; } }`, with: openInView, want: "stream"},
+		{name: "stream with no query", code: `@RestController class Feed { @GetMapping("/") SseEmitter watch() { return e; } }`, with: openInView},
+	})
+}
+
+func TestRetries(t *testing.T) {
+	layers := func(outer, inner string) string {
+		return "@EnableRetry " + orders(`Store store; `+outer+` public void place() { store.put(); }`) + `@Service class Store { Rows rows; ` + inner + ` public void put() { rows.count(); } }`
+	}
+	check(t, func(s *model.Service) (got []string) {
+		for _, r := range s.Activity.Retries {
+			line := fmt.Sprint(size(r.Attempts), " with ", span(r.Backoff), when(r.Database, " database"))
+			if r.Inner != nil {
+				line += " around " + size(r.Inner.Attempts)
+			}
+			got = append(got, line)
+		}
+		return got
+	}, []example{
+		{name: "defaults", code: layers("@Retryable", ""), want: "3 with 2 s database"},
+		{name: "not enabled", code: orders(`@Retryable public void place() { rows.count(); }`)},
+		{name: "nested", code: layers("@Retryable(maxAttempts = 4, backoff = @Backoff(delay = 100, multiplier = 2))", "@Retryable(A.class)"), want: "4 with 700 ms around 3; 3 with 2 s"},
+		{name: "other exceptions", code: layers("@Retryable(B.class)", "@Retryable(A.class)"), want: "3 with 2 s; 3 with 2 s"},
+		{name: "Framework 7", code: "import org.springframework.resilience.annotation.*; @EnableResilientMethods " + layers("@Retryable(maxRetries = 1)", ""), want: "2 with 1 s database"},
+		{name: "Resilience4j", code: "import io.github.resilience4j.retry.annotation.Retry; " + layers(`@Retry(name = "a")`, ""), with: withLibrary("aspectjweaver"),
+			properties: "resilience4j.retry.configs.default.max-attempts=5", want: "5 with 2 s database"},
+		{name: "template", code: orders(`RetryTemplate t = RetryTemplate.builder().maxAttempts(6).fixedBackoff(10).build(); void place() { t.execute(c -> rows.count()); }`), want: "6 with 50 ms database"},
+		{name: "Feign", code: orders(`Bank bank; void place() { bank.pay(); }`) + `@FeignClient("bank") interface Bank { void pay(); }
+			@Configuration class C { @Bean Retryer retryer() { return new Retryer.Default(100, 100, 4); } }`, want: "4 with 300 ms"},
+	})
+}

@@ -1,0 +1,121 @@
+package activity
+
+import (
+	"fmt"
+	"testing"
+
+	"poolcheck/internal/model"
+)
+
+func nestings(s *model.Service) (got []string) {
+	for _, n := range s.Activity.Nestings {
+		for _, entry := range n.Entries {
+			line := fmt.Sprint(n.Connections, " by ", n.Cause, when(n.Unsure, " unsure"))
+			if entry.Workers != nil {
+				line += fmt.Sprintf(" on %s %s", size(entry.Workers.Threads), entry.Workers.Kind)
+			}
+			if entry.Cap != nil {
+				line += " capped at " + size(entry.Cap.Size)
+			}
+			got = append(got, line)
+		}
+	}
+	return got
+}
+
+const (
+	nests   = "2 by REQUIRES_NEW"
+	nesting = `@Transactional public void place() { audit.record(); }`
+	newTx   = `@Transactional(propagation = Propagation.REQUIRES_NEW) `
+)
+
+func TestProxies(t *testing.T) {
+	callsSink := orders(`@Autowired Sink sink; @Transactional public void place() { sink.put(); }`) + `interface Sink { void put(); }`
+	const stored = ` class Stored implements Sink { ` + newTx + `public void put() {} }`
+	const logged = ` class Logged implements Sink { public void put() {} }`
+	check(t, nestings, []example{
+		{name: "another bean", code: orders(nesting), want: nests},
+		{name: "outermost", code: orders(`public void place() { audit.record(); }`)},
+		{name: "this", code: orders(`@Transactional public void place() { again(); this.again(); } ` + newTx + `public void again() {}`)},
+		{name: "self-injection", code: orders(`@Lazy Orders self; @Transactional public void place() { self.again(); } ` + newTx + `public void again() {}`), want: nests},
+		{name: "built by hand", code: orders(`@Transactional public void place() { new Audit().record(); var a = new Audit(); a.record(); }`)},
+		{name: "comments and strings", code: orders(`@Transactional public void place() { /* audit.record(); */ log("audit.record()"); }`)},
+		{name: "package-private before Boot 3", code: orders(`@Transactional void place() { audit.record(); }`), with: func(s *model.Service) { s.Module.Boot.V = model.Version{Major: 2, Minor: 7} }},
+		{name: "inherited", code: `@Transactional abstract class Base { protected Audit audit; } @Service class Orders extends Base { public void place() { audit.record(); } }`, want: nests},
+		{name: "composed", code: `@Transactional @interface Tx {}` + orders(`@Tx public void place() { audit.record(); }`), want: nests},
+		{name: "Jakarta", code: orders(`Other o; @Transactional public void place() { o.f(); }`) + `@Service class Other { @Transactional(TxType.REQUIRES_NEW) public void f() {} }`, want: nests},
+		{name: "repository", code: orders(`Jobs jobs; @Transactional public void place() { jobs.stop(); }`) + `interface Jobs extends JpaRepository<Job, Long> { ` + newTx + `void stop(); }`, want: nests},
+		{name: "three deep", code: orders(`Other o; @Transactional public void place() { o.f(); }`) + `@Service class Other { Audit a; ` + newTx + `public void f() { a.record(); } }`, want: nests + "; 3 by REQUIRES_NEW"},
+		{name: "recursion", code: orders(`Orders self; ` + newTx + `public void place() { place(); audit.record(); }`), want: nests},
+		{name: "one implementation", code: callsSink + "@Service" + stored, want: nests},
+		{name: "two implementations", code: callsSink + "@Service" + stored + "@Service" + logged, want: nests + " unsure"},
+		{name: "another is primary", code: callsSink + "@Service" + stored + "@Primary @Service" + logged},
+		{name: "profile off", code: callsSink + `@Profile("audit") @Service` + stored},
+		{name: "profile on", code: callsSink + `@Profile("audit") @Service` + stored, properties: "spring.profiles.active=audit", want: nests},
+		{name: "property off", code: callsSink + `@ConditionalOnProperty(prefix = "a", name = "on") @Service` + stored, properties: "a.on=false"},
+		{name: "property on", code: callsSink + `@ConditionalOnProperty(prefix = "a", name = "on") @Service` + stored, properties: "a.on=true", want: nests},
+	})
+}
+
+func TestLambdasAndEvents(t *testing.T) {
+	publishes := orders(`ApplicationEventPublisher events; @Transactional public void place() { events.publishEvent(new Placed()); }`) + `record Placed() {} record Paid() {}`
+	listener := func(annotations, event string) string {
+		return `@EnableAsync @Component class Seen { ` + annotations + newTx + `public void on(` + event + ` e) {} }`
+	}
+	check(t, nestings, []example{
+		{name: "forEach", code: orders(`@Transactional public void place() { all.forEach(x -> audit.record()); }`), want: nests},
+		{name: "kept for later", code: orders(`@Transactional public void place() { queue.add(() -> audit.record()); }`)},
+		{name: "helper", code: orders(`Tx tx; void place() { tx.in(audit::record); }`) + `@Component class Tx { @Transactional public void in(Runnable r) { r.run(); } }`, want: nests},
+		{name: "Kotlin helper", code: "//kotlin\n" + `@Service class Orders(private val tx: Tx) { fun place() = tx.fresh { tx.fresh { } } }
+			@Component class Tx { ` + newTx + `fun <T> fresh(block: () -> T): T = block() }`, want: nests},
+		{name: "template", code: orders(`TransactionTemplate t; Orders(PlatformTransactionManager m) { t = new TransactionTemplate(m); t.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW); }
+			@Transactional public void place() { t.execute(s -> 1); }`), want: nests},
+		{name: "plain template", code: orders(`TransactionTemplate t; @Transactional public void place() { t.execute(s -> 1); }`)},
+		{name: "after commit", code: publishes + listener("@TransactionalEventListener ", "Placed"), want: nests + " after a commit"},
+		{name: "another event", code: publishes + listener("@TransactionalEventListener ", "Paid")},
+		{name: "asynchronous", code: publishes + listener("@Async @TransactionalEventListener ", "Placed")},
+		{name: "through a wrapper", code: orders(`@Transactional public void place() { Events.raise(new Placed()); }`) + listener("@EventListener ", "Placed") +
+			`record Placed() {} class Events { static ApplicationEventPublisher p; static void raise(Object e) { p.publishEvent(e); } }`, want: nests},
+		{name: "callback", code: orders(`@Transactional public void place() { TransactionSynchronizationManager.registerSynchronization(
+			new TransactionSynchronization() { public void afterCommit() { audit.record(); } }); }`), want: nests + " after a commit"},
+	})
+}
+
+func TestOtherCauses(t *testing.T) {
+	suspends := func(body string) string {
+		return orders(`Other o; @Transactional public void place() { o.f(); }`) + `@Service class Other { Rows rows; @Transactional(propagation = NOT_SUPPORTED) public void f() {` + body + `} }`
+	}
+	saves := orders(`@Transactional public void place() { rows.save(new Row()); }`)
+	mySQL := func(s *model.Service) { s.Pools[0].Target.Engine = model.MySQL }
+	check(t, nestings, []example{
+		{name: "NOT_SUPPORTED", code: suspends("rows.count();"), want: "2 by NOT_SUPPORTED"},
+		{name: "NOT_SUPPORTED with no query", code: suspends("")},
+		{name: "raw connection", code: orders(`DataSource d; @Transactional public void place() { try (var c = d.getConnection()) {} }`), want: "2 by DataSource.getConnection"},
+		{name: "the transaction's connection", code: orders(`DataSource d; @Transactional public void place() { DataSourceUtils.getConnection(d); }`)},
+		{name: "table ids", code: saves + `class Row { @GeneratedValue(strategy = GenerationType.TABLE) Long id; }`, want: "2 by a table-backed id"},
+		{name: "automatic ids", code: saves + `class Row { @GeneratedValue Long id; }`},
+		{name: "automatic ids on MySQL", code: saves + `class Row { @GeneratedValue Long id; }`, with: mySQL, want: "2 by a table-backed id"},
+		{name: "UUIDs on MySQL", code: saves + `class Row { @GeneratedValue UUID id; }`, with: mySQL},
+		{name: "lazy, no statement yet", code: orders(nesting), with: func(s *model.Service) { s.Pools[0].Lazy = true }},
+		{name: "lazy, after a statement", code: orders(`@Transactional public void place() { rows.count(); audit.record(); }`), with: func(s *model.Service) { s.Pools[0].Lazy = true }, want: nests},
+		{name: "open-in-view lends its own", code: orders(`public void place() { rows.count(); audit.record(); }`), with: openInView},
+		{name: "another pool", with: batchPool, code: orders(`@Transactional("batchTx") public void place() { audit.record(); }`) + `@Configuration class Pools {
+			@Bean @Primary DataSource dataSource() { return null; } @Bean DataSource batch() { return null; }
+			@Bean @Primary PlatformTransactionManager tx(DataSource d) { return null; } @Bean PlatformTransactionManager batchTx() { return new M(batch()); } }`},
+	})
+}
+
+func TestThreadsThatReachANesting(t *testing.T) {
+	const work = `@Transactional public void work() { audit.record(); }`
+	check(t, nestings, []example{
+		{name: "nobody calls it", code: orders(work)},
+		{name: "Kafka", code: orders(`@KafkaListener(topics = "t") ` + work), properties: "spring.kafka.listener.concurrency=3", want: nests + " on 3 listener"},
+		{name: "Rabbit range", code: orders(`@RabbitListener(concurrency = "2-6") ` + work), want: nests + " on 6 listener"},
+		{name: "scheduled", code: "@EnableScheduling " + orders(`@Scheduled(cron = "x") `+work), want: nests + " on 1 scheduler capped at 1"},
+		{name: "scheduling is off", code: orders(`@Scheduled(cron = "x") ` + work)},
+		{name: "asynchronous", code: "@EnableAsync " + orders(`@Async `+nesting), want: nests + " on 8 executor"},
+		{name: "@Async is off", code: orders(`@Async ` + nesting), want: nests},
+		{name: "bulkhead", code: orders(`@Bulkhead(name = "db") ` + nesting), with: withLibrary("aspectjweaver"), want: nests + " capped at 25"},
+		{name: "semaphore inside the transaction", code: orders(`Semaphore s = new Semaphore(4); @Transactional public void place() { s.acquire(); audit.record(); }`), want: nests},
+	})
+}

@@ -1,0 +1,87 @@
+package activity
+
+import (
+	"fmt"
+	"testing"
+
+	"poolcheck/internal/model"
+)
+
+func TestWorkers(t *testing.T) {
+	submits := orders(`Executor pool; void place() { pool.execute(() -> jdbc.update("")); }`)
+	async := "@EnableAsync " + orders(`@Async public void place() { rows.count(); }`)
+	bean := func(name, body string) string {
+		return `@Configuration class Config { @Value("${n:6}") int n; @Bean Executor ` + name + `() { ` + body + ` } }`
+	}
+	const spring = `var e = new ThreadPoolTaskExecutor(); e.setCorePoolSize(n / 2); e.setMaxPoolSize(n);`
+	const fixed = `return Executors.newFixedThreadPool(n);`
+	check(t, func(s *model.Service) (got []string) {
+		for _, w := range s.Activity.Workers {
+			got = append(got, fmt.Sprint(w.Name, " ", size(w.Threads), "+", size(w.Queue), when(len(w.Pools) > 0, " queries"), when(w.Displaced.Valid(), " displaced")))
+		}
+		return got
+	}, []example{
+		{name: "an endless queue keeps the core size", code: submits + bean("pool", spring+`return e;`), want: "pool 3+∞ queries"},
+		{name: "a bounded queue grows to the maximum", code: submits + bean("pool", spring+`e.setQueueCapacity(50); return e;`), properties: "n=20", want: "pool 20+50 queries"},
+		{name: "cached", code: submits + bean("pool", `return Executors.newCachedThreadPool();`), want: "pool ∞+0 queries"},
+		{name: "helper", code: submits + bean("pool", `return make(4); } Executor make(int threads) { return new ThreadPoolExecutor(1, threads, 0, SECONDS, new ArrayBlockingQueue<>(9));`), want: "pool 4+9 queries"},
+		{name: "computed", code: submits + bean("pool", `return Executors.newFixedThreadPool(cores());`), want: "pool ?+∞ queries"},
+		{name: "unused", code: orders(`void place() {}`) + bean("pool", fixed)},
+		{name: "Boot's", code: async, properties: "spring.task.execution.pool.max-size=40", want: "applicationTaskExecutor 8+∞ queries"},
+		{name: "Boot's on virtual threads", code: async, with: virtualThreads, want: "applicationTaskExecutor ∞+? queries"},
+		{name: "displaced", code: async + bean("other", fixed), want: "@Async ∞+? queries displaced"},
+		{name: "forced", code: async + bean("other", fixed), properties: "spring.task.execution.mode=force", want: "applicationTaskExecutor 8+∞ queries"},
+		{name: "named taskExecutor", code: async + bean("taskExecutor", fixed), want: "taskExecutor 6+∞ queries"},
+		{name: "the only TaskExecutor", code: async + bean("other", spring+`return e;`), want: "other 3+∞ queries"},
+		{name: "Quartz", code: `class Nightly implements Job { Rows rows; public void execute(JobExecutionContext c) { rows.count(); } }`, properties: quartzKey + "=25", want: "Quartz 25+? queries"},
+		{name: "Quartz with no source", properties: "spring.quartz.job-store-type=jdbc", want: "Quartz 10+? queries"},
+	})
+}
+
+func TestCaps(t *testing.T) {
+	aspects := func(s *model.Service) { virtualThreads(s); withLibrary("spring-boot-starter-data-jpa")(s) }
+	guarded := orders(`@Bulkhead(name = "db") public void place() { rows.count(); }`)
+	limited := orders(`@ConcurrencyLimit(7) public void place() { rows.count(); }`)
+	const own = "resilience4j.bulkhead.instances.db.max-concurrent-calls=20"
+	check(t, func(s *model.Service) (got []string) {
+		for _, entry := range s.Activity.Entries {
+			if entry.Cap == nil {
+				got = append(got, "open")
+			} else {
+				got = append(got, size(entry.Cap.Size)+when(entry.Cap.Wait.V == model.Forever, " blocking"))
+			}
+		}
+		for _, c := range s.Activity.UnusedCaps {
+			got = append(got, "unused "+c.Name)
+		}
+		return got
+	}, []example{
+		{name: "bulkhead", code: guarded, properties: own, with: aspects, want: "20"},
+		{name: "no AspectJ", code: guarded, properties: own, with: virtualThreads, want: `open; unused Resilience4j bulkhead "db"`},
+		{name: "only configured", code: orders(`void place() { rows.count(); }`), properties: own, with: aspects, want: `open; unused Resilience4j bulkhead "db"`},
+		{name: "base config", code: guarded, with: aspects, want: "12",
+			properties: "resilience4j.bulkhead.instances.db.base-config=a\nresilience4j.bulkhead.configs.a.maxConcurrentCalls=12\nresilience4j.bulkhead.configs.default.max-concurrent-calls=99"},
+		{name: "no source", properties: own, with: aspects, want: "20"},
+		{name: "no source, no AspectJ", properties: own, with: virtualThreads, want: `unused Resilience4j bulkhead "db"`},
+		{name: "semaphore", code: orders(`Semaphore s = new Semaphore(30); void place() { if (!s.tryAcquire()) throw new Busy(); try { rows.count(); } finally { s.release(); } }`), with: virtualThreads, want: "30"},
+		{name: "released too early", code: orders(`Semaphore s = new Semaphore(30); void place() { s.acquire(); s.release(); rows.count(); }`), with: virtualThreads, want: "open; unused semaphore s"},
+		{name: "filter", with: virtualThreads, want: "40 blocking", code: orders(`void place() { rows.count(); }`) +
+			`@Component class Gate extends OncePerRequestFilter { Semaphore s = new Semaphore(40); void doFilterInternal(FilterChain c) { s.acquire(); c.doFilter(); } }`},
+		{name: "@ConcurrencyLimit", code: "@EnableResilientMethods " + limited, with: virtualThreads, want: "7 blocking"},
+		{name: "@ConcurrencyLimit is off", code: limited, with: virtualThreads, want: "open; unused @ConcurrencyLimit"},
+		{name: "fixed executor", code: orders(`ExecutorService e = Executors.newFixedThreadPool(5); void place() { e.submit(() -> rows.count()).get(); }`), with: virtualThreads, want: "5"},
+	})
+}
+
+func TestPinning(t *testing.T) {
+	check(t, func(s *model.Service) (got []string) {
+		for _, chain := range s.Activity.Pinnings {
+			got = append(got, chain[0].Label)
+		}
+		return got
+	}, []example{
+		{name: "method", code: orders(`synchronized void place() { jdbc.update(""); }`), with: virtualThreads, want: "Orders.place"},
+		{name: "block", code: orders(`void place() { synchronized (this) { load(); } } void load() { rows.count(); }`), with: virtualThreads, want: "Orders.place"},
+		{name: "query outside", code: orders(`void place() { synchronized (this) { n = 1; } rows.count(); }`), with: virtualThreads},
+	})
+}
