@@ -1,0 +1,78 @@
+package database
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/daemon"
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+)
+
+// Files returns the server configurations of the tree that no other includes.
+func Files(tree *source.Tree) []string {
+	candidates := tree.NamedLike(func(name string) bool { return isPostgresConf(name) || isMySQLConf(name) })
+	var servers [][]string
+	for _, file := range candidates {
+		text, err := tree.Read(file)
+		if isMain := path.Base(file) == "postgresql.conf"; isMain || err == nil && engineOfFile(file, text) != "" {
+			servers = append(servers, slices.Compact(append([]string{file}, FromFile(tree, file).Files...)))
+		}
+	}
+	return outermost(servers)
+}
+
+// outermost takes the files of each server, its main one first, and returns the main ones that no other loads.
+func outermost(servers [][]string) []string {
+	var files []string
+	for _, loaded := range daemon.Outermost(servers, func(loaded []string) []string { return loaded }) {
+		files = append(files, loaded[0])
+	}
+	return files
+}
+
+// engineOfFile tells a server's file by its contents; an openssl.cnf, or a my.cnf for clients, has no engine.
+func engineOfFile(file string, text model.Text) model.Engine {
+	contents := strings.ToLower(text.String())
+	switch {
+	case daemon.ContainsAny(contents, "[mariadb", "[galera]") || strings.Contains(contents, "[mysqld") && strings.Contains(strings.ToLower(file), "maria"):
+		return model.MariaDB
+	case daemon.ContainsAny(contents, "[mysqld]", "[mysqld-", "[server]", "!include") && path.Ext(file) != ".conf" || strings.Contains(contents, "[mysqld]"):
+		return model.MySQL
+	case path.Ext(file) == ".conf" && daemon.ContainsAny(contents, "max_connections", "shared_buffers", "listen_addresses", "_timeout", "include") &&
+		!daemon.ContainsAny(contents, "\n[", "{\n", "{\r"):
+		return model.PostgreSQL
+	}
+	return ""
+}
+
+// FromFile returns the server that a configuration file describes.
+func FromFile(tree *source.Tree, file string) *model.Database {
+	text, err := tree.Read(file)
+	engine := engineOfFile(file, text)
+	if ext := path.Ext(file); engine == "" && (ext == ".cnf" || ext == ".ini") {
+		engine = model.MySQL
+	}
+	s := newServer(dialectOf(cmp.Or(engine, model.PostgreSQL)), tree, tree.Whole(), model.Version{}, model.FileStart(file))
+	s.loose = true
+	if err != nil {
+		s.Report(model.AsFault(err, file))
+		s.hide(s.at, file+" could not be read")
+	}
+	s.load(s, "/"+file, model.Pos{})
+	if path.Base(file) == "postgresql.conf" {
+		s.loadAll(path.Join("/", path.Dir(file), autoConf), model.Pos{})
+	}
+	return s.database(file)
+}
+
+// nearby returns where a loose file's include lies: for a path on the server, under its last name beside the file.
+func (s *server) nearby(written string) string {
+	dir := path.Dir(s.Current())
+	if s.loose && path.IsAbs(written) {
+		written = path.Base(written)
+	}
+	return daemon.Resolve(dir, written)
+}

@@ -1,0 +1,186 @@
+package database
+
+import (
+	"slices"
+	"strings"
+
+	"poolcheck/internal/daemon"
+	"poolcheck/internal/model"
+)
+
+// packaging is how one family of images passes settings to its server.
+type packaging struct {
+	engine    model.Engine
+	matches   func(image daemon.Image) bool
+	variables [][2]string // a variable and the key that it sets, weakest first
+	flags     []string    // variables that hold options
+	confs     []string    // the files that it loads, weakest first
+	doubt     string      // why the engine's defaults may not hold
+	custom    bool        // somebody's own image, which may read any file or variable
+}
+
+const initFolder = "/docker-entrypoint-initdb.d"
+
+var (
+	// initdb copies the sample into the data directory.
+	postgresConfs = []string{
+		"/usr/share/postgresql/postgresql.conf.sample", "/usr/share/postgresql/*/postgresql.conf.sample",
+		"/usr/local/share/postgresql/postgresql.conf.sample",
+	}
+	mysqlConfs = []string{
+		"/etc/my.cnf", "/etc/mysql/my.cnf", "/etc/mysql/mysql.cnf", "/etc/mysql/mariadb.cnf", "/etc/my.cnf.d/*.cnf",
+		"/etc/mysql/mariadb.conf.d/*.cnf", "/etc/mysql/conf.d/*.cnf", "/etc/mysql/mysql.conf.d/*.cnf",
+		"/etc/mysql/percona-server.conf.d/*.cnf", "/etc/percona-xtradb-cluster.conf.d/*.cnf", "/root/.my.cnf",
+	}
+	bitnamiPostgres = packaging{
+		engine: model.PostgreSQL, matches: bitnami("postgresql", "postgresql-repmgr"),
+		variables: [][2]string{
+			{"POSTGRESQL_MAX_CONNECTIONS", "max_connections"}, {"POSTGRES_MAX_CONNECTIONS", "max_connections"},
+			{"POSTGRESQL_STATEMENT_TIMEOUT", "statement_timeout"}, {"POSTGRESQL_PORT_NUMBER", "port"},
+		},
+		flags: []string{"POSTGRESQL_EXTRA_FLAGS", "POSTGRES_EXTRA_FLAGS"},
+		confs: []string{
+			"/opt/bitnami/postgresql/conf/postgresql.conf", "/bitnami/postgresql/conf/postgresql.conf", "/bitnami/repmgr/conf/postgresql.conf",
+			"/opt/bitnami/postgresql/conf/conf.d/*.conf", "/bitnami/postgresql/conf/conf.d/*.conf", "/bitnami/repmgr/conf/conf.d/*.conf",
+		},
+	}
+	bitnamiMySQL = packaging{
+		engine: model.MySQL, matches: bitnami("mysql"),
+		variables: [][2]string{{"MYSQL_PORT_NUMBER", "port"}}, flags: []string{"MYSQL_EXTRA_FLAGS"},
+		confs: []string{"/opt/bitnami/mysql/conf/my.cnf", "/opt/bitnami/mysql/conf/my_custom.cnf", "/opt/bitnami/mysql/conf/bitnami/my_custom.cnf"},
+	}
+	bitnamiMariaDB = packaging{
+		engine: model.MariaDB, matches: bitnami("mariadb", "mariadb-galera"),
+		variables: [][2]string{{"MARIADB_PORT_NUMBER", "port"}}, flags: []string{"MARIADB_EXTRA_FLAGS"},
+		confs: []string{"/opt/bitnami/mariadb/conf/my.cnf", "/opt/bitnami/mariadb/conf/my_custom.cnf", "/opt/bitnami/mariadb/conf/bitnami/my_custom.cnf"},
+	}
+	officialPostgres = packaging{
+		engine: model.PostgreSQL, matches: named("postgres", "postgis", "pgvector", "pgvecto-rs", "pgrouting", "citus", "pgautoupgrade"),
+		variables: [][2]string{{"PGPORT", "port"}}, confs: postgresConfs,
+	}
+	officialMySQL = packaging{
+		engine: model.MySQL, matches: named("mysql", "mysql-server", "percona", "percona-server", "percona-xtradb-cluster"),
+		variables: [][2]string{{"MYSQL_TCP_PORT", "port"}}, confs: mysqlConfs,
+	}
+	officialMariaDB = packaging{engine: model.MariaDB, matches: named("mariadb"), variables: officialMySQL.variables, confs: mysqlConfs}
+)
+
+// packagings lists the most particular first.
+var packagings = []packaging{
+	bitnamiPostgres, bitnamiMySQL, bitnamiMariaDB,
+	{
+		engine: model.PostgreSQL, matches: numbered("postgresql"),
+		variables: [][2]string{{"POSTGRESQL_MAX_CONNECTIONS", "max_connections"}}, confs: []string{"/opt/app-root/src/postgresql-cfg/*.conf"},
+	},
+	{
+		engine: model.MySQL, matches: numbered("mysql"),
+		variables: [][2]string{{"MYSQL_MAX_CONNECTIONS", "max_connections"}}, confs: []string{"/etc/my.cnf.d/*.cnf", "/opt/app-root/src/mysql-cfg/*.cnf"},
+	},
+	{
+		engine: model.MariaDB, matches: numbered("mariadb"),
+		variables: [][2]string{{"MYSQL_MAX_CONNECTIONS", "max_connections"}}, confs: []string{"/etc/my.cnf.d/*.cnf", "/opt/app-root/src/mysql-cfg/*.cnf"},
+	},
+	{
+		engine: model.PostgreSQL, matches: named("crunchy-postgres", "crunchy-postgres-gis"),
+		variables: [][2]string{{"MAX_CONNECTIONS", "max_connections"}}, confs: []string{"/pgconf/postgresql.conf"},
+	},
+	{
+		engine: model.PostgreSQL, matches: named("timescaledb", "timescaledb-ha", "timescaledb-postgis"),
+		variables: [][2]string{{"TS_TUNE_MAX_CONNS", "max_connections"}}, confs: postgresConfs,
+		doubt: "timescaledb-tune sets it by the machine's memory",
+	},
+	{
+		engine: model.MariaDB, matches: func(image daemon.Image) bool { return image.Repository == "linuxserver/mariadb" },
+		confs: []string{"/config/custom.cnf"}, doubt: "the image brings its own custom.cnf",
+	},
+	officialPostgres, officialMySQL, officialMariaDB,
+}
+
+func named(names ...string) func(daemon.Image) bool {
+	return func(image daemon.Image) bool { return slices.Contains(names, image.Name) }
+}
+
+func bitnami(names ...string) func(daemon.Image) bool {
+	return func(image daemon.Image) bool {
+		return strings.Contains(image.Repository, "bitnami") && slices.Contains(names, image.Name)
+	}
+}
+
+// numbered matches the images of Red Hat and sclorg, such as postgresql-15-c9s and mysql-80.
+func numbered(product string) func(daemon.Image) bool {
+	return func(image daemon.Image) bool {
+		release, found := strings.CutPrefix(image.Name, product+"-")
+		return found && model.ParseVersion(release).Known() || image.Repository == "openshift/"+product
+	}
+}
+
+// sidekicks are words in the names of images that work with a database but are none.
+var sidekicks = []string{
+	"exporter", "backup", "dump", "restore", "admin", "operator", "client", "postgrest", "bouncer", "pool", "proxy", "router",
+	"migrat", "init", "seed", "tool", "meta", "mcp", "spring", "app", "api", "service", "backend",
+}
+
+// packagingOf returns how a workload's image is set up, if it is a database server's.
+func packagingOf(w *model.Workload, image daemon.Image) (_ packaging, found bool) {
+	for _, p := range packagings {
+		if p.matches(image) {
+			if !isStock(image) {
+				p = p.customised()
+			}
+			return p, true
+		}
+	}
+	// An image of somebody's own is taken to extend the official one if its name and its variables both say so.
+	var p packaging
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return w.Env.Get(name).Present() })
+	}
+	switch name := image.Name; {
+	case w.RuntimeJDK.Known() || daemon.ContainsAny(name, sidekicks...) || has("POSTGRES_HOST", "MYSQL_HOST", "DB_HOST", "SPRING_DATASOURCE_URL", "SPRING_PROFILES_ACTIVE"):
+		return p, false
+	case daemon.ContainsAny(name, "postg", "pg", "paradedb", "db", "database") && has("POSTGRES_PASSWORD", "POSTGRES_PASSWORD_FILE", "POSTGRESQL_PASSWORD", "POSTGRES_HOST_AUTH_METHOD"):
+		p = officialPostgres
+	case strings.Contains(name, "maria") && has("MARIADB_ROOT_PASSWORD", "MYSQL_ROOT_PASSWORD"):
+		p = officialMariaDB
+	case daemon.ContainsAny(name, "mysql", "db", "database") && has("MYSQL_ROOT_PASSWORD", "MYSQL_ROOT_PASSWORD_FILE"):
+		p = officialMySQL
+	default:
+		return p, false
+	}
+	return p.customised(), true
+}
+
+// isStock tells the images that share a name with an official one but change its settings.
+func isStock(image daemon.Image) bool {
+	return !daemon.ContainsAny(image.Repository, "supabase/", "kartoza/", "debezium/", "immich-app/")
+}
+
+// versionOf reads the server's version from tags such as 17-alpine, pg16 and 2.14-pg16, or from the image's name.
+func (p packaging) versionOf(image daemon.Image) model.Version {
+	if _, release, found := strings.Cut(image.Tag, "pg"); found && p.engine == model.PostgreSQL {
+		return model.ParseVersion(release)
+	}
+	if release, found := strings.CutPrefix(image.Name, "postgresql-"); found && model.ParseVersion(release).Major < 90 {
+		if version := model.ParseVersion(release); version.Known() {
+			return version
+		}
+	}
+	tagged := slices.Contains([]string{"postgres", "postgresql", "postgresql-repmgr", "postgis", "mysql", "mysql-server", "mariadb", "percona-server"}, image.Name)
+	if version := model.ParseVersion(image.Tag); tagged && !p.custom && version.Major >= p.oldest() {
+		return version
+	}
+	return model.Version{}
+}
+
+// oldest is the least major version that a tag can mean; a lower number is the image's own.
+func (p packaging) oldest() int {
+	if p.engine == model.PostgreSQL {
+		return 9
+	}
+	return 5
+}
+
+func (p packaging) customised() packaging {
+	p.doubt, p.custom = "the image may bring its own settings", true
+	return p
+}

@@ -1,0 +1,97 @@
+package database
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/daemon"
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+	"poolcheck/parsers/sql"
+)
+
+// runInitScripts applies what the scripts of a first start leave behind, and MySQL's init_file.
+func (c *container) runInitScripts(options model.Variables) {
+	for _, name := range c.Glob(initFolder + "/*") {
+		switch path.Ext(name) {
+		case ".sql":
+			c.applyAll(c.changesIn(name), true)
+		case ".sh":
+			script, _ := c.Read(name) // one that is too large to read is a dump
+			c.runShell(script)
+		}
+	}
+	if file := options.Get("init_file"); file.Known() {
+		c.applyAll(c.changesIn(file.String()), false)
+	}
+	if limit := c.w.Env.Get("POSTGRESQL_USERNAME_CONNECTION_LIMIT"); limit.Known() {
+		if role := c.w.Env.Get("POSTGRESQL_USERNAME"); role.Len() > 0 {
+			c.apply(sql.Change{Scope: sql.Account, Role: role.String(), Name: sql.ConnectionLimit, Value: limit})
+		}
+	}
+}
+
+func (c *container) runShell(script model.Text) {
+	for _, command := range daemon.Script(script, c.w.Env, nil) {
+		if !slices.Contains(c.clients, command.Program()) {
+			c.note(command)
+			continue
+		}
+		for _, statements := range slices.Concat(command.Values("-c"), command.Values("--command"), command.Values("-e"), []model.Text{command.Here}) {
+			c.applyAll(sql.Changes(statements, c.engine), true)
+		}
+		for _, file := range append(command.Values("-f"), model.Literal(command.Input)) {
+			c.applyAll(c.changesIn(file.String()), true)
+		}
+	}
+}
+
+func (c *container) applyAll(changes []sql.Change, restartFollows bool) {
+	for _, change := range changes {
+		if change.Role == "current_user" || change.Role == "session_user" {
+			change.Role = "postgres"
+			if user := c.w.Env.Get("POSTGRES_USER"); user.Len() > 0 {
+				change.Role = user.String()
+			}
+		}
+		switch {
+		case change.Scope != sql.UntilRestart || !restartFollows:
+			c.apply(change)
+		case c.system.Models(change.Name) && change.Value.Present():
+			c.Report(&model.Fault{
+				Kind: model.Ineffective, At: change.Value.Pos(), Key: change.Name,
+				Message: fmt.Sprintf("SET GLOBAL %s is lost when %s restarts after its init scripts", change.Name, c.engine),
+				Help:    fmt.Sprintf("pass --%s in the command, or set it under [mysqld]", strings.ReplaceAll(change.Name, "_", "-")),
+			})
+		}
+	}
+}
+
+// changesIn reads a script once for all servers. A dump that is too large, or changes no setting, is not kept.
+func (c *container) changesIn(name string) []sql.Change {
+	mount, found := c.Find(name)
+	if !found || mount.Contents.Present() {
+		return sql.Changes(mount.Contents, c.engine)
+	}
+	changes, _ := source.Memo(c.tree, string(c.engine)+":"+mount.Path, func() (changes []sql.Change, err error) {
+		err = c.tree.Scan(mount.Path, func(contents []byte) {
+			if mayChangeSettings(contents) {
+				changes = sql.Changes(model.FileText(mount.Path, string(contents)), c.engine)
+			}
+		})
+		return changes, err
+	})
+	return changes
+}
+
+func mayChangeSettings(contents []byte) bool {
+	for _, word := range []string{"onnection", "_timeout", "n_time", "t_time"} {
+		if bytes.Contains(contents, []byte(word)) || bytes.Contains(contents, []byte(strings.ToUpper(word))) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,138 @@
+package proxy
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/daemon"
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+)
+
+var (
+	looseExtensions = []string{".conf", ".cfg", ".nginx", ".vhost", ".template", ".tmpl", ".tpl", ".tftpl", ".j2", ".erb"}
+	siteFolders     = []string{"sites-available", "sites-enabled", "nginx"}
+	// Files with these extensions may quote a configuration, but are none.
+	otherFormats = []string{
+		".md", ".txt", ".rst", ".adoc", ".html", ".yml", ".yaml", ".json", ".sh", ".ps1", ".bat", ".py", ".js", ".ts", ".lua",
+		".java", ".kt", ".tf", ".log", ".bak", ".old", ".orig", ".backup", ".example", ".sample", ".png", ".jpg", ".exe", ".gz", ".zip",
+	}
+)
+
+// Loose returns the proxies of all configuration files that no other includes.
+func Loose(tree *source.Tree) []*model.Proxy {
+	proxies := source.Map(candidates(tree), func(file string) *model.Proxy { return fromFile(tree, file) })
+	proxies = slices.DeleteFunc(proxies, func(p *model.Proxy) bool { return p == nil })
+	return daemon.Outermost(proxies, func(p *model.Proxy) []string { return p.Files })
+}
+
+func candidates(tree *source.Tree) []string {
+	files := tree.WithExt(looseExtensions...)
+	for _, file := range tree.Under(".") {
+		if dir, name := path.Split(file); isSiteFolder(dir) && !strings.HasPrefix(name, "Dockerfile") {
+			files = append(files, file)
+		}
+	}
+	slices.Sort(files)
+	return slices.DeleteFunc(slices.Compact(files), func(file string) bool {
+		ext := path.Ext(file)
+		inner := path.Ext(strings.TrimSuffix(file, ext)) // as in values.yaml.j2
+		enabled := strings.Replace(file, "sites-available/", "sites-enabled/", 1)
+		return slices.Contains(otherFormats, ext) || slices.Contains(otherFormats, inner) || enabled != file && tree.Has(enabled)
+	})
+}
+
+func isSiteFolder(dir string) bool {
+	dir = strings.TrimSuffix(dir, "/")
+	return slices.Contains(siteFolders, dir[strings.LastIndexByte(dir, '/')+1:])
+}
+
+func fromFile(tree *source.Tree, file string) *model.Proxy {
+	text, err := tree.Read(file)
+	if err != nil {
+		return unreadable(file, err)
+	}
+	for _, p := range products {
+		recognised, passes := p.recognises(text.String())
+		if !recognised {
+			continue
+		}
+		files, roots := tree.Whole(), []string{"/" + file}
+		if p.loose != nil {
+			files, roots = p.loose(tree, file)
+		}
+		r := newReader(p, tree, files)
+		r.loose = true
+		if proxy := r.read(roots); len(proxy.Routes) > 0 || passes && len(proxy.Faults)+len(proxy.Gaps) > 0 {
+			return proxy
+		}
+	}
+	return nil
+}
+
+// unreadable lists a file that cannot be read, if its name says that it is a proxy's.
+func unreadable(file string, err error) *model.Proxy {
+	for _, p := range products {
+		if daemon.ContainsAny(path.Base(file), p.images...) {
+			proxy := &model.Proxy{Product: p.system.Name, At: model.FileStart(file), Files: []string{file}}
+			proxy.Skip(model.AboutDeadline, proxy.At, "%s", model.AsFault(err, file).Message)
+			return proxy
+		}
+	}
+	return nil
+}
+
+// nearby finds what a loose file includes by the path that it has on its server: the longest end of
+// that path which exists beside the file or one folder up. A bare *.conf would match anything, so it is not tried.
+func (r *reader) nearby(written string) []string {
+	dir := path.Dir(r.root)
+	for rest, more := strings.TrimPrefix(written, "/"), true; more; _, rest, more = strings.Cut(rest, "/") {
+		if isGlob(rest) && !strings.Contains(rest, "/") {
+			break
+		}
+		for _, pattern := range []string{rest, strings.Replace(rest, "sites-enabled", "sites-available", 1)} {
+			for _, base := range []string{dir, path.Dir(dir)} {
+				if names := slices.DeleteFunc(r.Glob(path.Join(base, pattern)), r.isRoot); len(names) > 0 {
+					return names
+				}
+			}
+		}
+	}
+	return r.onlySite(dir, written)
+}
+
+func (r *reader) isRoot(name string) bool { return name == r.root }
+
+// onlySite returns the one file beside a main file that can be what it means by conf.d/*.conf.
+func (r *reader) onlySite(dir, written string) []string {
+	if !strings.HasSuffix(written, "conf.d/*.conf") || r.Current() != r.root {
+		return nil
+	}
+	sites := slices.DeleteFunc(r.Glob(path.Join(dir, "*.conf")), func(name string) bool {
+		text, _ := r.Read(name) // an unreadable file is no site
+		return r.isRoot(name) || !opens(text.String(), "server") || opens(text.String(), "http")
+	})
+	if len(sites) != 1 {
+		return nil
+	}
+	return sites
+}
+
+// startsLine reports whether some line starts with the word and goes on as next accepts.
+func startsLine(contents, word string, next func(rest string) bool) bool {
+	if !strings.Contains(contents, word) {
+		return false
+	}
+	for line := range strings.Lines(contents) {
+		if rest, found := strings.CutPrefix(strings.TrimSpace(line), word); found && next(rest) {
+			return true
+		}
+	}
+	return false
+}
+
+// opens reports whether a line opens a block that takes no arguments.
+func opens(contents, name string) bool {
+	return startsLine(contents, name, func(rest string) bool { return rest == "" || strings.HasPrefix(strings.TrimSpace(rest), "{") })
+}

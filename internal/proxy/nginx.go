@@ -1,0 +1,147 @@
+package proxy
+
+import (
+	"path"
+	"strings"
+	"time"
+
+	"poolcheck/internal/daemon"
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+	"poolcheck/parsers/directive"
+	"poolcheck/parsers/nginx"
+	"poolcheck/parsers/shell"
+)
+
+var nginxSystem = daemon.System{
+	Name: "nginx",
+	Keys: []daemon.Key{
+		{Name: "proxy_read_timeout", Default: "60s", Unit: time.Second},
+		{Name: "proxy_connect_timeout", Default: "60s", Unit: time.Second},
+		{Name: "proxy_send_timeout", Default: "60s", Unit: time.Second},
+		{Name: "proxy_next_upstream", Default: "error timeout", Word: true},
+		{Name: "proxy_next_upstream_tries", Default: "0", ZeroIsOff: true},
+		{Name: "proxy_next_upstream_timeout", Default: "0", Unit: time.Second, ZeroIsOff: true},
+		{Name: "proxy_http_version", Word: true},
+		// These belong to an upstream block.
+		{Name: "keepalive"},
+		{Name: "keepalive_timeout", Default: "60s", Unit: time.Second},
+		{Name: "max_conns", Default: "0", ZeroIsOff: true},
+	},
+	Count:    daemon.Decimal,
+	Duration: func(s string, _ time.Duration) (time.Duration, bool) { return nginx.Duration(s) },
+	Suffixes: []daemon.Suffix{{Name: "h", Unit: time.Hour}, {Name: "m", Unit: time.Minute}, {Name: "s", Unit: time.Second}, {Name: "ms", Unit: time.Millisecond}},
+}
+
+var nginxProduct = product{
+	system: &nginxSystem,
+	syntax: daemon.Syntax[directive.Block]{Name: "nginx", Parse: nginx.Parse},
+	images: []string{"nginx", "openresty"},
+	flag:   "-c",
+	mains: []string{
+		"/etc/nginx/nginx.conf", "/usr/local/openresty/nginx/conf/nginx.conf", "/usr/local/nginx/conf/nginx.conf",
+		"/opt/bitnami/nginx/conf/nginx.conf",
+	},
+	fragments: []string{
+		"/etc/nginx/conf.d/*.conf", "/etc/nginx/http.d/*.conf", "/etc/nginx/sites-enabled/*", "/etc/nginx/sites-available/*",
+		"/etc/nginx/default.d/*.conf", "/opt/bitnami/nginx/conf/server_blocks/*.conf", "/opt/app-root/etc/nginx.d/*.conf",
+		"/opt/app-root/etc/nginx.default.d/*.conf",
+	},
+	includes:   []string{"include"},
+	relative:   nginxPrefix,
+	prepare:    renderTemplates,
+	recognises: recognisesNginx,
+	loose:      looseNginx,
+	routes:     nginxRoutes,
+}
+
+// nginxPrefix is the folder of the main file, even where we have only a file that it includes.
+func nginxPrefix(root string) string {
+	dir := path.Dir(root)
+	if name := path.Base(dir); strings.HasSuffix(name, ".d") || strings.HasPrefix(name, "sites-") {
+		return path.Dir(dir)
+	}
+	return dir
+}
+
+func recognisesNginx(contents string) (recognised, passes bool) {
+	passes = strings.Contains(contents, "proxy_pass")
+	return passes || strings.Contains(contents, "proxy_read_timeout") ||
+		strings.Contains(contents, "include") && (opens(contents, "http") || opens(contents, "server")), passes
+}
+
+// renderTemplates runs envsubst as the official image does, and as the workload's own commands do.
+func renderTemplates(files source.Container, w *model.Workload) []model.Mount {
+	setting := func(name, fallback string) string {
+		if value := w.Env.Get("NGINX_ENVSUBST_" + name); value.Known() {
+			return value.String()
+		}
+		return fallback
+	}
+	var mounts []model.Mount
+	render := func(template, target string) {
+		mount, _ := files.Find(template)
+		if text, _ := files.Read(template); text.Present() { // one that cannot be read gives no file
+			mount.Target, mount.Contents = target, envsubst(text, w.Env)
+			mounts = append(mounts, mount)
+		}
+	}
+	dir := path.Clean(setting("TEMPLATE_DIR", "/etc/nginx/templates"))
+	for _, template := range files.Under(dir) {
+		if name, is := strings.CutSuffix(template, setting("TEMPLATE_SUFFIX", ".template")); is {
+			render(template, path.Join(setting("OUTPUT_DIR", "/etc/nginx/conf.d"), strings.TrimPrefix(name, dir)))
+		}
+	}
+	for _, command := range daemon.Commands(files, w) {
+		if command.Program() == "envsubst" && command.Input != "" && command.Output != "" {
+			render(daemon.Resolve(w.WorkDir, command.Input), daemon.Resolve(w.WorkDir, command.Output))
+		}
+	}
+	return mounts
+}
+
+// envsubst replaces only the variables that are defined; the others are nginx's own.
+func envsubst(text model.Text, env model.Variables) model.Text {
+	return daemon.Substitute(text, func(p shell.Parameter) model.Text {
+		if p.Operator != "" {
+			return model.Text{}
+		}
+		return env.Get(p.Name)
+	})
+}
+
+const (
+	beanstalkFolder = ".platform/nginx/"
+	beanstalkMain   = "http { include conf.d/*.conf; server { include conf.d/elasticbeanstalk/*.conf; } }"
+	beanstalkRoute  = "location / { proxy_pass http://127.0.0.1:5000; }"
+)
+
+// looseNginx adds what a file evidently runs with: Elastic Beanstalk's own files, or the
+// files of its conf.d that hold no server, and so are meant for all.
+func looseNginx(tree *source.Tree, file string) (source.Container, []string) {
+	if before, _, found := strings.Cut(file, beanstalkFolder); found {
+		stock := model.Origin{Kind: model.Default, Pos: model.FileStart(file), Note: "Elastic Beanstalk default"}
+		return tree.Mounted([]model.Mount{
+			{Target: "/etc/nginx/nginx.conf", Contents: model.TextAt(beanstalkMain, stock)},
+			{Target: "/etc/nginx/conf.d/elasticbeanstalk/00_application.conf", Contents: model.TextAt(beanstalkRoute, stock)},
+			{Target: "/etc/nginx", Path: path.Clean(before + beanstalkFolder)},
+		}), []string{"/etc/nginx/nginx.conf"}
+	}
+	roots := []string{"/" + file}
+	if dir := path.Dir(file); path.Base(dir) == "conf.d" {
+		roots = append(roots, sharedFiles(tree, dir)...)
+	}
+	return tree.Whole(), roots
+}
+
+func sharedFiles(tree *source.Tree, dir string) []string {
+	shared, _ := source.Memo(tree, "nginx files without a server:"+dir, func() (names []string, _ error) {
+		for _, name := range tree.Whole().Glob("/" + dir + "/*.conf") {
+			if text, err := tree.Whole().Read(name); err == nil && !opens(text.String(), "server") && !strings.Contains(text.String(), "proxy_pass") {
+				names = append(names, name)
+			}
+		}
+		return names, nil
+	})
+	return shared
+}

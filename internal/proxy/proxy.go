@@ -1,0 +1,127 @@
+// Package proxy reads what nginx, HAProxy and Apache httpd do with the requests that they pass on.
+package proxy
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/daemon"
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+	"poolcheck/parsers/directive"
+)
+
+// product is one proxy program. To add one, write its reader and give it a row in products.
+type product struct {
+	system *daemon.System
+	syntax daemon.Syntax[directive.Block]
+	images []string // words in the names of its images
+	flag   string   // the option that names its main file
+
+	mains     []string // where a container holds its main file
+	fragments []string // what a stock main file includes
+	includes  []string // its directives that include files
+	relative  func(main string) string
+
+	// prepare returns the files that a container writes at its start. It may be nil.
+	prepare func(c source.Container, w *model.Workload) []model.Mount
+	// recognises is a cheap test of a loose file; passes tells one that names a target from one that only includes others.
+	recognises func(contents string) (recognised, passes bool)
+	// loose returns the files to read for a loose one, where those are more than itself. It may be nil.
+	loose  func(tree *source.Tree, file string) (source.Container, []string)
+	routes func(r *reader, config directive.Block) []*model.Route
+}
+
+var products = []*product{&nginxProduct, &haproxyProduct, &httpdProduct}
+
+// Systems returns the key tables of the proxies.
+func Systems() []*daemon.System {
+	var systems []*daemon.System
+	for _, p := range products {
+		systems = append(systems, p.system)
+	}
+	return systems
+}
+
+// FromWorkload returns the proxy that a workload runs, alone or beside an application, or nil.
+func FromWorkload(tree *source.Tree, w *model.Workload) *model.Proxy {
+	for _, p := range products {
+		if !p.mayRunIn(w) {
+			continue
+		}
+		if proxy := p.fromWorkload(tree, w); proxy != nil {
+			return proxy
+		}
+	}
+	return nil
+}
+
+// mayRunIn is a cheap test: the image or a mount is named after the product, or a mount covers its folders.
+func (p *product) mayRunIn(w *model.Workload) bool {
+	return slices.ContainsFunc(w.Mounts, func(m model.Mount) bool {
+		covers := func(main string) bool { return strings.HasPrefix(main, m.Target) }
+		return daemon.ContainsAny(m.Target+m.Path+w.Image.String()+w.BaseImage.String(), p.images...) || slices.ContainsFunc(p.mains, covers)
+	})
+}
+
+func (p *product) fromWorkload(tree *source.Tree, w *model.Workload) *model.Proxy {
+	files := tree.Mounted(w.Mounts)
+	if p.prepare != nil {
+		files = tree.Mounted(slices.Concat(w.Mounts, p.prepare(files, w)))
+	}
+	roots := p.rootsOf(files, w)
+	if len(roots) == 0 {
+		return nil
+	}
+	r := newReader(p, tree, files)
+	r.env = w.Env
+	if image := daemon.ImageOf(w); daemon.ContainsAny(image.Name, p.images...) {
+		r.tag = image.Tag
+	}
+	proxy := r.read(roots)
+	if len(proxy.Routes)+len(proxy.Faults)+len(proxy.Gaps) == 0 {
+		return nil // it only serves files
+	}
+	proxy.At, proxy.Namespace = w.At, w.Namespace
+	return proxy
+}
+
+// rootsOf returns the main file, or where the image's own stays, the files that it includes.
+func (p *product) rootsOf(files source.Container, w *model.Workload) []string {
+	if named := p.namedFiles(files, w); len(named) > 0 {
+		return named
+	}
+	for _, main := range p.mains {
+		if _, found := files.Find(main); found {
+			return []string{main}
+		}
+	}
+	var roots []string
+	for _, pattern := range p.fragments {
+		if !strings.Contains(pattern, "sites-available") || len(files.Glob(strings.Replace(pattern, "available", "enabled", 1))) == 0 {
+			roots = append(roots, files.Glob(pattern)...)
+		}
+	}
+	return roots
+}
+
+func (p *product) namedFiles(files source.Container, w *model.Workload) []string {
+	var named []string
+	for _, command := range daemon.Commands(files, w) {
+		program := command.Program()
+		if command.IsOptions() {
+			program = daemon.ImageOf(w).Name
+		}
+		if !daemon.ContainsAny(program, p.images...) {
+			continue
+		}
+		for _, name := range command.Values(p.flag) {
+			if _, found := files.Find(name.String()); found {
+				named = append(named, name.String())
+			}
+			named = append(named, files.Glob(path.Join(name.String(), "*.cfg"))...)
+		}
+	}
+	return slices.Compact(named)
+}
