@@ -35,6 +35,7 @@ type instance struct {
 	values   *yamldoc.Node
 	children []*instance
 	remote   []dependency
+	refusals []string
 	context  map[string]any // what its templates see as "$"
 }
 
@@ -181,7 +182,10 @@ func (r *release) refuse(in *instance, t template, err error) {
 	if !fault.At.Valid() {
 		fault.At = model.FileStart(file)
 	}
-	r.Plan.Skip(model.AboutEverything, fault.At, "%s is not rendered: %s", file, fault.Message)
+	if !slices.Contains(in.refusals, fault.Message) { // one missing library stops every template
+		in.refusals = append(in.refusals, fault.Message)
+		r.Plan.Skip(model.AboutEverything, fault.At, "%s is not rendered: %s", file, fault.Message)
+	}
 }
 
 // canRun reports whether the release has every value that it needs, its images above all.

@@ -21,12 +21,12 @@ func (r *release) readRemote(in *instance, rendered bool) {
 		case isBitnamiDatabase(d, nil) || d.dir != "":
 			r.addBitnami(in, d, values)
 		case name == "ingress-nginx":
-			r.addNginxConfig(d, values.Get("controller", "config"))
+			r.Objects = append(r.Objects, kubernetes.NginxConfigIn(values)...)
 		case isBystander(name):
 		case describesWorkload(values):
 			applications = append(applications, d)
 		case !rendered && describesWorkload(in.values): // a library, whose templates read the chart's own values
-			r.addConventional(in, d, in.values, r.name)
+			r.addConventional(in, d, in.values, in.key)
 			rendered = true
 		case name != "common":
 			r.Plan.Skip(model.AboutEverything, d.Pos(), "the remote chart %q is not read", name)
@@ -100,12 +100,6 @@ func (d draft) node(fields ...field) (n *yamldoc.Node) {
 func (d draft) object(apiVersion, kind, name string, fields ...field) kubernetes.Object {
 	head := []field{{"apiVersion", d.text(apiVersion)}, {"kind", d.text(kind)}, {"metadata.name", d.text(name)}}
 	return kubernetes.Object{Node: d.node(append(head, fields...)...), Assumed: d.why}
-}
-
-func (r *release) addNginxConfig(dep dependency, config *yamldoc.Node) {
-	if config != nil {
-		r.Objects = append(r.Objects, draft{at: dep.Text("name")}.object("v1", "ConfigMap", "ingress-nginx-controller", field{"data", config}))
-	}
 }
 
 // addConventional reads the values that nearly every chart names as "helm create" does.

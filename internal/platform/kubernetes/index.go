@@ -101,13 +101,21 @@ func (x *index) find(kind, namespace, name string) Object {
 	if o, found := x.exact[identity{kind, namespace, name}]; found {
 		return o
 	}
-	key := named{kind, name}
-	for _, candidates := range [][]Object{x.byName[key], x.shared[sharedKey{x.environment, key}], x.shared[sharedKey{"", key}]} {
-		if len(candidates) == 1 && mayMeet(namespace, candidates[0].Namespace()) {
-			return candidates[0]
-		}
+	if candidates := x.candidates(named{kind, name}); len(candidates) == 1 && mayMeet(namespace, candidates[0].Namespace()) {
+		return candidates[0]
 	}
 	return Object{}
+}
+
+// candidates returns the bundle's own objects of a name, else those of its environment, else those of none.
+func (x *index) candidates(name named) []Object {
+	if own := x.byName[name]; own != nil {
+		return own
+	}
+	if near := x.shared[sharedKey{x.environment, name}]; near != nil {
+		return near
+	}
+	return x.shared[sharedKey{"", name}]
 }
 
 // mayMeet allows for "kubectl --namespace", which moves what states no namespace to any other.

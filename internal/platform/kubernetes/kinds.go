@@ -24,6 +24,7 @@ const (
 	openShiftRoute
 	postgresCluster
 	postgresPooler
+	remoteChart
 	unread
 )
 
@@ -41,6 +42,9 @@ var kinds = sync.OnceValue(func() map[string][]kind {
 	proxy := func(groups, product string) []kind { return []kind{{groups, unread, product, model.AboutDeadline}} }
 	budget := func(groups, product string) []kind { return []kind{{groups, unread, product, model.AboutBudget}} }
 	opaque := func(groups, product string) []kind { return []kind{{groups, unread, product, model.AboutEverything}} }
+	chart := func(groups, product string) []kind {
+		return []kind{{groups, remoteChart, product, model.AboutEverything}}
+	}
 	return map[string][]kind{
 		"List":     read(core, list),
 		"Template": read("core template.openshift.io", openShiftTemplate),
@@ -74,8 +78,9 @@ var kinds = sync.OnceValue(func() map[string][]kind {
 		"Pooler":  read(cnpg, postgresPooler),
 
 		"Rollout":              opaque("argoproj.io", "Argo Rollouts"),
-		"HelmRelease":          opaque("helm.toolkit.fluxcd.io helm.fluxcd.io", "Flux"),
-		"HelmChart":            opaque("helm.cattle.io", "K3s"),
+		"HelmRelease":          chart("helm.toolkit.fluxcd.io helm.fluxcd.io", "Flux"),
+		"HelmChart":            chart("helm.cattle.io", "K3s"),
+		"Application":          chart("argoproj.io", "Argo CD"),
 		"ScaledJob":            budget("keda.sh", "KEDA"),
 		"postgresql":           budget("acid.zalan.do", "Zalando"),
 		"PostgresCluster":      budget("postgres-operator.crunchydata.com", "Crunchy"),

@@ -9,6 +9,7 @@ import (
 
 	"poolcheck/internal/model"
 	"poolcheck/internal/source"
+	"poolcheck/parsers/yamldoc"
 )
 
 // Manifest is a file of objects.
@@ -54,10 +55,22 @@ func loadIfManifest(tree *source.Tree, file string) *Manifest {
 		return unread
 	}
 	if !strings.Contains(text.String(), "apiVersion") {
-		return nil
+		return loadIfNginxValues(tree, file, text.String())
 	}
 	objects, remarks := Parse(text)
 	return &Manifest{File: file, Objects: objects, Remarks: remarks}
+}
+
+// loadIfNginxValues reads a values file for ingress-nginx's chart, which is installed from its own repository.
+func loadIfNginxValues(tree *source.Tree, file, text string) *Manifest {
+	if !strings.Contains(file, "nginx") && !strings.Contains(file, "ingress") || !strings.Contains(text, "controller:") {
+		return nil
+	}
+	documents, _ := source.Parse(tree, file, yamldoc.Parse) // nothing says that the file is needed
+	if len(documents) == 0 {
+		return nil
+	}
+	return &Manifest{File: file, Objects: NginxConfigIn(documents[0].Root)}
 }
 
 func inClusterFolder(file string) bool {

@@ -23,6 +23,18 @@ func (o Object) ConfiguresIngressNginx() bool {
 		name == "nginx-load-balancer-conf" || name == "nginx-configuration" && strings.Contains(o.Namespace(), "ingress")
 }
 
+// NginxConfigIn returns the ConfigMap that ingress-nginx's own chart makes of values, if they configure it.
+func NginxConfigIn(values *yamldoc.Node) []Object {
+	config := values.Get("controller").Entry("config")
+	if len(config.Value.Pairs()) == 0 {
+		return nil
+	}
+	node := With(nil, config.Value, "data")
+	node = With(node, String(config.Key.As("v1")), "apiVersion")
+	node = With(node, String(config.Key.As("ConfigMap")), "kind")
+	return []Object{{Node: With(node, String(config.Key.As("ingress-nginx-controller")), "metadata", "name")}}
+}
+
 // nginxSettings are those of the controller, which an Ingress may override in part.
 type nginxSettings struct {
 	readTimeout, tries, keepAlive, keptConnections model.Count
@@ -31,17 +43,28 @@ type nginxSettings struct {
 
 func (r *reader) nginxController() *nginxSettings {
 	if r.nginx == nil {
-		data := r.find("ConfigMap", "", nginxConfigName).Get("data")
-		read := func(key string) model.Count { return r.nginxNumber(data.Get(key), key) }
+		configs := r.candidates(named{"ConfigMap", nginxConfigName})
+		read := func(key string) model.Count { return r.nginxNumber(agreed(configs, key), key) }
 		r.nginx = &nginxSettings{
 			readTimeout:     read("proxy-read-timeout"),
 			tries:           read("proxy-next-upstream-tries"),
 			keepAlive:       read("upstream-keepalive-timeout"),
 			keptConnections: read("upstream-keepalive-connections"),
-			retryOn:         data.Text("proxy-next-upstream"),
+			retryOn:         agreed(configs, "proxy-next-upstream").Text(),
 		}
 	}
 	return r.nginx
+}
+
+// agreed returns a setting of the controllers, which is a Hole where they differ in it.
+func agreed(configs []Object, key string) (value *yamldoc.Node) {
+	for i, config := range configs {
+		if i > 0 && !Equal(value, config.Get("data", key)) {
+			return String(model.Unresolved(config.At(), "the ingress-nginx controllers in the repository differ in "+key))
+		}
+		value = config.Get("data", key)
+	}
+	return value
 }
 
 func (r *reader) nginxRoute(o Object) model.Route {

@@ -127,8 +127,24 @@ func appendObjects(objects []Object, node *yamldoc.Node) []Object {
 		for _, item := range processTemplate(node) {
 			objects = appendObjects(objects, item)
 		}
+	case remoteChart:
+		chart, values := object.remoteChart()
+		if chart == "ingress-nginx" && values != nil {
+			objects = append(objects, NginxConfigIn(values)...)
+		} else if chart != "" {
+			objects = append(objects, object)
+		}
 	default:
 		objects = append(objects, object)
 	}
 	return objects
+}
+
+// remoteChart returns the chart that Flux or Argo CD is told to install, if any, and its values.
+func (o Object) remoteChart() (chart string, values *yamldoc.Node) {
+	spec := o.Get("spec")
+	if o.Kind() == "Application" {
+		return spec.Str("source", "chart"), spec.Get("source", "helm", "valuesObject")
+	}
+	return cmp.Or(spec.Str("chart", "spec", "chart"), spec.Str("chart"), o.Name()), spec.Get("values")
 }

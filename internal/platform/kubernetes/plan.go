@@ -20,7 +20,9 @@ func Plans(bundles []Bundle) ([]*model.Plan, model.Remarks) {
 	shared := shareObjects(bundles)
 	var plans []*model.Plan
 	var remarks model.Remarks
-	for _, plan := range source.Map(bundles, func(b Bundle) *model.Plan { return newReader(b, shared).read() }) {
+	all := source.Map(bundles, func(b Bundle) *model.Plan { return (&reader{Bundle: b, index: newIndex(b, shared)}).read() })
+	lendProxies(all)
+	for _, plan := range all {
 		if len(plan.Workloads)+len(plan.Proxies)+len(plan.Databases)+len(plan.Poolers)+len(plan.Aliases) > 0 {
 			plans = append(plans, plan)
 		} else {
@@ -38,15 +40,11 @@ type reader struct {
 	albGroups map[string]model.Text
 }
 
-func newReader(b Bundle, shared sharedObjects) *reader {
-	return &reader{Bundle: b, index: newIndex(b, shared)}
-}
-
 func (r *reader) read() *model.Plan {
 	plan := r.Plan
-	var running []Object
+	var running, skipped []Object
 	for _, o := range r.Objects {
-		switch described := o.described(); described.role {
+		switch o.role() {
 		case workload:
 			running = append(running, o)
 		case service:
@@ -63,14 +61,32 @@ func (r *reader) read() *model.Plan {
 			plan.Databases = append(plan.Databases, cnpgDatabase(o))
 		case postgresPooler:
 			plan.Poolers = append(plan.Poolers, cnpgPooler(o))
-		case unread:
-			plan.Skip(described.topic, o.At(), "the %s %s %q is not read", described.product, o.Kind(), o.Name())
+		case unread, remoteChart:
+			skipped = append(skipped, o)
 		}
 	}
+	r.listUnread(skipped)
 	pods := source.Map(running, r.workloads)
 	r.addAlias(pods)
 	plan.Workloads = append(plan.Workloads, slices.Concat(pods...)...)
 	return plan
+}
+
+// listUnread records one Gap for each kind.
+func (r *reader) listUnread(objects []Object) {
+	counts := map[string]int{}
+	for _, o := range objects {
+		counts[o.Kind()]++
+	}
+	for _, o := range objects {
+		switch described, n := o.described(), counts[o.Kind()]; {
+		case n == 1:
+			r.Plan.Skip(described.topic, o.At(), "the %s %s %q is not read", described.product, o.Kind(), o.Name())
+		case n > 1:
+			r.Plan.Skip(described.topic, o.At(), "the %s %s %q and %d more are not read", described.product, o.Kind(), o.Name(), n-1)
+		}
+		delete(counts, o.Kind())
+	}
 }
 
 // addAlias gives the bundle's name to its one lasting workload. Among several it would name the wrong ones too.
