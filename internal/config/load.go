@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -57,9 +58,8 @@ func readEntries(file model.Text) ([]entry, error) {
 		if syntax := (toml.ParseError{}); errors.As(err, &syntax) {
 			at = file.From(min(max(syntax.Position.Start, 0), file.Len())).Pos()
 			// The library quotes what it found, which may be a secret.
-			reason, _, _ := strings.Cut(syntax.Message, `"`)
-			reason, _, _ = strings.Cut(reason, " but ")
-			return nil, model.Faultf(at, "not valid TOML: %s", strings.TrimRight(reason, " :,"))
+			reason := regexp.MustCompile(`(,? but | *"|: ).*`).ReplaceAllString(syntax.Message, "")
+			return nil, model.Faultf(at, "not valid TOML: %s", reason)
 		}
 		return nil, model.Faultf(at, "not valid TOML")
 	}
@@ -90,6 +90,9 @@ func (b *builder) set(assignment string) error {
 	var parsed struct{ Value any }
 	if _, err := toml.Decode("value = "+written, &parsed); err == nil {
 		e.value = parsed.Value
+	}
+	if e.table() == nil {
+		return fmt.Errorf("--set %s: give one value at a time, not a table", key)
 	}
 	if fault := (*model.Fault)(nil); errors.As(b.apply(e), &fault) {
 		return fmt.Errorf("--set %s: %s", key, fault.Message)

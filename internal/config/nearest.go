@@ -1,11 +1,15 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/agext/levenshtein"
 )
+
+// ErrUnknown is wrapped by the errors of Unknown.
+var ErrUnknown = errors.New("unknown")
 
 // Nearest returns the known word that is spelt most like word, or "" if none is known.
 func Nearest[S ~string](word string, known []S) S {
@@ -20,5 +24,5 @@ func Nearest[S ~string](word string, known []S) S {
 
 // Unknown says that word is none of the known words of its kind, and names the nearest.
 func Unknown[S ~string](kind, word string, known []S) error {
-	return fmt.Errorf("unknown %s %q; the nearest is %q", kind, word, Nearest(word, known))
+	return fmt.Errorf("%w %s %q; the nearest is %q", ErrUnknown, kind, word, Nearest(word, known))
 }

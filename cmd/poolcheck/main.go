@@ -1,0 +1,84 @@
+// Command poolcheck finds the connection-pool outage that a repository's settings already contain.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"poolcheck/internal/report"
+)
+
+// version is in the source because pre-commit and go install pass no linker flags. Releases set it.
+var version = "0.1.0"
+
+// The exit codes.
+const (
+	exitClean = iota
+	exitFindings
+	exitTrouble
+)
+
+// errFindings ends a run whose report has already said what is wrong.
+var errFindings = errors.New("findings at or above the threshold")
+
+func main() {
+	tuneCollector()
+	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// tuneCollector trades a little memory for time: a run is short, and most of what it allocates stays in use.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
+}
+
+// commands lists the commands in the order of the help page.
+func commands() []*cli.Command {
+	return []*cli.Command{checkCommand(), showCommand(), explainCommand(), rulesCommand(), completionCommand()}
+}
+
+func run(args []string, stdout, stderr io.Writer) int {
+	app := newApp(stdout, stderr)
+	args, err := arrange(app, args)
+	if err == nil {
+		err = app.Run(append([]string{app.Name}, args...))
+	}
+	switch {
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFindings):
+		return exitFindings
+	}
+	for line := range strings.Lines("poolcheck: " + err.Error()) {
+		_, _ = fmt.Fprintln(stderr, report.Inert(strings.TrimSuffix(line, "\n"))) // there is nowhere left to complain
+	}
+	return exitTrouble
+}
+
+func newApp(stdout, stderr io.Writer) *cli.App {
+	app := &cli.App{
+		Name:      "poolcheck",
+		Usage:     "find the connection-pool outage that a repository's settings already contain",
+		UsageText: "poolcheck [COMMAND] [OPTIONS] [PATH...]",
+		Description: "With no command, poolcheck runs check; \"poolcheck check --help\" lists its options.\n" +
+			"It exits with 0 when all is well, 1 on findings, and 2 when it could not check.",
+		Version:                   version,
+		Commands:                  commands(),
+		Writer:                    stdout,
+		ErrWriter:                 stderr,
+		DisableSliceFlagSeparator: true,
+		ExitErrHandler:            func(*cli.Context, error) {}, // run chooses the exit code
+	}
+	for _, command := range app.Commands {
+		command.HideHelpCommand = true // "help" may be a folder's name
+		command.OnUsageError = func(_ *cli.Context, err error, _ bool) error { return err }
+	}
+	return app
+}

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fatih/color"
+	"github.com/urfave/cli/v2"
+
+	"poolcheck/internal/config"
+	"poolcheck/internal/report"
+)
+
+// A format is one way to write a report. The first of a command's formats is its default.
+type format struct {
+	name  string
+	write func(io.Writer, *report.Report) error
+}
+
+var colorModes = []string{"auto", "always", "never"}
+
+func formatNames(formats []format) []string {
+	names := make([]string, len(formats))
+	for i, f := range formats {
+		names[i] = f.name
+	}
+	return names
+}
+
+// outputFlags are the flags of every command that writes a report.
+func outputFlags(formats []format) []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{
+			Name: "format", Aliases: []string{"f"}, DefaultText: formats[0].name,
+			Usage: "write `FORMAT`, or FORMAT=FILE; may be repeated: " + strings.Join(formatNames(formats), ", "),
+		},
+		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `FILE`, not to standard output", TakesFile: true},
+		&cli.StringFlag{Name: "color", Value: "auto", Usage: "colour the text `WHEN`: " + strings.Join(colorModes, ", ")},
+		&cli.BoolFlag{Name: "verbose", Aliases: []string{"v"}, Usage: "show notes, and every list in full", DisableDefaultText: true},
+	}
+}
+
+// An output is a format and where it goes.
+type output struct {
+	format
+	file string // empty for standard output
+}
+
+type outputs []output
+
+// chooseOutputs reads the output flags. Call it before the analysis, so that a mistake shows at once.
+func chooseOutputs(c *cli.Context, formats []format) (outputs, error) {
+	if !slices.Contains(colorModes, c.String("color")) {
+		return nil, config.Unknown("--color value", c.String("color"), colorModes)
+	}
+	choices := c.StringSlice("format")
+	if len(choices) == 0 {
+		choices = []string{formats[0].name}
+	}
+	var chosen outputs
+	for _, choice := range choices {
+		name, file, _ := strings.Cut(choice, "=")
+		i := slices.Index(formatNames(formats), name)
+		if i < 0 {
+			return nil, fmt.Errorf("unknown format %q; %s writes %s", name, c.Command.Name, strings.Join(formatNames(formats), ", "))
+		}
+		if file = cmp.Or(file, c.String("output")); file == "-" {
+			file = ""
+		}
+		if file != "" && slices.ContainsFunc(chosen, func(o output) bool { return filepath.Clean(o.file) == filepath.Clean(file) }) {
+			return nil, fmt.Errorf("two formats would both be written to %s; give each its own with --format FORMAT=FILE", file)
+		}
+		chosen = append(chosen, output{formats[i], file})
+	}
+	return chosen, nil
+}
+
+func (chosen outputs) write(c *cli.Context, r *report.Report) error {
+	for _, o := range chosen {
+		r.Color = colored(c, o.file == "")
+		if err := writeTo(c, o.file, func(w io.Writer) error { return o.write(w, r) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeTo sends what write produces to a file, or to standard output where file is empty.
+func writeTo(c *cli.Context, file string, write func(io.Writer) error) error {
+	if file == "" {
+		return write(c.App.Writer)
+	}
+	var contents bytes.Buffer
+	if err := write(&contents); err != nil {
+		return err
+	}
+	return os.WriteFile(file, contents.Bytes(), 0o666)
+}
+
+func colored(c *cli.Context, toStdout bool) bool {
+	if mode := c.String("color"); mode != "auto" {
+		return mode == "always"
+	}
+	forced := cmp.Or(os.Getenv("FORCE_COLOR"), os.Getenv("CLICOLOR_FORCE"), "0") != "0"
+	return toStdout && os.Getenv("NO_COLOR") == "" && (forced || !color.NoColor)
+}

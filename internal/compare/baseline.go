@@ -1,0 +1,72 @@
+package compare
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+)
+
+const baselineVersion = 1
+
+type baseline struct {
+	Version  int     `json:"version"`
+	Findings []Entry `json:"findings"`
+}
+
+// Severity is a model.Severity that is written as its name.
+type Severity model.Severity
+
+// MarshalText implements encoding.TextMarshaler.
+func (s Severity) MarshalText() ([]byte, error) { return []byte(model.Severity(s).String()), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (s *Severity) UnmarshalText(text []byte) error {
+	for severity := model.Note; severity <= model.Error; severity++ {
+		if severity.String() == string(text) {
+			*s = Severity(severity)
+			return nil
+		}
+	}
+	return errors.New("a severity must be error, warning or note")
+}
+
+// WriteBaseline writes the entries in a fixed order, so that the file changes only with the findings.
+func WriteBaseline(w io.Writer, entries []Entry) error {
+	sorted := append([]Entry{}, entries...)
+	slices.SortFunc(sorted, func(a, b Entry) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject),
+			cmp.Compare(a.File, b.File), cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Measure, b.Measure), cmp.Compare(a.Message, b.Message))
+	})
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(baseline{baselineVersion, sorted})
+}
+
+// ReadBaseline parses the contents of the baseline file name.
+func ReadBaseline(name string, contents []byte) ([]Entry, error) {
+	contents = source.Decode(contents)
+	var b baseline
+	err := json.Unmarshal(contents, &b)
+	if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
+		return nil, fmt.Errorf("%s:%d: not valid JSON", name, 1+bytes.Count(contents[:max(syntax.Offset-1, 0)], []byte("\n")))
+	}
+	switch {
+	case b.Version > baselineVersion:
+		return nil, fmt.Errorf("%s is a baseline of version %d, and this poolcheck reads version %d", name, b.Version, baselineVersion)
+	case err != nil:
+		return nil, fmt.Errorf("%s is not a baseline: %w", name, err)
+	case b.Version != baselineVersion || b.Findings == nil || slices.ContainsFunc(b.Findings, incomplete):
+		return nil, fmt.Errorf("%s is not a baseline; --write-baseline makes one", name)
+	}
+	return b.Findings, nil
+}
+
+func incomplete(e Entry) bool { return e.Rule == "" || e.Subject == "" || e.Severity == 0 }

@@ -1,0 +1,150 @@
+package gitfs
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"poolcheck/internal/source"
+)
+
+// Root returns the folder at or above the absolute path dir that holds .git, or "" if there is none.
+func Root(dir string) string {
+	for {
+		if isRoot(dir) {
+			return dir
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return ""
+		}
+		dir = parent
+	}
+}
+
+func isRoot(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git"))
+	return err == nil
+}
+
+// A repository runs git in one folder.
+type repository struct {
+	dir string
+
+	mu       sync.Mutex
+	batch    *exec.Cmd // git cat-file, started at the first read
+	requests io.WriteCloser
+	replies  *bufio.Reader
+}
+
+// git returns a command that runs no program named by the repository's settings and fetches nothing.
+func (r *repository) git(args ...string) *exec.Cmd {
+	cmd := exec.Command("git", slices.Concat([]string{"-c", "core.fsmonitor=false", "-c", "protocol.allow=never"}, args)...)
+	cmd.Dir = r.dir
+	// Inside a hook these name the outer repository, and would make dir count as its root.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
+	})
+	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0")
+	return cmd
+}
+
+// list returns ls-tree's records for the files below the folder.
+func (r *repository) list(revision string) (string, error) {
+	listing, err := r.git("ls-tree", "-r", "-z", "--end-of-options", revision).Output()
+	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
+		return "", r.explain(revision, exit)
+	} else if err != nil {
+		return "", fmt.Errorf("git is needed to read %s: %w", revision, err)
+	}
+	return string(listing), nil
+}
+
+// explain says why a revision could not be listed, and what to fetch.
+func (r *repository) explain(revision string, exit *exec.ExitError) error {
+	shallow, err := r.git("rev-parse", "--is-shallow-repository").Output()
+	if err != nil {
+		reason, _, _ := bytes.Cut(exit.Stderr, []byte("\n"))
+		return fmt.Errorf("git cannot read %s: %s", revision, bytes.TrimPrefix(reason, []byte("fatal: ")))
+	}
+	if !bytes.HasPrefix(shallow, []byte("true")) {
+		return fmt.Errorf("the repository at %s has no revision %s; check the name, or run: git fetch origin", r.dir, revision)
+	}
+	return fmt.Errorf("the shallow clone at %s lacks %s; run: %s", r.dir, revision, fetchCommand(revision))
+}
+
+func fetchCommand(revision string) string {
+	if strings.ContainsAny(revision, "~^@") {
+		return "git fetch --unshallow"
+	}
+	if branch, remote := strings.CutPrefix(revision, "origin/"); remote {
+		return fmt.Sprintf("git fetch --depth=1 origin %s:refs/remotes/%s", branch, revision)
+	}
+	if len(revision) >= 40 && strings.Trim(revision, "0123456789abcdef") == "" {
+		return "git fetch --depth=1 origin " + revision
+	}
+	return fmt.Sprintf("git fetch --depth=1 origin %[1]s:%[1]s", revision)
+}
+
+func (r *repository) start() (err error) {
+	batch := r.git("cat-file", "--batch")
+	if r.requests, err = batch.StdinPipe(); err != nil {
+		return err
+	}
+	replies, err := batch.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err = batch.Start(); err == nil {
+		r.batch, r.replies = batch, bufio.NewReaderSize(replies, 64<<10)
+	}
+	return err
+}
+
+// read returns an object's contents, cut one byte past the size that the tree accepts.
+func (r *repository) read(object string) ([]byte, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if strings.Contains(object, "\n") {
+		return nil, fs.ErrNotExist
+	}
+	if r.batch == nil {
+		if err := r.start(); err != nil {
+			return nil, err
+		}
+	}
+	if _, err := io.WriteString(r.requests, object+"\n"); err != nil {
+		return nil, err
+	}
+	header, err := r.replies.ReadString('\n')
+	if err != nil {
+		return nil, err
+	}
+	size, err := strconv.Atoi(header[strings.LastIndexByte(header, ' ')+1 : len(header)-1])
+	if err != nil {
+		return nil, fs.ErrNotExist // "OBJECT missing"
+	}
+	contents := make([]byte, min(size, source.MaxFileSize+1))
+	if _, err = io.ReadFull(r.replies, contents); err == nil {
+		_, err = r.replies.Discard(size - len(contents) + len("\n"))
+	}
+	return contents, err
+}
+
+func (r *repository) close() error {
+	if r.batch == nil {
+		return nil
+	}
+	return errors.Join(r.requests.Close(), r.batch.Wait())
+}

@@ -1,0 +1,168 @@
+// Package gitfs reads a folder as it was at a git revision, without touching the work tree or the index.
+package gitfs
+
+import (
+	"bytes"
+	"crypto/sha1"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"poolcheck/internal/source"
+)
+
+// FS is a folder at a revision, with the submodules that are checked out. It is safe for concurrent use.
+type FS struct {
+	dir          string
+	revision     string
+	nodes        map[string]*node
+	repositories []*repository // the folder's own first
+	failure      atomic.Pointer[error]
+}
+
+// Open lists the folder dir at a revision. A folder that did not exist then is empty.
+func Open(dir, revision string) (*FS, error) {
+	f := &FS{dir: dir, revision: revision, nodes: map[string]*node{".": {name: ".", mode: fs.ModeDir}}}
+	if err := f.mount(".", revision); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *FS) mount(folder, revision string) error {
+	repo := &repository{dir: filepath.Join(f.dir, folder)}
+	f.repositories = append(f.repositories, repo)
+	listing, err := repo.list(revision)
+	if err != nil {
+		return err
+	}
+	for record := range strings.SplitSeq(listing, "\x00") {
+		about, name, _ := strings.Cut(record, "\t") // "MODE TYPE OBJECT\tPATH"
+		if !fs.ValidPath(name) || name == "." {
+			continue
+		}
+		if folder != "." {
+			name = folder + "/" + name
+		}
+		object := about[strings.LastIndexByte(about, ' ')+1:]
+		switch {
+		case strings.HasPrefix(about, "120000"):
+			f.add(name, &node{mode: fs.ModeSymlink, object: object, repo: repo})
+		case !strings.HasPrefix(about, "160000"):
+			f.add(name, &node{object: object, repo: repo})
+		case isRoot(filepath.Join(f.dir, name)):
+			if err := f.mount(name, object); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (f *FS) add(name string, n *node) {
+	dir := "."
+	if slash := strings.LastIndexByte(name, '/'); slash >= 0 {
+		dir = name[:slash]
+	}
+	if f.nodes[dir] == nil {
+		f.add(dir, &node{mode: fs.ModeDir})
+	}
+	n.name = path.Base(name)
+	f.nodes[name] = n
+	f.nodes[dir].children = append(f.nodes[dir].children, n)
+}
+
+func (f *FS) find(op, name string) (*node, error) {
+	if n := f.nodes[name]; n != nil {
+		return n, nil
+	}
+	return nil, &fs.PathError{Op: op, Path: name, Err: fs.ErrNotExist}
+}
+
+// Open implements fs.FS. It follows no symbolic link.
+func (f *FS) Open(name string) (fs.File, error) {
+	n, err := f.find("open", name)
+	if err != nil {
+		return nil, err
+	}
+	if n.IsDir() {
+		return &file{node: n, unlisted: n.sorted(), Reader: bytes.NewReader(nil)}, nil
+	}
+	contents, err := f.contents(name, n)
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+	}
+	return &file{node: n, Reader: bytes.NewReader(contents)}, nil
+}
+
+// Lstat implements fs.ReadLinkFS.
+func (f *FS) Lstat(name string) (fs.FileInfo, error) {
+	n, err := f.find("lstat", name)
+	if err != nil {
+		return nil, err
+	}
+	return n, nil
+}
+
+// ReadLink implements fs.ReadLinkFS.
+func (f *FS) ReadLink(name string) (string, error) {
+	if n := f.nodes[name]; n == nil || n.mode != fs.ModeSymlink {
+		return "", &fs.PathError{Op: "readlink", Path: name, Err: fs.ErrInvalid}
+	}
+	target, err := fs.ReadFile(f, name)
+	return string(target), err
+}
+
+// ReadNear returns a file of the revision by its path from the folder, which may lead upwards.
+func (f *FS) ReadNear(name string) ([]byte, error) {
+	if fs.ValidPath(name) {
+		return fs.ReadFile(f, name)
+	}
+	return f.repositories[0].read(f.revision + ":" + name)
+}
+
+func (f *FS) contents(name string, n *node) ([]byte, error) {
+	if contents, same := f.unchanged(name, n.object); same {
+		return contents, nil
+	}
+	contents, err := n.repo.read(n.object)
+	if err != nil {
+		failure := fmt.Errorf("git could not read %s at %s (%w); in a partial clone, run: git fetch --refetch --no-filter", name, f.revision, err)
+		f.failure.CompareAndSwap(nil, &failure)
+	}
+	return contents, err
+}
+
+// unchanged returns the work tree's file if it is the very object. Most are, and hashing one costs
+// far less than asking git for it.
+func (f *FS) unchanged(name, object string) ([]byte, bool) {
+	onDisk := f.dir + string(filepath.Separator) + name
+	if info, err := os.Lstat(onDisk); err != nil || !info.Mode().IsRegular() || info.Size() > source.MaxFileSize {
+		return nil, false
+	}
+	contents, err := os.ReadFile(onDisk)
+	hash := sha1.New()
+	hash.Write([]byte("blob " + strconv.Itoa(len(contents)) + "\x00"))
+	hash.Write(contents)
+	return contents, err == nil && hex.EncodeToString(hash.Sum(nil)) == object
+}
+
+// Close stops git. It reports a file that could not be read, since what was made of the rest is unsound.
+func (f *FS) Close() error {
+	var errs []error
+	for _, repo := range slices.Backward(f.repositories) {
+		errs = append(errs, repo.close())
+	}
+	if failure := f.failure.Load(); failure != nil {
+		return *failure
+	}
+	return errors.Join(errs...)
+}

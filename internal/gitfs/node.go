@@ -1,0 +1,56 @@
+package gitfs
+
+import (
+	"bytes"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A node is a file, link or folder. It serves as its own fs.DirEntry and fs.FileInfo.
+type node struct {
+	name     string
+	mode     fs.FileMode
+	object   string
+	repo     *repository
+	children []fs.DirEntry
+}
+
+func (n *node) Name() string               { return n.name }
+func (n *node) IsDir() bool                { return n.mode.IsDir() }
+func (n *node) Type() fs.FileMode          { return n.mode }
+func (n *node) Mode() fs.FileMode          { return n.mode }
+func (n *node) Info() (fs.FileInfo, error) { return n, nil }
+func (n *node) ModTime() time.Time         { return time.Time{} }
+func (n *node) Sys() any                   { return nil }
+
+// Size is not known: asking git for it would cost as much as reading every file.
+func (n *node) Size() int64 { return 0 }
+
+func (n *node) sorted() []fs.DirEntry {
+	return slices.SortedFunc(slices.Values(n.children), func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+}
+
+// A file is an open node.
+type file struct {
+	*bytes.Reader
+	node     *node
+	unlisted []fs.DirEntry
+}
+
+func (f *file) Stat() (fs.FileInfo, error) { return f.node, nil }
+func (f *file) Close() error               { return nil }
+
+func (f *file) ReadDir(count int) ([]fs.DirEntry, error) {
+	if count > 0 && len(f.unlisted) == 0 {
+		return nil, io.EOF
+	}
+	if count <= 0 || count > len(f.unlisted) {
+		count = len(f.unlisted)
+	}
+	entries := f.unlisted[:count:count]
+	f.unlisted = f.unlisted[count:]
+	return entries, nil
+}

@@ -1,0 +1,171 @@
+package report
+
+import (
+	"encoding/json"
+	"io"
+	"strconv"
+
+	"poolcheck/internal/compare"
+	"poolcheck/internal/model"
+)
+
+// jsonVersion changes only when a field goes or changes its meaning.
+const jsonVersion = 1
+
+type jsonCheck struct {
+	Version     int              `json:"version"`
+	Findings    []jsonFinding    `json:"findings"`
+	Unchecked   []jsonUnchecked  `json:"unchecked"`
+	Deployments []jsonDeployment `json:"deployments"`
+	Moved       []compare.Move   `json:"moved,omitempty"`
+	Gone        []compare.Entry  `json:"gone,omitempty"`
+	Summary     Counts           `json:"summary"`
+}
+
+type jsonPlace struct {
+	Path   string `json:"path,omitempty"` // the checked folder, where one run checks several
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+}
+
+type jsonFinding struct {
+	Rule        model.RuleID `json:"rule"`
+	Severity    string       `json:"severity"`
+	Message     string       `json:"message"`
+	Consequence string       `json:"consequence"`
+	Help        string       `json:"help"`
+	jsonPlace
+	Modules     []string    `json:"modules"`
+	Deployments []string    `json:"deployments"`
+	Evidence    []jsonFact  `json:"evidence"`
+	Chain       []jsonStep  `json:"chain,omitempty"`
+	Related     []jsonPlace `json:"related,omitempty"`
+	Fingerprint string      `json:"fingerprint"`
+}
+
+type jsonStep struct {
+	Label string `json:"label"`
+	Note  string `json:"note,omitempty"`
+	jsonPlace
+}
+
+type jsonUnchecked struct {
+	Rule       model.RuleID `json:"rule"`
+	Module     string       `json:"module"`
+	Deployment string       `json:"deployment"`
+	Reason     string       `json:"reason"`
+	Remedy     string       `json:"remedy,omitempty"`
+	jsonPlace
+}
+
+type jsonDeployment struct {
+	Path     string         `json:"path,omitempty"`
+	Name     string         `json:"name"`
+	Platform model.Platform `json:"platform"`
+	Skipped  bool           `json:"skipped"`
+	Modules  []string       `json:"modules"`
+	Pairings []string       `json:"pairings,omitempty"`
+}
+
+type jsonFact struct {
+	Deployment string          `json:"deployment"`
+	DeployedBy string          `json:"deployed_by"`
+	Module     string          `json:"module"`
+	Profiles   []string        `json:"profiles"`
+	Of         string          `json:"of,omitempty"`
+	Key        model.FactKey   `json:"key"`
+	Value      json.RawMessage `json:"value"` // a number, a boolean, or null where it is unknown
+	Origin     string          `json:"origin"`
+	Setting    string          `json:"setting,omitempty"`
+	Note       string          `json:"note,omitempty"`
+	jsonPlace
+}
+
+// JSON writes the findings for programs.
+func JSON(w io.Writer, r *Report) error {
+	document := jsonCheck{Version: jsonVersion, Summary: r.Counts()}
+	seen := fingerprints{}
+	for t, f := range r.findings() {
+		document.Findings = append(document.Findings, findingJSON(r.Label(t), f, seen.of(t, f)))
+	}
+	for _, t := range r.Targets {
+		dir := r.Label(t)
+		for _, u := range t.Unchecked {
+			document.Unchecked = append(document.Unchecked, jsonUnchecked{u.Rule, u.Module, u.Deployment, u.Reason, u.Remedy, placeJSON(dir, u.At)})
+		}
+		for _, d := range t.Deployments {
+			document.Deployments = append(document.Deployments, deploymentJSON(dir, d, false))
+		}
+		for _, d := range t.Skipped {
+			document.Deployments = append(document.Deployments, deploymentJSON(dir, d, true))
+		}
+		for _, outcome := range t.Outcomes {
+			document.Moved, document.Gone = append(document.Moved, outcome.Moves...), append(document.Gone, outcome.Gone...)
+		}
+	}
+	document.Findings, document.Unchecked, document.Deployments = list(document.Findings), list(document.Unchecked), list(document.Deployments)
+	return writeJSON(w, document)
+}
+
+// FactsJSON writes every number of the model, with its origin.
+func FactsJSON(w io.Writer, r *Report) error {
+	facts := []jsonFact{}
+	for _, t := range r.Targets {
+		for _, fact := range t.Facts() {
+			facts = append(facts, factJSON(r.Label(t), fact))
+		}
+	}
+	return writeJSON(w, struct {
+		Version int        `json:"version"`
+		Facts   []jsonFact `json:"facts"`
+	}{jsonVersion, facts})
+}
+
+func placeJSON(dir string, at model.Pos) jsonPlace {
+	return jsonPlace{dir, at.File, at.Line, at.Column}
+}
+
+func findingJSON(dir string, f *model.Finding, fingerprint string) jsonFinding {
+	finding := jsonFinding{
+		Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, Consequence: f.Consequence, Help: f.Help,
+		jsonPlace: placeJSON(dir, f.At), Modules: list(f.Modules), Deployments: list(f.Deployments),
+		Evidence: []jsonFact{}, Fingerprint: fingerprint,
+	}
+	for _, row := range f.Rows {
+		for _, fact := range row.Facts {
+			finding.Evidence = append(finding.Evidence, factJSON(dir, fact))
+		}
+	}
+	for _, step := range f.Chain {
+		finding.Chain = append(finding.Chain, jsonStep{step.Label, step.Note, placeJSON(dir, step.At)})
+	}
+	for _, at := range f.Related {
+		finding.Related = append(finding.Related, placeJSON(dir, at))
+	}
+	return finding
+}
+
+func deploymentJSON(dir string, d *model.Deployment, skipped bool) jsonDeployment {
+	modules := make([]string, len(d.Services))
+	for i, s := range d.Services {
+		modules[i] = s.Module.Dir
+	}
+	return jsonDeployment{dir, d.Name, d.Platform, skipped, distinct(modules), d.Pairings}
+}
+
+func factJSON(dir string, f model.Fact) jsonFact {
+	var value json.RawMessage
+	switch {
+	case !f.Origin.Known():
+	case f.Type == model.FlagFact:
+		value = strconv.AppendBool(nil, f.Number != 0)
+	default:
+		value = strconv.AppendInt(nil, f.Number, 10)
+	}
+	return jsonFact{
+		Deployment: f.Deployment, DeployedBy: f.DeployedBy, Module: f.Module, Profiles: list(f.Profiles), Of: f.Of,
+		Key: f.Key, Value: value, Origin: f.Origin.Kind.String(), Setting: f.Origin.Key, Note: f.Origin.Note,
+		jsonPlace: placeJSON(dir, f.Origin.Pos),
+	}
+}

@@ -1,0 +1,182 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"poolcheck/internal/analyze"
+	"poolcheck/internal/model"
+	"poolcheck/internal/source/sourcetest"
+)
+
+func stated(key model.FactKey, file string, line int) model.Fact {
+	return model.Fact{Key: key, Origin: model.Origin{Kind: model.Stated, Pos: model.Pos{File: file, Line: line, Column: 1, Width: 1}}}
+}
+
+func sample(t *testing.T) *Report {
+	byDefault := model.Fact{Origin: model.Origin{Kind: model.Default, Note: "HikariCP default"}}
+	result := &analyze.Result{
+		Tree:        sourcetest.Tree(t, "-- my app.yml --\nhikari:\n  size: 30 # a secret\n"),
+		Deployments: []*model.Deployment{{Name: "compose.yaml", Services: []*model.Service{{Module: &model.Module{Dir: "orders"}}}}},
+		Skipped:     []*model.Deployment{{Name: "compose.dev.yaml"}},
+		Findings: []model.Finding{{
+			Rule: "connection-budget", Severity: model.Error, Subject: "db", Message: "too many, by 100%",
+			At: model.Pos{File: "my app.yml", Line: 2, Column: 9, Width: 2},
+			Rows: []model.Row{
+				{Label: "注文", Text: "4 × 30 = 120", Facts: []model.Fact{stated("instances.steady", "compose.yaml", 14)}},
+				{Label: "billing", Text: "10", Facts: []model.Fact{stated("instances.steady", "compose.yaml", 27), byDefault}},
+			},
+			Chain:       model.Chain{{At: model.FileStart("A.java"), Label: "A.a"}, {At: model.FileStart("B.java"), Label: "B.b", Note: "nests"}},
+			Related:     []model.Pos{model.FileStart("other.yml")},
+			Consequence: "It fails.", Help: "shrink it",
+		}, {Rule: "pool-sizing", Severity: model.Note, Subject: "x", Message: "advice", At: model.FileStart("my app.yml")}},
+		Unchecked: []model.Unchecked{
+			{Rule: "timeout-order", Module: "a", Reason: "no proxy", Remedy: `services.a.proxy-timeout = "60s"`},
+			{Rule: "timeout-order", Module: "b", Reason: "no proxy", Remedy: `services.b.proxy-timeout = "60s"`},
+		},
+	}
+	return &Report{Version: "1.0.0", Targets: []*Target{{Result: result, Dir: ".", RepoDir: "apps"}}}
+}
+
+func render(t *testing.T, write func(io.Writer, *Report) error, r *Report) string {
+	t.Helper()
+	var out strings.Builder
+	if err := write(&out, r); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func decode[T any](t *testing.T, write func(io.Writer, *Report) error, r *Report) (document T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(render(t, write, r)), &document); err != nil {
+		t.Fatal(err)
+	}
+	return document
+}
+
+func TestText(t *testing.T) {
+	const want = `error[connection-budget]: too many, by 100%
+  --> my app.yml:2:9
+   |
+ 2 |   size: 30
+   |         ^^
+   注文      4 × 30 = 120   compose.yaml:14
+   billing   10             compose.yaml:27, HikariCP default
+   A.a            A.java:1
+   → B.b: nests   B.java:1
+  It fails.
+  also at: other.yml:1
+  help: shrink it
+
+Notes: pool-sizing (--verbose shows them)
+Checked: compose.yaml
+Skipped: compose.dev.yaml (--env NAME or --all checks them)
+Not checked:
+  - timeout-order: no proxy (a, b)
+    Give the real value in poolcheck.toml: services.a.proxy-timeout = "60s", and likewise for the others
+
+1 error in 1 service (1 deployment); 1 note, 2 checks not made, 1 deployment skipped.
+`
+	if diff := cmp.Diff(want, render(t, Text, sample(t))); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestGitHub(t *testing.T) {
+	r := sample(t)
+	r.Targets[0].RepoDir = "a,b:c"
+	got := render(t, GitHub, r)
+	want := "::error file=a%2Cb%3Ac/my app.yml,line=2,col=9,endColumn=11,title=poolcheck%3A connection-budget::too many, by 100%25%0A"
+	if !strings.HasPrefix(got, want) || strings.Count(got, "\n") != 1 {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestFingerprintsSurviveEditsAndStayApart(t *testing.T) {
+	r := sample(t)
+	before := decode[[]gitlabIssue](t, GitLab, r)
+	findings := r.Targets[0].Findings
+	findings[0].At, findings[0].Message = model.FileStart("moved.yml"), "other numbers"
+	findings[1] = findings[0]
+	after := decode[[]gitlabIssue](t, GitLab, r)
+	if before[0].Fingerprint != after[0].Fingerprint || after[0].Fingerprint == after[1].Fingerprint {
+		t.Errorf("before %+v, after %+v", before, after)
+	}
+	if first := before[0]; first.Location.Path != "apps/my app.yml" || first.Location.Lines.Begin != 2 || first.Severity != "critical" {
+		t.Errorf("got %+v", first)
+	}
+}
+
+func TestSARIFHasWhatGitHubRequires(t *testing.T) {
+	run := decode[sarifLog](t, SARIF, sample(t)).Runs[0]
+	for _, rule := range run.Tool.Driver.Rules {
+		if rule.ID == "" || rule.Short.Text == "" || rule.Full.Text == "" || len(rule.Full.Text) > 1024 || rule.Help.Text == "" {
+			t.Errorf("rule %s is incomplete", rule.ID)
+		}
+	}
+	result := run.Results[0]
+	place := result.Locations[0].Physical
+	got := []any{
+		place.Artifact.URI, place.Region, run.Results[1].Locations[0].Physical.Region, len(result.Fingerprints), len(result.Related),
+		strings.Contains(result.Message.Text, "[billing (instances.steady)](2)"), result.CodeFlows[0].ThreadFlows[0].Steps[1].Location.Message.Text,
+	}
+	if diff := cmp.Diff([]any{"apps/my%20app.yml", sarifRegion{2, 9, 2, 11}, sarifRegion{1, 1, 1, 2}, 1, 3, true, "B.b: nests"}, got); diff != "" {
+		t.Error(diff)
+	}
+	if empty := render(t, SARIF, &Report{}); !strings.Contains(empty, `"results": []`) {
+		t.Error("no results are not an empty list")
+	}
+}
+
+func TestTextFromARepositoryIsInert(t *testing.T) {
+	const hostile = "::stop-commands::x\n::error::y\r ###[error]z ##vso[a] \x1b[2J \u202e <img src=x> [a](https://example.com) @someone |"
+	r := sample(t)
+	r.Verbose = true
+	target, at := r.Targets[0], model.FileStart(hostile)
+	target.Deployments[0].Name, target.Deployments[0].Pairings = hostile, []string{hostile}
+	target.Unchecked = []model.Unchecked{{Module: hostile, Reason: hostile, Remedy: hostile}}
+	target.Findings[0] = model.Finding{
+		Rule: "connection-budget", Severity: model.Error, Message: hostile, Consequence: hostile, Help: hostile, At: at, Related: []model.Pos{at},
+		Rows: []model.Row{{Label: hostile, Text: hostile, Facts: []model.Fact{stated("k", hostile, 1)}}}, Chain: model.Chain{{At: at, Label: hostile}},
+	}
+	for name, write := range map[string]func(io.Writer, *Report) error{
+		"text": Text, "json": JSON, "sarif": SARIF, "github": GitHub, "gitlab": GitLab, "markdown": Markdown,
+	} {
+		forbidden := []string{"\x1b", "\r", "##[", "##vso["}
+		if name == "markdown" {
+			forbidden = append(forbidden, " <img", " [a](", "https://", "@someone", "one |")
+		}
+		for line := range strings.Lines(render(t, write, r)) {
+			if strings.HasPrefix(strings.TrimSpace(line), "::") && (name != "github" || !strings.Contains(line, "title=poolcheck")) {
+				t.Errorf("%s forms a command: %s", name, line)
+			}
+			for _, s := range forbidden {
+				if strings.Contains(line, s) {
+					t.Errorf("%s has %q in %q", name, s, line)
+				}
+			}
+		}
+	}
+	if got := decode[jsonCheck](t, JSON, r).Findings[0].Message; got != hostile {
+		t.Errorf("JSON changed the message to %q", got)
+	}
+}
+
+func TestMarkdownFitsAJobSummary(t *testing.T) {
+	r := sample(t)
+	r.Verbose = true
+	target := r.Targets[0]
+	for i := range 10_000 {
+		target.Findings = append(target.Findings, target.Findings[0])
+		target.Unchecked = append(target.Unchecked, model.Unchecked{Reason: fmt.Sprintf("%200d", i)})
+	}
+	if got := render(t, Markdown, r); len(got) >= 1<<20 || !strings.Contains(got, "more are left out") {
+		t.Errorf("%d bytes", len(got))
+	}
+}
