@@ -1,0 +1,34 @@
+version: 2
+project_name: poolcheck
+
+builds:
+  - main: ./cmd/poolcheck
+    env: [CGO_ENABLED=0]
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X main.version={{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+    hooks:
+      post:
+        - cmd: bash scripts/notices.sh dist/notices_{{ .Os }}_{{ .Arch }}.txt
+          env: ["GOOS={{ .Os }}", "GOARCH={{ .Arch }}"]
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    files:
+      - "*.md"
+      - docs/*.md
+      - rules/*.md
+      - poolcheck.schema.json
+      - src: dist/notices_{{ .Os }}_{{ .Arch }}.txt
+        dst: THIRD_PARTY_NOTICES.txt
+
+checksum:
+  name_template: checksums.txt
+
+snapshot:
+  version_template: "{{ .Version }}-snapshot"
