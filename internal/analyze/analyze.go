@@ -1,0 +1,112 @@
+// Package analyze runs the readers, the linker and the rules over one repository.
+package analyze
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"poolcheck/internal/config"
+	"poolcheck/internal/link"
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+	"poolcheck/rules"
+)
+
+// ErrNothingToCheck is returned for a tree with no application in it.
+var ErrNothingToCheck = errors.New("nothing to check: looked for a Spring application in pom.xml or build.gradle, " +
+	"for application.yml or application.properties, and for Tomcat's server.xml or context.xml")
+
+// Options choose what is checked.
+type Options struct {
+	Config   config.Config
+	Env      string   // only the deployments with this name
+	Profiles []string // if not empty, they replace the profiles of every service
+	All      bool     // development deployments too
+	Files    []string // if not empty, only these files
+}
+
+// Result is what a run found.
+type Result struct {
+	Tree        *source.Tree
+	Deployments []*model.Deployment // those that were checked
+	Skipped     []*model.Deployment
+	Findings    []model.Finding // worst first
+	Silenced    int             // by ignore comments
+	Unchecked   []model.Unchecked
+}
+
+// Run checks the repository in fsys. A fault in poolcheck.toml is a *model.Fault.
+func Run(fsys fs.FS, o Options) (*Result, error) {
+	tree, err := source.Open(fsys, o.excluded())
+	if err != nil {
+		return nil, err
+	}
+	found := read(tree)
+	if len(o.Profiles) == 0 {
+		o.Profiles = nil
+	}
+	deployments, gaps, err := link.Deployments(link.Input{Tree: tree, Modules: found.modules, Plans: found.plans, Config: o.Config, Profiles: o.Profiles})
+	switch {
+	case len(deployments) == 0:
+		return nil, ErrNothingToCheck
+	case err != nil:
+		return nil, err
+	}
+	r := &Result{Tree: tree}
+	if err := r.choose(deployments, o); err != nil {
+		return nil, err
+	}
+	// A deployment file that does not parse belongs to no deployment, and must still be reported.
+	r.Deployments[0].Faults = append(r.Deployments[0].Faults, filterFaults(found.Faults, o)...)
+	r.Findings, r.Unchecked = rules.Check(r.Deployments, o.Config.Rules)
+	r.Unchecked = append(r.Unchecked, rules.Unread(slices.Concat(tree.Gaps, found.Gaps, gaps), "", "", o.Config.Rules)...)
+	r.applyIgnores(o)
+	return r, nil
+}
+
+func filterFaults(faults []*model.Fault, o Options) []*model.Fault {
+	return slices.DeleteFunc(faults, func(f *model.Fault) bool { return !o.All && link.IsDevelopment(f.At.File) })
+}
+
+func (o Options) excluded() func(string) bool {
+	if len(o.Files) == 0 && len(o.Config.Exclude) == 0 {
+		return nil
+	}
+	return func(path string) bool {
+		if len(o.Files) > 0 {
+			return !slices.ContainsFunc(o.Files, func(file string) bool { return source.Within(file, path) })
+		}
+		return slices.ContainsFunc(o.Config.Exclude, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path) })
+	}
+}
+
+// choose splits the deployments into those to check and those to skip.
+func (r *Result) choose(deployments []*model.Deployment, o Options) error {
+	wanted := func(d *model.Deployment) bool { return o.All || !link.IsDevelopment(d.Environment) }
+	if o.Env != "" {
+		wanted = func(d *model.Deployment) bool { return link.Named(d, o.Env) }
+	} else if !slices.ContainsFunc(deployments, func(d *model.Deployment) bool { return wanted(d) && !link.IsFallback(d) }) {
+		// With nothing meant for real use, what deploys the application for development is the best evidence.
+		forReal := wanted
+		wanted = func(d *model.Deployment) bool {
+			return forReal(d) || d.Platform != model.Loose || !slices.ContainsFunc(deployments, forReal)
+		}
+	}
+	var names []string
+	for _, d := range deployments {
+		names = append(names, d.Name, d.Environment)
+		if wanted(d) {
+			r.Deployments = append(r.Deployments, d)
+		} else {
+			r.Skipped = append(r.Skipped, d)
+		}
+	}
+	if len(r.Deployments) == 0 {
+		return fmt.Errorf("--env: %w", config.Unknown("deployment", o.Env, slices.DeleteFunc(names, func(name string) bool { return name == "" })))
+	}
+	return nil
+}

@@ -1,0 +1,33 @@
+package analyze
+
+import (
+	"slices"
+
+	"poolcheck/internal/config"
+	"poolcheck/internal/model"
+	"poolcheck/rules"
+)
+
+// applyIgnores drops the findings that comments silence, and reports the comments that silence none.
+func (r *Result) applyIgnores(o Options) {
+	var stale []model.Fault
+	r.Findings, r.Silenced, stale = config.ApplyIgnores(r.Tree, r.Tree.Mentioning(), r.Findings)
+	// A comment may be there for a deployment or a rule that this run left out.
+	stale = slices.DeleteFunc(stale, func(f model.Fault) bool { return o.Config.Rules[model.RuleID(f.Key)].Off })
+	if len(stale) > 0 && len(r.Skipped) > 0 {
+		skipped, _ := rules.Check(r.Skipped, o.Config.Rules)
+		_, _, staleThere := config.ApplyIgnores(r.Tree, r.Tree.Mentioning(), skipped)
+		stale = slices.DeleteFunc(stale, func(f model.Fault) bool {
+			return !slices.ContainsFunc(staleThere, func(g model.Fault) bool { return g.At == f.At })
+		})
+	}
+	if o.Profiles != nil || len(o.Files) > 0 {
+		return
+	}
+	for _, comment := range stale {
+		r.Findings = append(r.Findings, rules.UnusedIgnore(comment))
+	}
+	if len(stale) > 0 {
+		r.Findings = rules.Rank(r.Findings, o.Config.Rules)
+	}
+}

@@ -1,0 +1,49 @@
+package analyze
+
+import (
+	"slices"
+
+	"poolcheck/internal/build"
+	"poolcheck/internal/model"
+	"poolcheck/internal/platform/aws"
+	"poolcheck/internal/platform/cloudformation"
+	"poolcheck/internal/platform/cluster"
+	"poolcheck/internal/platform/compose"
+	"poolcheck/internal/platform/terraform"
+	"poolcheck/internal/platform/unread"
+	"poolcheck/internal/source"
+	"poolcheck/internal/spring"
+)
+
+// platforms are the readers of deployment files. A new platform is added here.
+var platforms = []func(*source.Tree) ([]*model.Plan, model.Remarks){
+	compose.Plans, cluster.Plans, terraform.Plans, cloudformation.Plans, aws.TaskFiles,
+}
+
+// reading is the repository before anything is linked.
+type reading struct {
+	modules []*model.Module
+	plans   []*model.Plan
+	model.Remarks
+}
+
+func read(tree *source.Tree) reading {
+	readers := []func() reading{func() reading { return reading{modules: applications(tree)} }}
+	for _, platform := range platforms {
+		readers = append(readers, func() reading {
+			plans, remarks := platform(tree)
+			return reading{plans: plans, Remarks: remarks}
+		})
+	}
+	all := reading{Remarks: model.Remarks{Gaps: unread.Gaps(tree)}}
+	for _, part := range source.Map(readers, func(read func() reading) reading { return read() }) {
+		all.modules, all.plans = append(all.modules, part.modules...), append(all.plans, part.plans...)
+		all.Add(part.Remarks)
+	}
+	return all
+}
+
+func applications(tree *source.Tree) []*model.Module {
+	built := build.Modules(tree)
+	return slices.DeleteFunc(slices.Concat(built, spring.LooseModules(tree, built)), func(m *model.Module) bool { return !m.Application })
+}

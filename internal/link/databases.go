@@ -1,0 +1,274 @@
+package link
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/database"
+	"poolcheck/internal/model"
+)
+
+// borrowKey identifies a server that a deployment uses but does not run.
+type borrowKey struct {
+	original *node
+	declared string // the name in poolcheck.toml, for a server that has no original
+	address  model.Address
+	user     *node // set where each user has the server to itself
+}
+
+// connectDatabases points every pool, client and pooler at its server.
+func (l *linker) connectDatabases(s *site) {
+	own := slices.Clone(s.nodes)
+	for _, n := range own {
+		if n.client != nil {
+			aim(&n.client.Target, only(s.find(n.client.Target.Address, n, isStore)))
+		}
+		if n.service == nil {
+			continue
+		}
+		for i, pool := range n.service.Pools {
+			if pool.Target.Engine != model.Embedded {
+				aim(&pool.Target, l.storeFor(s, n, pool.Target, i == 0))
+			}
+		}
+	}
+	for _, n := range slices.Clone(s.nodes) {
+		if n.pooler != nil {
+			l.connectPooler(s, n)
+		}
+	}
+	for _, n := range s.nodes {
+		if n.database != nil {
+			l.declared.applyToDatabase(s, n)
+		}
+		for _, target := range n.targets() {
+			if target.Backend != nil {
+				target.Database = target.Backend.Database
+			}
+		}
+	}
+}
+
+func (n *node) targets() []*model.Target {
+	var targets []*model.Target
+	if n.client != nil {
+		targets = append(targets, &n.client.Target)
+	}
+	if n.service != nil {
+		for _, pool := range n.service.Pools {
+			targets = append(targets, &pool.Target)
+		}
+	}
+	return targets
+}
+
+func aim(target *model.Target, store *node) {
+	if store == nil {
+		return
+	}
+	if target.Database, target.Pooler = store.database, store.pooler; store.pooler != nil {
+		backends := prefer(store.pooler.Backends, func(b *model.Backend) bool { return b.Alias == target.Name })
+		target.Backend = only(prefer(backends, func(b *model.Backend) bool { return b.Alias == "*" }))
+	}
+}
+
+func (l *linker) connectPooler(s *site, n *node) {
+	for _, backend := range n.pooler.Backends {
+		target := model.Target{Address: backend.Target, Name: backend.Alias, Engine: model.PostgreSQL}
+		server := only(s.find(backend.Target, n, isServer))
+		if server == nil {
+			server = l.outsideStore(s, n, target, isServer)
+		}
+		if server != nil {
+			backend.Database = server.database
+		}
+	}
+}
+
+// storeFor returns the database or pooler that a service's pool connects to, or nil.
+func (l *linker) storeFor(s *site, from *node, target model.Target, primary bool) *node {
+	sameAsPrimary := primary || isKnown(target.Host) && target.Address == from.service.Pools[0].Target.Address
+	if name := l.declared.forService(s.Deployment, from.service.Module).Database; name.Present() && sameAsPrimary {
+		return l.declared.store(s, name, target)
+	}
+	if stores := s.find(target.Address, from, isStore); len(stores) > 0 {
+		return stores[0]
+	}
+	return l.outsideStore(s, from, target, isStore)
+}
+
+// outsideStore finds a server beyond the deployment's own hosts: declared, run by another plan, or configured by a loose file.
+func (l *linker) outsideStore(s *site, from *node, target model.Target, role func(*node) bool) *node {
+	if store := l.declared.storeNamedBy(s, target); store != nil {
+		return store
+	}
+	if store := l.declared.soleStore(s, target); store != nil {
+		return store
+	}
+	if store := l.storeOfOtherPlan(s, from, target, role); store != nil {
+		return store
+	}
+	if store := s.soleOwnStore(target, from); store != nil {
+		return store
+	}
+	return l.looseStore(s, from, target, role)
+}
+
+// soleOwnStore pairs an address that the files hide with the deployment's one server of that engine.
+func (s *site) soleOwnStore(target model.Target, from *node) *node {
+	if isKnown(target.Host) || target.Engine == "" || from.service == nil || slices.ContainsFunc(s.nodes, func(n *node) bool { return n.pooler != nil }) {
+		return nil
+	}
+	store := only(filter(s.nodes, func(n *node) bool { return n.database != nil && len(n.hosts) > 0 && speaks(n, target.Engine) }))
+	if store != nil {
+		s.pair(fmt.Sprintf("%s with %q, the deployment's one %s", from.service.Name, store.database.Name, store.database.Engine))
+	}
+	return store
+}
+
+func speaks(n *node, engine model.Engine) bool {
+	family := func(e model.Engine) model.Engine {
+		if e == model.MariaDB {
+			return model.MySQL
+		}
+		return e
+	}
+	own := model.PostgreSQL
+	if n.database != nil {
+		own = n.database.Engine
+	}
+	return engine == "" || family(own) == family(engine)
+}
+
+func (l *linker) storeOfOtherPlan(s *site, from *node, target model.Target, role func(*node) bool) *node {
+	local := isLocal(target.Host) || isMachine(target.Host)
+	// A published port of a Compose file says nothing about localhost in production.
+	if !isKnown(target.Host) || local && (hasWord(s.Environment, productionWords) || isLocal(target.Host) && !from.onMachine()) {
+		return nil
+	}
+	type offer struct {
+		site  *site
+		store *node
+	}
+	var offers []*offer
+	for _, other := range l.planned {
+		if other == s || local && other.Platform != model.Compose || IsDevelopment(other.Environment) && !IsDevelopment(s.Environment) {
+			continue
+		}
+		caller := &node{namespace: from.namespace}
+		if store := only(other.find(target.Address, caller, func(n *node) bool { return role(n) && len(n.hosts) > 0 })); store != nil && speaks(store, target.Engine) {
+			offers = append(offers, &offer{other, store})
+		}
+	}
+	offers = prefer(offers, func(o *offer) bool { return o.site.Environment == s.Environment })
+	found := only(nearest(from.dir(), offers, func(o *offer) string { return path.Dir(o.site.File) }))
+	if found == nil {
+		return nil
+	}
+	key := borrowKey{original: found.store}
+	if local && from.shelved { // unrelated samples often share one development database
+		key.user = from
+	}
+	store := s.borrow(key)
+	s.pair(fmt.Sprintf("the host %q with its definition in %s", target.Host, found.site.File))
+	return store
+}
+
+// dir is the folder that a node's own files lie in.
+func (n *node) dir() string {
+	switch {
+	case n.service != nil:
+		return n.service.Module.Dir
+	case n.database != nil:
+		return path.Dir(n.database.At.File)
+	case n.pooler != nil:
+		return path.Dir(n.pooler.At.File)
+	}
+	return "."
+}
+
+// borrow adds a copy of a server to the deployment, once for each key.
+func (s *site) borrow(key borrowKey) *node {
+	if s.borrowed[key] == nil {
+		n := &node{namespace: key.original.namespace}
+		if original := key.original.database; original != nil {
+			copied := *original
+			n.database = &copied
+		} else {
+			copied := *key.original.pooler
+			copied.Backends = nil
+			for _, backend := range key.original.pooler.Backends {
+				copied.Backends = append(copied.Backends, new(*backend))
+			}
+			n.pooler = &copied
+		}
+		s.borrowed[key] = n
+		s.add(n)
+	}
+	return s.borrowed[key]
+}
+
+// findLooseDatabases returns the servers that files configure but that no plan for real use runs.
+func (l *linker) findLooseDatabases() []*node {
+	var running []*node
+	for _, s := range l.planned {
+		running = append(running, filter(s.nodes, func(n *node) bool { return isStore(n) && n.workload != nil })...)
+	}
+	taken := func(file string) bool {
+		return IsDevelopment(path.Base(file)) || slices.ContainsFunc(running, func(n *node) bool {
+			return n.workload.Build != nil && path.Dir(file) == path.Dir(n.workload.Build.Dockerfile) ||
+				slices.ContainsFunc(n.workload.Mounts, func(m model.Mount) bool { return m.Path == file || strings.HasPrefix(file, m.Path+"/") })
+		})
+	}
+	var loose []*node
+	for _, file := range slices.DeleteFunc(database.Files(l.Tree), taken) {
+		loose = append(loose, &node{database: database.FromFile(l.Tree, file)})
+	}
+	for _, file := range slices.DeleteFunc(database.PoolerFiles(l.Tree), taken) {
+		loose = append(loose, &node{pooler: database.PoolerFromFile(l.Tree, file)})
+	}
+	return filter(loose, isStore)
+}
+
+var cloudSuffixes = []string{".amazonaws.com", ".azure.com", ".googleapis.com", ".supabase.co", ".supabase.com", ".neon.tech", ".aivencloud.com", ".render.com", ".aliyuncs.com"}
+
+func (l *linker) looseStore(s *site, from *node, target model.Target, role func(*node) bool) *node {
+	managed := slices.ContainsFunc(cloudSuffixes, func(suffix string) bool { return strings.HasSuffix(target.Host, suffix) })
+	runsOwn := slices.ContainsFunc(s.nodes, func(n *node) bool { return len(n.hosts) > 0 && n.database != nil && speaks(n, target.Engine) })
+	if managed || runsOwn {
+		return nil
+	}
+	candidates := filter(l.looseDatabases(), func(n *node) bool {
+		// A pooler stands in the way only where the address points at it.
+		return role(n) && speaks(n, target.Engine) && (n.pooler == nil || n.listensOn(target.Port) || strings.Contains(target.Host, "bouncer"))
+	})
+	candidates = prefer(nearest(from.dir(), candidates, (*node).dir), func(n *node) bool { return n.pooler != nil })
+	found := only(prefer(candidates, func(n *node) bool { return n.listensOn(target.Port) }))
+	if found == nil {
+		return nil
+	}
+	key := borrowKey{original: found}
+	if isKnown(target.Host) {
+		key.address = target.Address
+	}
+	store := s.borrow(key)
+	if store.database != nil {
+		if isKnown(target.Host) && !isLocal(target.Host) {
+			store.database.Name = target.Host
+		}
+		s.pair(fmt.Sprintf("%s with %s", from.name(), store.database.At.File))
+	} else {
+		s.pair(fmt.Sprintf("%s with %s", from.name(), store.pooler.At.File))
+	}
+	return store
+}
+
+func (n *node) name() string {
+	if n.service != nil {
+		return n.service.Name
+	}
+	return cmp.Or(n.pooler.Name, n.pooler.Product)
+}

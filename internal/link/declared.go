@@ -1,0 +1,241 @@
+package link
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"poolcheck/internal/config"
+	"poolcheck/internal/database"
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+)
+
+// declarations is poolcheck.toml with its names resolved.
+type declarations struct {
+	config.Config
+	tree    *source.Tree
+	modules map[string][]*model.Module // by the name of a [services.NAME] table
+	used    map[string]bool            // the [databases.NAME] tables that something connects to
+	servers map[string]bool            // the names that a declared database could have matched
+	fault   error
+}
+
+func (l *linker) resolveDeclarations() *declarations {
+	d := &declarations{Config: l.Config, tree: l.Tree, modules: map[string][]*model.Module{}, used: map[string]bool{}, servers: map[string]bool{}}
+	for _, scope := range d.scopes(nil, true) {
+		for _, service := range scope.Services {
+			name := service.Name.String()
+			if module := l.modules.byDir[path.Clean(name)]; module != nil {
+				d.modules[name] = []*model.Module{module}
+			} else if d.modules[name] = l.modules.named(name); len(d.modules[name]) == 0 {
+				d.reject("service", service.Name, l.modules.names())
+			}
+		}
+	}
+	return d
+}
+
+func (d *declarations) reject(kind string, name model.Text, known []string) {
+	if d.fault == nil && (!d.Wider || !name.Pos().Valid()) {
+		d.fault = model.Faultf(name.Pos(), "%v", config.Unknown(kind, name.String(), known))
+	}
+}
+
+// unused returns the first name in poolcheck.toml that matched nothing.
+func (d *declarations) unused() error {
+	for _, scope := range d.scopes(nil, true) {
+		for _, declared := range scope.Databases {
+			if !d.used[declared.Name.String()] {
+				d.reject("database", declared.Name, slices.Sorted(maps.Keys(d.servers)))
+			}
+		}
+	}
+	return d.fault
+}
+
+// scopes returns what applies to a deployment, weakest first. A nil one gets only the top level, unless all is set.
+func (d *declarations) scopes(deployment *model.Deployment, all bool) []config.Scope {
+	scopes := []config.Scope{d.Scope}
+	for _, environment := range d.Environments {
+		if all || deployment != nil && Named(deployment, environment.Name.String()) {
+			scopes = append(scopes, environment.Scope)
+		}
+	}
+	return scopes
+}
+
+func (d *declarations) names(scope config.Scope, module *model.Module) bool {
+	return slices.ContainsFunc(scope.Services, func(s config.Service) bool { return slices.Contains(d.modules[s.Name.String()], module) })
+}
+
+// forService merges what is declared for a module in a deployment, which may be nil.
+func (d *declarations) forService(deployment *model.Deployment, module *model.Module) config.Service {
+	var merged config.Service
+	for _, scope := range d.scopes(deployment, false) {
+		for _, s := range scope.Services {
+			if slices.Contains(d.modules[s.Name.String()], module) {
+				merged = overlay(merged, s)
+			}
+		}
+	}
+	return merged
+}
+
+func overlay(base, over config.Service) config.Service {
+	if over.Profiles == nil {
+		over.Profiles = base.Profiles
+	}
+	if !over.Database.Present() {
+		over.Database = base.Database
+	}
+	over.Instances = overlayInstances(base.Instances, over.Instances)
+	over.ProxyTimeout, over.ClientTimeout = over.ProxyTimeout.Or(base.ProxyTimeout), over.ClientTimeout.Or(base.ClientTimeout)
+	over.ConnectionsPerThread, over.Bulkhead = over.ConnectionsPerThread.Or(base.ConnectionsPerThread), over.Bulkhead.Or(base.Bulkhead)
+	over.Load = model.Load{
+		RequestsPerSecond: over.Load.RequestsPerSecond.Or(base.Load.RequestsPerSecond),
+		HoldTime:          over.Load.HoldTime.Or(base.Load.HoldTime),
+		RequestTime:       over.Load.RequestTime.Or(base.Load.RequestTime),
+	}
+	over.Variables = slices.Concat(base.Variables, over.Variables)
+	return over
+}
+
+// overlayInstances keeps a rollout's surge in proportion when only the steady count is replaced.
+func overlayInstances(base, over model.Instances) model.Instances {
+	if !over.Steady.Known() {
+		return model.Instances{Steady: base.Steady, Peak: over.Peak.Or(base.Peak)}
+	}
+	if !over.Peak.Known() && base.Peak.Known() {
+		over.Peak = over.Steady
+		if steady := base.Steady.V; steady > 0 && base.Peak.V > steady {
+			// Rounded down, since a surge of one in a small count need not grow with it.
+			over.Peak.V = over.Steady.V + max(1, over.Steady.V*(base.Peak.V-steady-1)/steady)
+			over.Peak.Kind, over.Peak.Note = model.Assumed, "the rollout's surge on the declared count"
+		}
+	}
+	return over
+}
+
+func (d *declarations) applyToServices(s *site) {
+	for _, service := range s.Services {
+		declared := d.forService(s.Deployment, service.Module)
+		service.Instances = overlayInstances(service.Instances, declared.Instances)
+		service.ProxyTimeout, service.ClientTimeout = declared.ProxyTimeout, declared.ClientTimeout
+		service.ConnectionsPerThread, service.Bulkhead, service.Load = declared.ConnectionsPerThread, declared.Bulkhead, declared.Load
+	}
+}
+
+func (d *declarations) databaseNames(s *site) []string {
+	var names []string
+	for _, scope := range d.scopes(s.Deployment, false) {
+		for _, declared := range scope.Databases {
+			names = append(names, declared.Name.String())
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// store returns the server that a service's "database" key names: one of the deployment's, or a declared one.
+func (d *declarations) store(s *site, name model.Text, target model.Target) *node {
+	if own := filter(s.nodes, func(n *node) bool { return n.goesBy(name.String()) }); len(own) > 0 {
+		return own[0]
+	}
+	if slices.Contains(d.databaseNames(s), name.String()) {
+		return s.declare(name.String(), model.Address{}, target.Engine)
+	}
+	known := d.databaseNames(s)
+	for _, scope := range d.scopes(nil, true) {
+		if slices.ContainsFunc(scope.Databases, func(declared config.Database) bool { return declared.Name.String() == name.String() }) {
+			return nil // it is declared for other deployments only
+		}
+	}
+	if s.Platform != model.Loose || len(known) > 0 {
+		d.reject("database", name, known)
+	}
+	return nil
+}
+
+// storeNamedBy returns the declared server that has the name of a target's host or database.
+func (d *declarations) storeNamedBy(s *site, target model.Target) *node {
+	if isKnown(target.Host) {
+		d.servers[target.Host] = true
+	}
+	names := d.databaseNames(s)
+	for _, name := range []string{target.Host, target.Name} {
+		if slices.Contains(names, name) {
+			return s.declare(name, model.Address{}, target.Engine)
+		}
+	}
+	return nil
+}
+
+// soleStore gives the one declared database, which nothing names, to whatever has no server. Distinct hosts stay distinct servers.
+func (d *declarations) soleStore(s *site, target model.Target) *node {
+	names := d.databaseNames(s)
+	if len(names) != 1 || d.isNamed(s, names[0]) {
+		return nil
+	}
+	if !isKnown(target.Host) {
+		target.Address = model.Address{}
+	}
+	return s.declare(names[0], target.Address, target.Engine)
+}
+
+func (d *declarations) isNamed(s *site, name string) bool {
+	return slices.ContainsFunc(s.nodes, func(n *node) bool {
+		return len(n.hosts) > 0 && n.goesBy(name) ||
+			n.service != nil && d.forService(s.Deployment, n.service.Module).Database.String() == name ||
+			slices.ContainsFunc(n.targets(), func(t *model.Target) bool { return t.Host == name || t.Name == name })
+	})
+}
+
+func (n *node) goesBy(name string) bool {
+	return isStore(n) && slices.Contains(n.hosts, name) || n.database != nil && n.database.Name == name
+}
+
+// declare adds a server that only poolcheck.toml knows, once for each name and address.
+func (s *site) declare(name string, address model.Address, engine model.Engine) *node {
+	key := borrowKey{declared: name, address: address}
+	if s.borrowed[key] == nil {
+		server := database.Declared(engine, model.Pos{})
+		server.Name = name
+		s.borrowed[key] = &node{database: server}
+		s.add(s.borrowed[key])
+	}
+	return s.borrowed[key]
+}
+
+func (d *declarations) applyToDatabase(s *site, n *node) {
+	d.servers[n.database.Name] = true
+	names := d.databaseNames(s)
+	// The one declared database, which nothing names, describes the deployment's one server.
+	sole := len(names) == 1 && only(filter(s.nodes, isServer)) == n && !d.isNamed(s, names[0])
+	for _, scope := range d.scopes(s.Deployment, false) {
+		for _, declared := range scope.Databases {
+			if sole || n.goesBy(declared.Name.String()) {
+				d.used[declared.Name.String()] = true
+				d.describe(n.database, declared)
+			}
+		}
+	}
+}
+
+func (d *declarations) describe(server *model.Database, declared config.Database) {
+	var described *model.Database
+	if file := declared.ConfigFile; file.Present() && !d.tree.Has(file.String()) {
+		d.reject("file", file, database.Files(d.tree))
+	} else if file.Present() {
+		described = database.FromFile(d.tree, file.String())
+	} else if declared.InstanceClass.Present() {
+		described = database.FromClass(declared.InstanceClass, server.Engine)
+	}
+	if described != nil {
+		described.Name, described.OtherClients = server.Name, server.OtherClients
+		*server = *described
+	}
+	if declared.MaxConnections.Known() {
+		server.MaxConnections, server.MaxAtBest = declared.MaxConnections, 0
+	}
+	server.OtherClients, server.Cores = declared.OtherClients.Or(server.OtherClients), declared.Cores.Or(server.Cores)
+}

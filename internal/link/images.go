@@ -1,0 +1,68 @@
+package link
+
+import (
+	"path"
+	"slices"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/platform/image"
+	"poolcheck/internal/source"
+)
+
+// builtImage is a Dockerfile of the repository.
+type builtImage struct {
+	workload *model.Workload // completed
+	module   *model.Module   // nil for a proxy, a database or anything else
+}
+
+// imageIndex finds the Dockerfile behind a workload that names its image but not how it is built.
+type imageIndex struct {
+	all      []*builtImage
+	byModule map[*model.Module][]*builtImage
+	byFolder map[string][]*builtImage // those of no module, by their folder's squeezed name
+}
+
+func (l *linker) indexImages() *imageIndex {
+	x := &imageIndex{byModule: map[*model.Module][]*builtImage{}, byFolder: map[string][]*builtImage{}}
+	x.all = source.Map(image.Dockerfiles(l.Tree), func(w *model.Workload) *builtImage {
+		image.Complete(l.Tree, w) // its remarks count only once something deploys it
+		return &builtImage{w, l.modules.ofBuild(w)}
+	})
+	for _, built := range x.all {
+		if file := built.workload.Build.Dockerfile; built.module != nil {
+			x.byModule[built.module] = append(x.byModule[built.module], built)
+		} else {
+			name := squeezed(path.Base(path.Dir(file)))
+			x.byFolder[name] = append(x.byFolder[name], built)
+		}
+	}
+	return x
+}
+
+// forModule returns the image that a module is shipped in, or nil.
+func (x *imageIndex) forModule(module *model.Module) *model.Workload {
+	return shipped(x.byModule[module])
+}
+
+// forName returns the image of no module whose folder is named like a workload's image, or nil.
+func (x *imageIndex) forName(w *model.Workload) *model.Workload {
+	repository, _ := image.Name(w.Image.String())
+	if path.Dir(repository) == "." && isCompanion(repository) {
+		return nil // the official image, not the repository's own build of it
+	}
+	return shipped(x.byFolder[squeezed(path.Base(repository))])
+}
+
+func shipped(images []*builtImage) *model.Workload {
+	name := func(b *builtImage) string { return path.Base(b.workload.Build.Dockerfile) }
+	images = slices.DeleteFunc(slices.Clone(images), func(b *builtImage) bool { return IsDevelopment(name(b)) })
+	images = prefer(images, func(b *builtImage) bool { return hasWord(name(b), productionWords) })
+	images = prefer(images, func(b *builtImage) bool { return name(b) == "Dockerfile" })
+	images = prefer(images, func(b *builtImage) bool {
+		return b.module != nil && path.Dir(b.workload.Build.Dockerfile) == b.module.Dir
+	})
+	if built := only(images); built != nil {
+		return built.workload
+	}
+	return nil
+}

@@ -1,0 +1,131 @@
+// Package link matches names, hosts and routes into deployments.
+package link
+
+import (
+	"slices"
+	"sync"
+
+	"poolcheck/internal/config"
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+)
+
+// Input is what the readers found.
+type Input struct {
+	Tree     *source.Tree
+	Modules  []*model.Module // the applications
+	Plans    []*model.Plan
+	Config   config.Config
+	Profiles []string // if not nil, they replace the profiles of every service
+}
+
+type linker struct {
+	Input
+	modules        *moduleIndex
+	declared       *declarations
+	images         func() *imageIndex
+	looseDatabases func() []*node
+	looseProxies   func() []*model.Proxy
+	planned        []*site
+}
+
+// site is a deployment while it is being linked.
+type site struct {
+	*model.Deployment
+	nodes    []*node
+	hosts    map[string][]*node
+	aliases  map[string]string
+	borrowed map[borrowKey]*node
+}
+
+// node is one thing that runs. A gateway is both a service and a proxy.
+type node struct {
+	workload  *model.Workload // nil for what a platform provides, and for a service that nothing deploys
+	namespace string
+	hosts     []string
+	shelved   bool    // an image that nothing in the repository deploys
+	clones    []*node // Compose services that are further instances of it
+
+	service  *model.Service
+	proxy    *model.Proxy
+	database *model.Database
+	pooler   *model.Pooler
+	client   *model.Client
+	remarks  model.Remarks
+}
+
+// Deployments links the plans, and the modules that no plan deploys. It returns those that run a
+// service, and the gaps of the rest. The error is a *model.Fault of poolcheck.toml.
+func Deployments(in Input) ([]*model.Deployment, []model.Gap, error) {
+	l := &linker{Input: in, modules: indexModules(in.Tree, in.Modules)}
+	l.images = sync.OnceValue(l.indexImages)
+	l.looseDatabases, l.looseProxies = sync.OnceValue(l.findLooseDatabases), sync.OnceValue(l.findLooseProxies)
+	l.declared = l.resolveDeclarations()
+	l.planned = source.Map(in.Plans, l.planSite)
+	sites := slices.Concat(l.planned, l.undeployedSites())
+
+	var deployments []*model.Deployment
+	var gaps []model.Gap
+	for _, s := range sites {
+		if !s.runsService() {
+			if !IsDevelopment(s.Environment) {
+				gaps = append(gaps, s.Gaps...)
+			}
+			continue
+		}
+		l.connectDatabases(s)
+		l.connectProxies(s)
+		s.collect()
+		l.declared.applyToServices(s)
+		l.noteUnloadedProfiles(s)
+		deployments = append(deployments, s.Deployment)
+	}
+	return deployments, gaps, l.declared.unused()
+}
+
+func newSite(d *model.Deployment, nodes []*node) *site {
+	s := &site{Deployment: d, hosts: map[string][]*node{}, borrowed: map[borrowKey]*node{}}
+	for _, n := range nodes {
+		s.add(n)
+	}
+	return s
+}
+
+func (s *site) add(n *node) {
+	s.nodes = append(s.nodes, n)
+	for _, host := range n.hosts {
+		if !slices.Contains(s.hosts[host], n) {
+			s.hosts[host] = append(s.hosts[host], n)
+		}
+	}
+}
+
+func (s *site) runsService() bool { return slices.ContainsFunc(s.nodes, isService) }
+
+// collect fills the deployment from its nodes.
+func (s *site) collect() {
+	for _, n := range s.nodes {
+		s.Add(n.remarks)
+		switch {
+		case n.service != nil:
+			s.Services = append(s.Services, n.service)
+		case n.proxy != nil:
+			s.Add(n.proxy.Remarks)
+		case n.database != nil:
+			s.Databases = append(s.Databases, n.database)
+			s.Add(n.database.Remarks)
+		case n.pooler != nil:
+			s.Poolers = append(s.Poolers, n.pooler)
+			s.Add(n.pooler.Remarks)
+		case n.client != nil:
+			s.Clients = append(s.Clients, n.client)
+		}
+	}
+}
+
+// pair records a link that rests only on where files lie.
+func (s *site) pair(what string) {
+	if !slices.Contains(s.Pairings, what) {
+		s.Pairings = append(s.Pairings, what)
+	}
+}

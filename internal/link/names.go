@@ -1,0 +1,104 @@
+package link
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"poolcheck/internal/model"
+)
+
+var (
+	developmentWords = []string{"local", "dev", "develop", "development", "test", "testing", "it", "e2e", "ci"}
+	productionWords  = []string{"prod", "production", "prd", "live"}
+)
+
+// IsDevelopment reports whether a name has a whole word that marks it as not for production.
+func IsDevelopment(name string) bool { return hasWord(name, developmentWords) }
+
+func isProduction(profile string) bool {
+	return slices.Contains(productionWords, strings.ToLower(profile))
+}
+
+// Named reports whether a deployment goes by a name: its own, its file's, or a word that chooses it.
+func Named(d *model.Deployment, name string) bool {
+	return d.Name == name || d.File == name || strings.EqualFold(d.Environment, name) || hasWord(d.Environment, []string{strings.ToLower(name)})
+}
+
+func hasWord(name string, list []string) bool {
+	return slices.ContainsFunc(words(name), func(word string) bool { return slices.Contains(list, word) })
+}
+
+// words splits a name at punctuation and at the humps of camel case, into lower case.
+func words(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		if previous = r; !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			r = ' '
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+	}
+	return strings.Fields(spaced.String())
+}
+
+// squeezed is a name without case and punctuation, so that "orderApi" equals "order-api".
+func squeezed(name string) string { return strings.Join(words(name), "") }
+
+// commonDir returns the nearest folder that holds both.
+func commonDir(a, b string) string {
+	for a != "." && a != b && !strings.HasPrefix(b, a+"/") {
+		a = path.Dir(a)
+	}
+	return a
+}
+
+// nearest keeps the candidates that share the deepest folder with dir.
+func nearest[T any](dir string, candidates []T, dirOf func(T) string) []T {
+	var kept []T
+	best := -1
+	for _, candidate := range candidates {
+		depth := 0
+		if common := commonDir(dir, dirOf(candidate)); common != "." {
+			depth = strings.Count(common, "/") + 1
+		}
+		if depth > best {
+			kept, best = nil, depth
+		}
+		if depth == best {
+			kept = append(kept, candidate)
+		}
+	}
+	return kept
+}
+
+// filter returns the items that pass, in a new slice.
+func filter[T any](items []T, passes func(T) bool) []T {
+	var kept []T
+	for _, item := range items {
+		if passes(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// prefer returns the items that pass, or all of them if none does.
+func prefer[T any](items []T, passes func(T) bool) []T {
+	if kept := filter(items, passes); len(kept) > 0 {
+		return kept
+	}
+	return items
+}
+
+// only returns the one item, or nil if there are none or several.
+func only[T any](items []*T) *T {
+	if len(items) == 1 {
+		return items[0]
+	}
+	return nil
+}

@@ -1,0 +1,43 @@
+package model
+
+import (
+	"reflect"
+	"testing"
+)
+
+func TestPartsOfATextKeepTheirOrigins(t *testing.T) {
+	config := FileText("app.yml", "# 풀\nurl: db:${PORT}/shop")
+	_, url, _ := config.Cut("url: ")
+	_, port, _ := FileText(".env", "PORT=5432").Cut("=")
+	use := url.Slice(3, 10).Pos()
+	whole := Concat(url.Slice(0, 3), port.Through(use), url.From(10))
+
+	for name, test := range map[string]struct {
+		text Text
+		want Origin
+	}{
+		"before the placeholder": {whole.Slice(0, 2), Origin{Kind: Stated, Pos: Pos{"app.yml", 2, 6, 2}}},
+		"its value":              {whole.Slice(3, 7), Origin{Kind: Stated, Pos: Pos{".env", 1, 6, 4}, Via: []Pos{use}}},
+		"after it":               {whole.From(8), Origin{Kind: Stated, Pos: Pos{"app.yml", 2, 17, 4}}},
+		"across parts":           {whole, Origin{Kind: Stated, Pos: Pos{"app.yml", 2, 6, 0}}},
+		"spelt differently":      {port.As("0x1538"), Origin{Kind: Stated, Pos: Pos{".env", 1, 6, 4}}},
+		"part of that":           {port.As("0x1538").From(2), Origin{Kind: Stated, Pos: Pos{".env", 1, 6, 0}}},
+		"with a hole":            {Concat(url, Unresolved(use, "a secret")), Origin{Pos: use, Note: "a secret"}},
+		"absent":                 {Text{}, Origin{}},
+	} {
+		if got := test.text.Origin(); !reflect.DeepEqual(got, test.want) {
+			t.Errorf("%s: got %+v, want %+v", name, got, test.want)
+		}
+	}
+}
+
+func TestVersions(t *testing.T) {
+	for text, want := range map[string]Version{"3.5.6": {3, 5, 6}, "v1.20.1-p0": {1, 20, 1}, "17-alpine": {17, 0, 0}, "2.3.4.RELEASE": {2, 3, 4}, "latest": {}} {
+		if got := ParseVersion(text); got != want {
+			t.Errorf("%s: got %v", text, got)
+		}
+	}
+	if !(Version{}).AtLeast(9, 0) || (Version{3, 1, 9}).AtLeast(3, 2) || !(Version{3, 2, 0}).AtLeast(3, 2) {
+		t.Error("an unknown version is the newest, and a known one compares by its numbers")
+	}
+}
