@@ -68,8 +68,8 @@ func hasSpringConfig(tree *source.Tree, m *model.Module) bool {
 }
 
 func isSpringConfig(file string) bool {
-	return hasAnyPrefix(path.Base(file), "application.", "application-", "bootstrap.", "bootstrap-") &&
-		slices.Contains([]string{".yml", ".yaml", ".properties"}, path.Ext(file))
+	name, _, _ := strings.Cut(strings.TrimSuffix(path.Base(file), path.Ext(file)), "-")
+	return (name == "application" || name == "bootstrap") && slices.Contains([]string{".yml", ".yaml", ".properties"}, path.Ext(file))
 }
 
 func hasTomcatConfig(tree *source.Tree, dir string) bool {

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -22,7 +23,7 @@ type gradleBuild struct {
 	byDir    map[string]*gradleProject
 
 	catalogs    map[string]*gradle.Catalog
-	conventions map[string]string // plugin id → its script
+	conventions map[string]string // plugin id or class → its file
 	constants   map[string]model.Text
 	boot        model.Value[model.Version] // of the plugin, where the settings or the build logic fix it
 	model.Remarks
@@ -61,7 +62,7 @@ func gradleProjects(tree *source.Tree) []*project {
 }
 
 // ancestors yields dir and the folders above it, up to the root.
-func ancestors(dir string) func(yield func(string) bool) {
+func ancestors(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for d := dir; yield(d) && d != "."; {
 			d = path.Dir(d)
@@ -170,7 +171,8 @@ func (b *gradleBuild) readBuildLogic(dir string) {
 			b.conventions[id] = file
 		case isScript && id == "build":
 			scripts = append(scripts, file)
-		case path.Ext(file) == ".kt" && isBuildLogic(dir):
+		case isBuildLogic(dir) && (source.IsCode(file) || path.Ext(file) == ".groovy"):
+			b.conventions[strings.TrimSuffix(path.Base(file), path.Ext(file))] = file
 			constants = append(constants, file)
 		}
 	}
@@ -179,8 +181,11 @@ func (b *gradleBuild) readBuildLogic(dir string) {
 		e := b.newEvaluator(&gradleProject{project: newProject(dir, file)})
 		e.run(file)
 		b.boot = b.boot.Or(e.Boot)
-		if path.Ext(file) == ".kt" {
+		if !slices.Contains(scripts, file) {
 			maps.Copy(b.constants, e.variables)
+		}
+		for id, class := range e.pluginClasses {
+			b.conventions[id] = b.conventions[class]
 		}
 	}
 }

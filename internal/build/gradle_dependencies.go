@@ -46,6 +46,8 @@ func (e *evaluator) apply(s gradle.Statement) {
 	for _, token := range s.Args() {
 		if catalog, accessor := e.catalog(token.Text.String()); catalog != nil {
 			e.applyPlugin(catalog.Plugins[strings.TrimPrefix(accessor, "plugins.")].ID)
+		} else if class := token.Text.String(); e.build.conventions[class] != "" {
+			e.applyPlugin(class)
 		}
 	}
 	e.applyPlugin(e.value(s.Args()).String())

@@ -1,7 +1,6 @@
 package build
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -9,6 +8,9 @@ import (
 	"poolcheck/internal/source"
 	"poolcheck/parsers/gradle"
 )
+
+// pluginID is the variable that holds the id of the plugin being registered.
+const pluginID = "gradlePlugin.id"
 
 // evaluator applies scripts to one project. It follows what is declared and skips what is computed.
 type evaluator struct {
@@ -20,10 +22,14 @@ type evaluator struct {
 	inParent  bool                      // the statements configure a parent, not this project
 
 	resources, sources []string
+	pluginClasses      map[string]string // plugin id → the class that build logic registers for it
 }
 
 func (b *gradleBuild) newEvaluator(p *gradleProject) *evaluator {
-	return &evaluator{gradleProject: p, build: b, variables: map[string]model.Text{}, lists: map[string][]gradle.Token{}, applied: map[string]bool{}}
+	return &evaluator{
+		gradleProject: p, build: b, variables: map[string]model.Text{}, lists: map[string][]gradle.Token{},
+		applied: map[string]bool{}, pluginClasses: map[string]string{},
+	}
 }
 
 func (e *evaluator) statements(file string) []gradle.Statement {
@@ -118,13 +124,13 @@ func (e *evaluator) selects(tokens []gradle.Token) (holds, known bool) {
 
 func (e *evaluator) statement(s gradle.Statement, scope string) {
 	setting := scope + s.Head()
-	if strings.HasSuffix(s.Head(), ".named") || strings.HasSuffix(s.Head(), ".getByName") || strings.HasSuffix(s.Head(), ".withType") || s.Head() == "object" {
+	if slices.Contains([]string{"named", "getByName", "withType", "object"}, lastSegment(s.Head())) {
 		setting = scope + spell(s.Tokens) // tasks.named("bootJar")
 	}
 	switch {
-	case strings.HasSuffix(scope, "plugins."):
+	case strings.HasSuffix(scope, "plugins.") && !strings.HasPrefix(scope, "gradlePlugin"):
 		e.pluginRequest(s)
-	case slices.Contains([]string{"apply", "plugins.apply", "pluginManager.apply"}, s.Head()):
+	case lastSegment(s.Head()) == "apply" && (len(s.Args()) > 0 || s.Head() == "apply"):
 		e.apply(s)
 	case s.Head() == "mavenBom":
 		e.coordinates(s.Args())
@@ -139,6 +145,9 @@ func (e *evaluator) statement(s gradle.Statement, scope string) {
 	}
 }
 
+func lastSegment(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
+
+// spell joins the names and strings with dots.
 func spell(tokens []gradle.Token) string {
 	var words []string
 	for _, token := range tokens {
@@ -151,7 +160,7 @@ func spell(tokens []gradle.Token) string {
 
 // configure takes the few settings that we need. setting spells the statement's place and head.
 func (e *evaluator) configure(setting string, s gradle.Statement) {
-	name := path.Ext("." + strings.TrimSuffix(setting, ".set"))[1:]
+	name := lastSegment(strings.TrimSuffix(setting, ".set"))
 	inBootJar := containsAny(setting, "bootJar", "BootJar")
 	_, replacesTokens := s.After("ReplaceTokens")
 	switch {
@@ -176,6 +185,10 @@ func (e *evaluator) configure(setting string, s gradle.Statement) {
 		}
 	case strings.HasPrefix(name, "srcDir") && strings.Contains(setting, "main"):
 		e.addRoots(s, strings.Contains(setting, "resources"))
+	case name == "id" && strings.HasPrefix(setting, "gradlePlugin"):
+		e.variables[pluginID] = e.value(s.Args())
+	case name == "implementationClass":
+		e.pluginClasses[e.variables[pluginID].String()] = lastSegment(e.value(s.Args()).String())
 	case replacesTokens:
 		e.addFilters(s.Tokens)
 	}

@@ -25,7 +25,8 @@ func namedCompose(file string) bool {
 }
 
 // findFiles returns the Compose files that parse, and remarks on those that do not.
-func findFiles(tree *source.Tree) (files []string, remarks model.Remarks) {
+func findFiles(tree *source.Tree) (f folders, remarks model.Remarks) {
+	f = folders{tree: tree, files: map[string][]string{}}
 	candidates := slices.DeleteFunc(tree.WithExt(".yml", ".yaml"), func(file string) bool {
 		return !namedCompose(file) && (strings.Contains(file, "src/main/resources/") || strings.HasPrefix(path.Base(file), "values"))
 	})
@@ -33,15 +34,16 @@ func findFiles(tree *source.Tree) (files []string, remarks model.Remarks) {
 		compose bool
 		model.Remarks
 	}
-	for i, v := range source.Map(candidates, func(file string) (v verdict) {
+	verdicts := source.Map(candidates, func(file string) (v verdict) {
 		v.compose = recognize(tree, file, &v.Remarks)
 		return v
-	}) {
-		if remarks.Add(v.Remarks); v.compose {
-			files = append(files, candidates[i])
+	})
+	for i, file := range candidates {
+		if remarks.Add(verdicts[i].Remarks); verdicts[i].compose {
+			f.all, f.files[path.Dir(file)] = append(f.all, file), append(f.files[path.Dir(file)], file)
 		}
 	}
-	return files, remarks
+	return f, remarks
 }
 
 func recognize(tree *source.Tree, file string, remarks *model.Remarks) bool {
@@ -57,7 +59,7 @@ func recognize(tree *source.Tree, file string, remarks *model.Remarks) bool {
 	case err == nil:
 		return slices.ContainsFunc(documents, func(d yamldoc.Document) bool { return isCompose(d.Root, file, remarks) })
 	case !isDefault(file) && !isOverride(file) && (!namedCompose(file) || !hasKey("services:")):
-	case strings.Contains(text.String(), "{%") || strings.Contains(text.String(), ": {{"):
+	case strings.Contains(file, "template") || strings.Contains(text.String(), "{%") || strings.Contains(text.String(), ": {{"):
 		remarks.Skip(model.AboutEverything, model.FileStart(file), "%s is a template of a Compose file", file)
 	default:
 		remarks.Fail(err, file)
@@ -87,6 +89,7 @@ func isCompose(root *yamldoc.Node, file string, remarks *model.Remarks) bool {
 // folders holds the Compose files by folder.
 type folders struct {
 	tree  *source.Tree
+	all   []string
 	files map[string][]string
 }
 
@@ -116,13 +119,17 @@ func (f folders) projectOf(file string) *project {
 		}
 		return p
 	}
+	// Either of two files may be the one that cannot run alone.
 	missing := p.lacks()
 	for _, base := range f.bases(file) {
-		if missing == 0 {
-			break
+		if missing == 0 && (path.Dir(base) != dir || !p.completes(load(f.tree, base))) {
+			continue
 		}
-		if merged := load(f.tree, base, file); merged.lacks() < missing {
-			p, missing = merged, merged.lacks()
+		merged := load(f.tree, base, file)
+		if lacks := merged.lacks(); lacks == 0 {
+			return merged
+		} else if lacks < missing {
+			p, missing = merged, lacks
 		}
 	}
 	return p
@@ -149,7 +156,11 @@ func (f folders) bases(file string) []string {
 			shared = append(shared, other)
 		}
 	}
-	bases := slices.Concat(extended, []string{f.first(dir, defaultNames)}, shared, []string{f.first(path.Dir(dir), defaultNames)})
+	bases := slices.Concat(extended, []string{f.first(dir, defaultNames)}, shared)
+	for dir != "." {
+		dir = path.Dir(dir)
+		bases = append(bases, f.first(dir, defaultNames))
+	}
 	return slices.DeleteFunc(bases, func(base string) bool { return base == "" || base == file })
 }
 

@@ -13,16 +13,18 @@ import (
 
 // Plans returns a plan for each way to run the tree's Compose files, and remarks on files that do not parse.
 func Plans(tree *source.Tree) ([]*model.Plan, model.Remarks) {
-	files, remarks := findFiles(tree)
-	f := folders{tree, map[string][]string{}}
-	for _, file := range files {
-		f.files[path.Dir(file)] = append(f.files[path.Dir(file)], file)
-	}
+	f, remarks := findFiles(tree)
+	files := f.all
 	projects := source.Map(files, f.projectOf)
 	parts := partsOfOthers(files, projects)
 	var wanted []int
 	for i, p := range projects {
-		if p != nil && !parts[files[i]] {
+		switch {
+		case p == nil || parts[files[i]]:
+		case len(files) > 1 && !isDefault(files[i]) && slices.ContainsFunc(p.services, (*service).lacksImage):
+			// Alone, it would show defaults where its base states values.
+			remarks.Skip(model.AboutEverything, model.FileStart(files[i]), "%s cannot run alone, and the file that it is laid over was not found", files[i])
+		default:
 			wanted = append(wanted, i)
 		}
 	}
@@ -54,11 +56,6 @@ func partsOfOthers(files []string, projects []*project) map[string]bool {
 
 func (p *project) plans(file string) []*model.Plan {
 	workloads := p.workloads()
-	for _, s := range p.services {
-		if w := workloads[s]; !w.Image.Present() && len(s.get("build")) == 0 && len(s.get("provider")) == 0 {
-			p.Skip(model.AboutEverything, w.At, "the service %s has no image, and no file beside %s gives it one", w.Name, file)
-		}
-	}
 	var plans []*model.Plan
 	for _, choice := range p.choices(workloads) {
 		plan := &model.Plan{Name: file, Environment: environmentOf(file, choice.profile), Platform: model.Compose, File: file}

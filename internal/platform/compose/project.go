@@ -194,11 +194,21 @@ func (p *project) withBases(definition layer, roots stack) stack {
 	return chain
 }
 
+// lacksImage is false for a service that extends one that we cannot see.
+func (s *service) lacksImage() bool {
+	return !slices.ContainsFunc([]string{"image", "build", "provider", "extends"}, func(key string) bool { return len(s.get(key)) > 0 })
+}
+
+// completes reports whether p gives an image to a service of base that has none.
+func (p *project) completes(base *project) bool {
+	return slices.ContainsFunc(base.services, func(s *service) bool { return s.lacksImage() && p.byName[s.name.String()] != nil })
+}
+
 // lacks counts what keeps the project from running: images, and services and networks that it names.
 func (p *project) lacks() (missing int) {
 	networks := append(p.roots.get("networks").names(), "default")
 	for _, s := range p.services {
-		if len(s.get("image")) == 0 && len(s.get("build")) == 0 && len(s.get("provider")) == 0 {
+		if s.lacksImage() {
 			missing++
 		}
 		for _, name := range s.get("depends_on").names() {

@@ -59,7 +59,7 @@ func (h *hints) addCopy(origin files, name string) {
 		h.sources = append(h.sources, origin.inTree(dir)...)
 	}
 	if ext := path.Ext(name); ext == ".jar" || ext == ".war" {
-		if archive := withoutVersion(strings.TrimSuffix(path.Base(name), ext)); archive != "" {
+		if archive := withoutVersion(strings.TrimSuffix(path.Base(name), ext)); archive != "" && !strings.Contains(archive, "agent") {
 			h.archives = append(h.archives, archive)
 		}
 	}

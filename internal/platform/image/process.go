@@ -101,7 +101,10 @@ func (p *process) enterScript() bool {
 // script returns the text and the arguments of `sh -c text`, `sh file` or a file that is a script.
 func (p *process) script() (script model.Text, args []model.Text) {
 	words := p.Words
-	if slices.Contains(shells, p.Program()) {
+	if p.Program() == "su" && len(words) > 3 { // su user -c text
+		words = words[1:]
+	}
+	if slices.Contains(shells, p.Program()) || p.Program() == "su" {
 		inline := false
 		for words = words[1:]; len(words) > 0 && (strings.HasPrefix(words[0].String(), "-") || words[0].String() == "pipefail"); words = words[1:] {
 			option := words[0].String()
