@@ -41,7 +41,7 @@ func (w *walker) transaction(o *op, tx transaction, t thread, at place, inner co
 	cause := "REQUIRES_NEW"
 	switch {
 	case !l.open && l.suspender != nil:
-		cause = notSupported
+		cause = l.suspender.cause()
 	case t.committed:
 		cause = "REQUIRES_NEW after a commit"
 	}
@@ -58,6 +58,28 @@ func (w *walker) transaction(o *op, tx transaction, t thread, at place, inner co
 	after := inner(t, at)
 	after.started = outer.started
 	return after
+}
+
+// await walks another thread's work as that of the thread that waits for it, whose connections it cannot use.
+func (w *walker) await(o *op, t thread, at place, work code) {
+	if !t.holds() {
+		return
+	}
+	for i := range t.loans {
+		if t.loans[i].open {
+			t.loans[i].open, t.loans[i].suspender = false, o
+		}
+	}
+	t.monitor, t.retry, t.committed = nil, nil, false
+	work(t, at.to(o, "waits for another thread"))
+}
+
+// cause names an op that puts a transaction aside.
+func (o *op) cause() string {
+	if o.awaited {
+		return "a wait for another thread"
+	}
+	return notSupported
 }
 
 func (w *walker) statement(o *op, s statement, t thread, at place) progress {
@@ -79,7 +101,7 @@ func (w *walker) statement(o *op, s statement, t thread, at place) progress {
 	case l.held > 0 && s.raw && (t.started || !w.setup.LazyConnections):
 		nest(Nesting{Cause: "DataSource.getConnection"}, l.held)
 	case l.held > 0 && l.suspender != nil:
-		nest(Nesting{Cause: notSupported}, l.held)
+		nest(Nesting{Cause: l.suspender.cause()}, l.held)
 	case l.held == 0 && t.session && slot == 0 && !s.jpa: // whether the session has its connection depends on the way here
 		nest(Nesting{Cause: "JDBC beside open-in-view", Unsure: true}, 1)
 	}

@@ -192,7 +192,11 @@ func (a *analysis) asyncWorkers(name string) *Workers {
 		return &Workers{Kind: model.Executor, Name: name}
 	}
 	for _, u := range a.unitsOf(a.Classes(aboutExecutors), func(m *jvmsource.Method) bool { return m.Name == "getAsyncExecutor" }) {
-		if returned := result(u.method); returned != nil && u.method.Annotation("Bean") == nil {
+		returned := result(u.method)
+		if returned != nil && returned.Name == "null" {
+			continue
+		}
+		if returned != nil && u.method.Annotation("Bean") == nil {
 			if r := a.recipeOf(a.scope(u.self), returned, u.method, isExecutor); r.shared {
 				return a.executor(r)
 			}

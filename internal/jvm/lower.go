@@ -15,6 +15,7 @@ type lowering struct {
 	current *unit
 	ops     []*op
 	blocks  map[*jvmsource.Variable][]*op // the lambdas that locals hold
+	futures map[*jvmsource.Node]*op       // the last op of each call
 }
 
 func (a *analysis) lower(u *unit) {
@@ -22,7 +23,7 @@ func (a *analysis) lower(u *unit) {
 		return
 	}
 	u.lowered = true
-	l := &lowering{analysis: a, current: u, blocks: map[*jvmsource.Variable][]*op{}}
+	l := &lowering{analysis: a, current: u, blocks: map[*jvmsource.Variable][]*op{}, futures: map[*jvmsource.Node]*op{}}
 	l.in = scope{Program: a.Program, class: u.method.Class, self: u.self, inferred: map[*jvmsource.Variable]typed{}}
 	u.advice = l.capture(l.advise)
 	u.body = l.capture(func() { l.read(u.method.Body()) })
@@ -98,9 +99,27 @@ func (l *lowering) read(n *jvmsource.Node) typed {
 		l.readArgument(arg)
 	}
 	if n.Kind == jvmsource.Call {
-		l.readCall(receiver, n)
+		before := len(l.ops)
+		if l.readCall(receiver, n); len(l.ops) > before {
+			l.futures[n] = l.ops[len(l.ops)-1]
+		}
+		l.readWait(n)
 	}
 	return l.in.typeOn(receiver, n)
+}
+
+// readWait marks the call whose future is waited for with no deadline.
+func (l *lowering) readWait(n *jvmsource.Node) {
+	future := n.On
+	if future == nil || len(n.Args) > 0 || n.Name != "get" && n.Name != "join" {
+		return
+	}
+	if future.Var != nil {
+		future = future.Var.Value
+	}
+	if o := l.futures[future]; o != nil {
+		o.awaited = true
+	}
 }
 
 // readArgument spares the look-up of names whose type nobody asks for.

@@ -34,7 +34,7 @@ const maxPools = 8
 type loan struct {
 	held      uint8
 	open      bool // a transaction is running, on the last of them
-	suspender *op  // the NOT_SUPPORTED that put it aside
+	suspender *op  // the NOT_SUPPORTED or the wait that put it aside
 }
 
 func (t thread) holds() bool {

@@ -32,12 +32,21 @@ func (u *unit) label() string {
 	return owner + "." + u.method.Name
 }
 
+func (u *unit) isAsync() bool {
+	if len(u.advice) == 0 {
+		return false
+	}
+	_, spawns := u.advice[0].action.(spawn)
+	return spawns
+}
+
 // op is one thing that a unit does to threads or connections. All else is left out of it.
 type op struct {
-	at     model.Text
-	unit   *unit
-	action action
-	body   []*op // of the actions that wrap code
+	at      model.Text
+	unit    *unit
+	action  action
+	body    []*op // of the actions that wrap code
+	awaited bool  // the code waits for the future that it returns
 }
 
 // action is one of the types below.

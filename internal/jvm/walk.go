@@ -194,6 +194,11 @@ func (w *walker) call(o *op, c call, t thread, at place) progress {
 			}
 		}
 		after = merge(t.progress, after, w.enter(target, c.proxied, t, inside))
+		if o.awaited && c.proxied && target.isAsync() && target.running == 0 {
+			target.running++
+			w.await(o, t, inside, func(t thread, at place) progress { return w.advised(target.advice[1:], target.body, t, at) })
+			target.running--
+		}
 	}
 	return after
 }
@@ -217,6 +222,9 @@ func (w *walker) wrap(o *op, t thread, at place, inner code) progress {
 	case spawn:
 		w.use(action.workers)
 		inner(thread{workers: action.workers, requested: t.requested, unsure: t.unsure, loose: !t.requested}, at.to(o, "continues on "+action.workers.Name))
+		if o.awaited {
+			w.await(o, t, at, inner)
+		}
 		return before
 	case afterCommit:
 		switch open := slices.ContainsFunc(t.loans[:], func(l loan) bool { return l.open }); {

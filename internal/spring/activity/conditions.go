@@ -16,7 +16,7 @@ func Holds(env *environment.Environment, conditions []jvm.Condition) bool {
 
 func holds(env *environment.Environment, c jvm.Condition) bool {
 	if len(c.Profiles) > 0 {
-		return slices.ContainsFunc(c.Profiles, func(expression model.Text) bool { return !expression.Known() || accepts(env, expression.String()) })
+		return slices.ContainsFunc(c.Profiles, func(expression model.Text) bool { return !expression.Known() || env.Accepts(expression.String()) })
 	}
 	return !slices.ContainsFunc(c.Keys, func(key string) bool { return !hasValue(env, key, c) })
 }
@@ -34,10 +34,4 @@ func hasValue(env *environment.Environment, key string, c jvm.Condition) bool {
 	default:
 		return strings.EqualFold(value.String(), wanted)
 	}
-}
-
-func accepts(env *environment.Environment, expression string) bool {
-	name, negated := strings.CutPrefix(strings.TrimSpace(expression), "!")
-	active := slices.Contains(env.Profiles, name) || name == "default" && len(env.Profiles) == 0
-	return strings.ContainsAny(name, "!&|(") || active != negated
 }

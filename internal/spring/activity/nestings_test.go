@@ -86,10 +86,14 @@ func TestOtherCauses(t *testing.T) {
 		return orders(`Other o; @Transactional public void place() { o.f(); }`) + `@Service class Other { Rows rows; @Transactional(propagation = NOT_SUPPORTED) public void f() {` + body + `} }`
 	}
 	saves := orders(`@Transactional public void place() { rows.save(new Row()); }`)
+	const later = `@EnableAsync @Service class Other { @Async @Transactional public CompletableFuture<A> f() {} }`
 	mySQL := func(s *model.Service) { s.Pools[0].Target.Engine = model.MySQL }
 	check(t, nestings, []example{
 		{name: "NOT_SUPPORTED", code: suspends("rows.count();"), want: "2 by NOT_SUPPORTED"},
 		{name: "NOT_SUPPORTED with no query", code: suspends("")},
+		{name: "a wait for an executor", code: orders(`ExecutorService e = Executors.newFixedThreadPool(2); @Transactional public void place() { e.submit(() -> rows.count()).get(); }`), want: "2 by a wait for another thread"},
+		{name: "a wait for @Async", code: orders(`Other o; @Transactional public void place() { var f = o.f(); f.join(); }`) + later, want: "2 by a wait for another thread"},
+		{name: "no wait", code: orders(`Other o; @Transactional public void place() { o.f(); }`) + later},
 		{name: "raw connection", code: orders(`DataSource d; @Transactional public void place() { try (var c = d.getConnection()) {} }`), want: "2 by DataSource.getConnection"},
 		{name: "the transaction's connection", code: orders(`DataSource d; @Transactional public void place() { DataSourceUtils.getConnection(d); }`)},
 		{name: "table ids", code: saves + `class Row { @GeneratedValue(strategy = GenerationType.TABLE) Long id; }`, want: "2 by a table-backed id"},
