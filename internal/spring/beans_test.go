@@ -1,0 +1,95 @@
+package spring
+
+import "testing"
+
+func TestDataSourceBeans(t *testing.T) {
+	const builder = `() { return DataSourceBuilder.create().build(); } `
+	check(t, []scenario{
+		{
+			name: "hand-built", properties: "H.maximum-pool-size=24\nH.connection-timeout=4000\nurl=jdbc:postgresql://db/shop",
+			code: `@Bean DataSource main(@Value("${url}") String url) {
+				HikariConfig c = new HikariConfig(); c.setJdbcUrl(url); c.setMaxLifetime(10 * 60_000); c.addDataSourceProperty("socketTimeout", "20");
+				return new HikariDataSource(c); }`,
+			want:   "name main; size 10 default; lifetime 10m0s; socket 20s; target PostgreSQL db:5432/shop",
+			faults: []string{"ineffective application.properties:1…and 1 more setting…its own DataSource"},
+		},
+		{
+			name: "reads Boot's key itself", properties: "H.maximum-pool-size=24", want: "size 24",
+			code: `@Value("${spring.datasource.hikari.maximum-pool-size}") int size;
+				@Bean DataSource main() { var d = new HikariDataSource(); d.setMaximumPoolSize(size); return d; }`,
+		},
+		{
+			name: "prefixes, the primary first", properties: "a.maximum-pool-size=3\nb.maximum-pool-size=4",
+			code: `@Bean @ConfigurationProperties("a") DataSource a` + builder + `@Bean("second") @Primary @ConfigurationProperties(prefix = "b") DataSource b` + builder,
+			want: "name second; size 4; +size 3",
+		},
+		{
+			name: "a hikari block below a bound prefix", properties: "spring.datasource.hikari.maximum-pool-size=3",
+			code: `@Bean @ConfigurationProperties("spring.datasource") DataSource a` + builder,
+			want: "size 10 default", faults: []string{"ineffective…no block named hikari | write spring.datasource.maximum-pool-size"},
+		},
+		{
+			name: "Boot's prefix bound straight", properties: "spring.datasource.maximum-pool-size=3",
+			code: `@Bean @ConfigurationProperties("spring.datasource") DataSource a` + builder, want: "size 3",
+		},
+		{
+			name: "DataSourceProperties", properties: "a.url=jdbc:mysql://a/shop\na.hikari.maximum-pool-size=3",
+			code: `@Bean @ConfigurationProperties("a") DataSourceProperties first() { return new DataSourceProperties(); }
+				@Bean @ConfigurationProperties("b") DataSourceProperties second() { return new DataSourceProperties(); }
+				@Bean @ConfigurationProperties("a.hikari") DataSource a(@Qualifier("first") DataSourceProperties p) {
+					return p.initializeDataSourceBuilder().type(HikariDataSource.class).build(); }`,
+			want: "pools 1; size 3; target MySQL a:3306/shop",
+		},
+		{
+			name: "a HikariConfig bean behind a lazy proxy", properties: "H.maximum-pool-size=3", want: "pools 1; size 3; lazy true",
+			code: `@Bean @ConfigurationProperties("spring.datasource.hikari") HikariConfig config() { return new HikariConfig(); }
+				@Bean DataSource a() { return new LazyConnectionDataSourceProxy(new HikariDataSource(config())); }`,
+		},
+		{
+			name: "routing over a helper", want: "pools 2; size 5; +size 7; gaps 0",
+			code: `@Bean DataSource a() { var r = new Router(); r.setTargetDataSources(Map.of("w", pool(5), "r", pool(7))); return r; }
+				private DataSource pool(int size) { var d = new HikariDataSource(); d.setMaximumPoolSize(size); return d; }
+				static class Router extends AbstractRoutingDataSource {}`,
+		},
+		{
+			name: "another profile's", properties: "H.maximum-pool-size=3", want: "name dataSource; size 3",
+			code: `@Bean @Profile("test") DataSource a` + builder,
+		},
+		{
+			name: "not understood", properties: "H.maximum-pool-size=3", want: "size unknown; wait unknown; gaps 1",
+			code: `@Bean DataSource a() { return Vault.open(); }`,
+		},
+		{
+			name: "handed to unknown code", want: "size 5 assumed; wait unknown",
+			code: `@Bean DataSource a() { var d = new HikariDataSource(); d.setMaximumPoolSize(5); Tuning.apply(d); return d; }`,
+		},
+		{
+			name: "set under a condition", want: "size unknown; wait 30s default",
+			code: `@Bean DataSource a() { var d = new HikariDataSource(); if (big) { d.setMaximumPoolSize(50); } return d; }`,
+		},
+		{name: "recursion", want: "size unknown", code: `@Bean DataSource a() { return f(); } DataSource f() { f(); f(); f(); f(); return f(); }`},
+		{
+			name: "Kotlin", want: "size 12; wait 2s; target PostgreSQL db:5432/shop",
+			files: `-- java/Pools.kt --
+@Configuration
+class Pools {
+    @Bean
+    fun main() = HikariDataSource(HikariConfig().apply {
+        jdbcUrl = "jdbc:postgresql://db/shop"
+        maximumPoolSize = 12
+        this.connectionTimeout = 2_000
+    })
+}`,
+		},
+	})
+}
+
+func TestLaunchInCode(t *testing.T) {
+	const other = "-- resources/other.properties --\nspring.datasource.hikari.maximum-pool-size=4\n"
+	check(t, []scenario{
+		{name: "config name", files: other, want: "size 4", code: `void main(String[] a) { new SpringApplicationBuilder(Config.class).properties("spring.config.name=other").run(a); }`},
+		{name: "property source", want: "size 4", files: other + "-- java/App.java --\n@PropertySource(\"classpath:other.properties\") class App {}"},
+		{name: "neither", files: other, want: "size 10 default"},
+		{name: "default properties", want: "port 81", code: `void main(String[] a) { var app = new SpringApplication(); app.setDefaultProperties(Map.of("server.port", "81")); }`},
+	})
+}

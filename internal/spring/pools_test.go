@@ -1,0 +1,99 @@
+package spring
+
+import (
+	"testing"
+
+	"poolcheck/internal/model"
+)
+
+func loose(module *model.Module, _ *model.Workload) {
+	module.Build, module.Dependencies, module.Sources, module.Boot.V = model.Pos{}, nil, nil, model.Version{}
+}
+
+func TestPoolChoice(t *testing.T) {
+	check(t, []scenario{
+		{name: "defaults", want: "pool HikariCP; size 10 default; min-idle 10 default; wait 30s default; idle forever default; ping 2m0s default; target PostgreSQL :0/; socket unknown"},
+		{name: "no pings before Boot 3.5", boot: "3.4.1", want: "ping forever default"},
+		{name: "no starter", libraries: "web", properties: "H.maximum-pool-size=5", want: "pools 0"},
+		{name: "excluded", properties: "spring.autoconfigure.exclude=a.DataSourceAutoConfiguration", want: "pools 0"},
+		{name: "excluded in code", files: "-- java/App.java --\n@SpringBootApplication(exclude = {DataSourceAutoConfiguration.class}) class App {}", want: "pools 0"},
+		{name: "fragment", launch: loose, properties: "H.connectionTimeout=2000", want: "wait 2s; server Tomcat"},
+		{name: "loose without a database", launch: loose, properties: "server.port=81", want: "pools 0; port 81"},
+		{name: "Tomcat JDBC", libraries: "jdbc -HikariCP tomcat-jdbc", want: "pool Tomcat JDBC; size 100 default; ping forever default"},
+		{name: "DBCP2 by type", properties: "spring.datasource.type=org.apache.commons.dbcp2.BasicDataSource\nspring.datasource.dbcp2.max-total=-1", want: "pool DBCP2; size unlimited; wait forever default; idle forever default"},
+		{name: "Druid starter", libraries: "jdbc druid-spring-boot-3-starter", properties: "spring.datasource.druid.maxActive=50\nspring.datasource.druid.keep-alive=true", want: "pool Druid; size 50; wait forever default; ping 2m0s default"},
+		{
+			name: "Druid without its starter", libraries: "jdbc druid", want: "pool Druid; size 8 default",
+			properties: "spring.datasource.type=com.alibaba.druid.pool.DruidDataSource\nspring.datasource.druid.max-active=50",
+			faults:     []string{"ineffective application.properties:2…binds no keys"},
+		},
+		{name: "unknown type", properties: "spring.datasource.type=com.example.Pool", want: "size unknown; gaps 1"},
+		{name: "unpooled", properties: "spring.datasource.type=org.springframework.jdbc.datasource.DriverManagerDataSource", want: "size unlimited default; wait unknown"},
+		{name: "R2DBC", libraries: "webflux data-r2dbc jdbc", properties: "spring.r2dbc.url=r2dbc:postgresql://db/shop\nspring.r2dbc.pool.max-acquire-time=2s", want: "pools 1; pool R2DBC; wait 2s; target PostgreSQL db:5432/shop"},
+		{name: "R2DBC sized by its URL", libraries: "data-r2dbc", properties: "spring.r2dbc.url=r2dbc:pool:mysql://db/shop?maxSize=30", want: "size 30"},
+		{name: "R2DBC sized twice", libraries: "data-r2dbc", properties: "spring.r2dbc.url=r2dbc:pool:mysql://db/shop\nspring.r2dbc.pool.max-size=5", faults: []string{"fatal application.properties:2"}},
+		{
+			name: "dynamic-datasource", libraries: "dynamic-datasource-spring-boot3-starter",
+			properties: `spring.datasource.dynamic.hikari.max-pool-size=30
+spring.datasource.dynamic.datasource.replica.url=jdbc:mysql://b/shop
+spring.datasource.dynamic.datasource.replica.hikari.maximum-pool-size=5
+spring.datasource.dynamic.datasource.master.url=jdbc:mysql://a/shop`,
+			want: "name master; size 30; target MySQL a:3306/shop; +size 5",
+		},
+		{name: "JNDI with no resource", properties: "spring.datasource.jndi-name=jdbc/shop", want: "size unknown; gaps 1"},
+	})
+}
+
+func TestHikariCorrections(t *testing.T) {
+	check(t, []scenario{
+		{name: "wait under the floor", properties: "H.connection-timeout=30", want: "wait unknown", faults: []string{"fatal…no less than 250 ms…→30000."}},
+		{name: "wait at the floor", properties: "H.connection-timeout=250", want: "wait 250ms"},
+		{name: "endless wait", properties: "H.connection-timeout=0", want: "wait forever"},
+		{name: "wait with a unit", properties: "H.connection-timeout=3s", faults: []string{"fatal…→3000."}},
+		{name: "empty pool", properties: "H.maximum-pool-size=0", faults: []string{"fatal…no less than 1"}},
+		{name: "short lifetime", properties: "H.max-lifetime=29999", want: "lifetime 30m0s", faults: []string{"mistaken…uses 30 min"}},
+		{name: "shortest lifetime", properties: "H.max-lifetime=30000", want: "lifetime 30s; ping forever default"},
+		{name: "short pings", properties: "H.keepalive-time=10000", want: "ping forever", faults: []string{"mistaken…switches it off"}},
+		{name: "idle timeout of a fixed pool", properties: "H.idle-timeout=5000", want: "idle forever"},
+		{name: "short idle timeout", properties: "H.idle-timeout=5000\nH.minimum-idle=2", want: "idle 10m0s", faults: []string{"mistaken…uses 10 min"}},
+		{name: "minimum above maximum", properties: "H.minimum-idle=20", want: "min-idle 10; idle forever default"},
+	})
+}
+
+func TestDrivers(t *testing.T) {
+	const postgres, mysql = "spring.datasource.url=jdbc:postgresql://DB/shop", "spring.datasource.url=jdbc:mysql://db/shop"
+	const property = "\nH.data-source-properties."
+	check(t, []scenario{
+		{name: "plain", properties: postgres, want: "target PostgreSQL db:5432/shop; socket forever default; prepare 5 default; statement unknown"},
+		{name: "host from a secret", properties: "spring.datasource.url=jdbc:mysql://${HOST}:3307/shop", want: "target MySQL ?:3307/shop"},
+		{name: "URL from a secret", properties: "spring.datasource.url=${URL}", want: "target PostgreSQL ?:0/; socket unknown"},
+		{name: "embedded", libraries: "jdbc h2", want: "target embedded database :0/"},
+		{name: "the URL wins for PostgreSQL", properties: postgres + "?socketTimeout=30" + property + "socketTimeout=5", want: "socket 30s"},
+		{name: "properties win for MySQL", properties: mysql + "?socketTimeout=30000" + property + "socketTimeout=5000", want: "socket 5s"},
+		{name: "milliseconds for seconds", properties: postgres + "?socketTimeout=30000", faults: []string{"mistaken…8.3 hours…→30."}},
+		{name: "an hour", properties: postgres + "?socketTimeout=3600", want: "socket 1h0m0s"},
+		{name: "seconds for milliseconds", properties: mysql + "?socketTimeout=30", faults: []string{"mistaken…30 ms…→30000."}},
+		{name: "dashes", properties: postgres + property + "socket-timeout=30", want: "socket forever default", faults: []string{"ineffective…write socketTimeout"}},
+		{name: "case that MariaDB ignores", properties: "spring.datasource.url=jdbc:mariadb://db/shop?sockettimeout=9000", want: "socket 9s"},
+		{name: "options", properties: postgres + "?options=-c%20statement_timeout=5s&prepareThreshold=0", want: "statement 5s; prepare 0"},
+		{name: "a server's setting in the URL", properties: postgres + "?statement_timeout=5000", want: "statement unknown", faults: []string{"ineffective…no such parameter"}},
+		{name: "init SQL", properties: postgres + "\nH.connection-init-sql=SET statement_timeout TO '2min'", want: "statement 2m0s; init true"},
+		{name: "session variables", properties: mysql + "?sessionVariables=sql_mode='',max_execution_time=4000", want: "statement 4s; init false"},
+	})
+}
+
+func TestTimeouts(t *testing.T) {
+	check(t, []scenario{
+		{name: "none", libraries: "web data-jpa", want: "transaction forever default; queries 0; open-in-view true default"},
+		{name: "no JPA", want: "open-in-view unknown"},
+		{name: "bare seconds", properties: "spring.transaction.default-timeout=10\nspring.jdbc.template.query-timeout=5", want: "transaction 10s; query 5s"},
+		{name: "milliseconds for seconds", properties: "spring.transaction.default-timeout=5000", faults: []string{"mistaken…83 minutes…→5s."}},
+		{name: "under a second", properties: "spring.transaction.default-timeout=500ms", faults: []string{"mistaken…past its deadline"}},
+		{name: "JPA rounds", properties: "spring.jpa.properties.jakarta.persistence.query.timeout=2500", want: "query 3s"},
+		{name: "JPA in seconds", properties: "spring.jpa.properties.jakarta.persistence.query.timeout=30", want: "queries 0", faults: []string{"mistaken…→30000."}},
+		{
+			name: "set in code", properties: "tx=20", want: "transaction 20s",
+			code: `@Bean PlatformTransactionManager tm(@Value("${tx}") int s) { var m = new JpaTransactionManager(); m.setDefaultTimeout(s); return m; }`,
+		},
+	})
+}
