@@ -23,7 +23,7 @@ func TestConnectionBudget(t *testing.T) {
 		"other clients": alarms(app(hikari+"maximum-pool-size=80")+postgres()+file("poolcheck.toml", "databases.db.other-clients = 18"), "error"+at+"98 "),
 		"inside a class's range": alarms(app(hikari+"maximum-pool-size=80")+file("poolcheck.toml", `databases.main.instance-class = "db.t4g.micro"`),
 			"warning"+at+"80 connections wanted"),
-		"beyond a class's range": alarms(app(hikari+"maximum-pool-size=120")+file("poolcheck.toml", `databases.main.instance-class = "db.t4g.micro"`), "error"+at),
+		"beyond a class's range":      alarms(app(hikari+"maximum-pool-size=120")+file("poolcheck.toml", `databases.main.instance-class = "db.t4g.micro"`), "error"+at),
 		"a pooler shields the server": silent(pooled + bouncer("pool_mode = transaction", "max_client_conn = 200")),
 		"a pooler's clients":          alarms(pooled+bouncer("pool_mode = transaction"), "error"+at+"120 connections wanted, but PgBouncer"),
 		"a pooler's server pool": alarms(pooled+bouncer("pool_mode = transaction", "max_client_conn = 200", "default_pool_size = 110"),

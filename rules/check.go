@@ -84,12 +84,14 @@ func (p *pass) untold(passes []*pass) []model.Finding {
 			continue
 		}
 		for _, f := range other.findings {
-			for _, pos := range f.Cited() {
-				told[pos] = max(told[pos], f.Severity)
+			for i, pos := range f.Cited() {
+				if i == 0 || pos.Width > 0 {
+					told[pos] = max(told[pos], f.Severity)
+				}
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(p.findings), func(f model.Finding) bool { return f.At.Width > 0 && told[f.At] >= f.Severity })
+	return slices.DeleteFunc(slices.Clone(p.findings), func(f model.Finding) bool { return told[f.At] >= f.Severity })
 }
 
 // gaps lists what the readers recognised but could not read, under the rule that it holds up most.

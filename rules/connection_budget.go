@@ -129,7 +129,7 @@ func budgetHelp(b *capacity.Budget) string {
 		}
 	}
 	if !fits || len(pools) == 0 {
-		return "no pool sizes fit: run fewer instances, put a pooler in front, or " + raise
+		return "no pool sizes fit" + heldUp(b) + ": run fewer instances, put a pooler in front, or " + raise
 	}
 	fit := fmt.Sprintf("with %d%% to spare", capacity.HeadroomPercent)
 	if b.Peak() > b.Steady() {
@@ -143,6 +143,19 @@ func budgetHelp(b *capacity.Budget) string {
 	default:
 		return fmt.Sprintf("pools of %s and %s fit %s; or %s", strings.Join(pools[:last], ", "), pools[last], fit, raise)
 	}
+}
+
+// heldUp names the first pool that may not shrink freely.
+func heldUp(b *capacity.Budget) string {
+	for _, demand := range b.Demands {
+		if !demand.Shrinkable() {
+			continue
+		}
+		if size, reason := capacity.Floor(demand.Service, demand.Pool); reason != "" {
+			return fmt.Sprintf(" while %s keeps %d for %s", demand.Name, size, reason)
+		}
+	}
+	return ""
 }
 
 func (c scope) listUnknownInstances(b *capacity.Budget) {

@@ -9,7 +9,8 @@ import (
 
 var missingTimeout = Rule{
 	ID: "missing-timeout", Severity: model.Warning,
-	Summary: "a wait for a connection, or a call made while holding one, that can last for ever",
+	Summary:  "a wait for a connection, or a call made while holding one, that can last for ever",
+	yieldsTo: []model.RuleID{timeoutOrder.ID},
 	service: func(c scope) {
 		for _, pool := range capacity.RequestPools(c.service) {
 			c.checkPoolTimeouts(pool)

@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"fmt"
-
-	"poolcheck/internal/model"
-)
+import "poolcheck/internal/model"
 
 var openInView = Rule{
 	ID: "open-in-view", Severity: model.Warning,
@@ -35,9 +31,7 @@ var openInView = Rule{
 				held(call.Chain, withArticle(call.What))
 			}
 		}
-		if f.Measure > 1 {
-			f.Message += fmt.Sprintf(", and in %s", model.Plural(int(f.Measure)-1, "more place"))
-		}
+		f.Message += andMore(int(f.Measure) - 1)
 		c.report("held", f)
 	},
 }

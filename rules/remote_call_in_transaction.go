@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"path"
 
 	"poolcheck/internal/model"
 )
@@ -13,20 +14,37 @@ var remoteCallInTransaction = Rule{
 		if len(c.service.Pools) == 0 {
 			return
 		}
+		// The calls of one file are those of one client, and are repaired together.
+		var files []string
+		calls := map[string][]model.RemoteCall{}
 		for _, call := range c.service.Activity.RemoteCalls {
 			if call.OpenInView {
 				continue
 			}
-			f := model.Finding{
-				Severity: model.Warning, At: call.At, Subject: method(call.Chain), Chain: call.Chain,
-				Message:     fmt.Sprintf("a transaction holds its connection during %s", withArticle(call.What)),
-				Consequence: "When the other side slows down, these transactions take the whole pool, and requests that never call it fail too.",
-				Help:        "make the call before the transaction starts or after it has ended",
+			if calls[call.At.File] == nil {
+				files = append(files, call.At.File)
 			}
-			if pool := c.service.Pools[0]; model.Bounded(pool.Size) {
-				f.Consequence = fmt.Sprintf("When the other side slows down, %d of these take the whole pool, and requests that never call it fail too.", pool.Size.V)
-			}
-			c.report("call", f)
+			calls[call.At.File] = append(calls[call.At.File], call)
+		}
+		for _, file := range files {
+			c.reportRemoteCalls(calls[file])
 		}
 	},
+}
+
+func (c scope) reportRemoteCalls(calls []model.RemoteCall) {
+	first, crowd := calls[0], "these transactions"
+	if size := c.service.Pools[0].Size; model.Bounded(size) {
+		crowd = model.Plural(size.V, "such transaction")
+	}
+	f := model.Finding{
+		Severity: model.Warning, At: first.At, Subject: path.Base(first.At.File), Chain: first.Chain, Measure: int64(len(calls)),
+		Message:     "a transaction holds its connection during " + withArticle(first.What) + andMore(len(calls)-1),
+		Consequence: fmt.Sprintf("When the other side slows down, %s can take the whole pool, and requests that never call it fail too.", crowd),
+		Help:        "make the call before the transaction starts or after it has ended",
+	}
+	for _, call := range calls[1:] {
+		f.Related = append(f.Related, call.At)
+	}
+	c.report("call", f)
 }

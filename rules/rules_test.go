@@ -11,6 +11,7 @@ import (
 	"poolcheck/internal/config"
 	"poolcheck/internal/model"
 	"poolcheck/internal/source/sourcetest"
+	"poolcheck/rules"
 )
 
 const warning = model.Warning
@@ -19,7 +20,11 @@ func run(t *testing.T, files fs.FS) *analyze.Result {
 	t.Helper()
 	var options analyze.Options
 	if text, err := fs.ReadFile(files, "poolcheck.toml"); err == nil {
-		if options.Config, err = config.Parse(model.FileText("poolcheck.toml", string(text))); err != nil {
+		in := config.Input{File: model.FileText("poolcheck.toml", string(text))}
+		for _, rule := range rules.All() {
+			in.Rules = append(in.Rules, rule.ID)
+		}
+		if options.Config, err = config.Load(in); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -68,7 +73,9 @@ func check(t *testing.T, repositories map[string]repository) {
 	}
 }
 
-func file(name string, lines ...string) string { return "-- " + name + " --\n" + strings.Join(lines, "\n") + "\n" }
+func file(name string, lines ...string) string {
+	return "-- " + name + " --\n" + strings.Join(lines, "\n") + "\n"
+}
 
 const (
 	hikari = "spring.datasource.hikari."
@@ -94,9 +101,13 @@ func nginx(timeout string) string {
 	return file("nginx.conf", "location / {", "proxy_read_timeout "+timeout+";", "proxy_pass http://orders:8080; }")
 }
 
-func declared(lines ...string) string { return file("poolcheck.toml", append([]string{"[services.orders]"}, lines...)...) }
+func declared(lines ...string) string {
+	return file("poolcheck.toml", append([]string{"[services.orders]"}, lines...)...)
+}
 
-func postgres(lines ...string) string { return file("postgresql.conf", append(lines, "max_connections = 100")...) }
+func postgres(lines ...string) string {
+	return file("postgresql.conf", append(lines, "max_connections = 100")...)
+}
 
 func starters(names ...string) string {
 	build := "plugins { id 'org.springframework.boot' version '3.5.6' }\ndependencies {\nruntimeOnly 'org.postgresql:postgresql'\n"

@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -39,9 +38,7 @@ func (c scope) reportCause(why cause, f model.Finding) {
 	if !why.at.Valid() {
 		why.at = f.At
 	}
-	if f.Severity == model.Error && restsOnAssumption(f) {
-		f.Severity = model.Warning
-	}
+	f.Severity = min(f.Severity, c.mostProven(f))
 	i, found := c.byCause[why]
 	if !found {
 		c.byCause[why], c.findings = len(c.findings), append(c.findings, f)
@@ -55,10 +52,22 @@ func (c scope) reportCause(why cause, f model.Finding) {
 	kept.Modules, kept.Deployments = modules, deployments
 }
 
-func restsOnAssumption(f model.Finding) bool {
-	return slices.ContainsFunc(f.Rows, func(r model.Row) bool {
-		return slices.ContainsFunc(r.Facts, func(fact model.Fact) bool { return fact.Origin.Kind == model.Assumed })
-	})
+// mostProven is the highest severity that a finding's numbers can carry.
+func (c scope) mostProven(f model.Finding) model.Severity {
+	most := model.Error
+	for _, row := range f.Rows {
+		for _, fact := range row.Facts {
+			if fact.Origin.Kind != model.Assumed {
+				continue
+			}
+			most = model.Warning
+			// Where even the URL comes from an unseen source, the pool's other settings surely do too.
+			if s := c.service; s != nil && !fact.Origin.Written() && len(s.Pools) > 0 && s.Pools[0].Target.Host == "" {
+				return model.Note
+			}
+		}
+	}
+	return most
 }
 
 // place returns the first position that names a line.

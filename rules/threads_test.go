@@ -20,12 +20,12 @@ func TestPoolDeadlock(t *testing.T) {
 	check(t, map[string]repository{
 		"one under the minimum": alarms(app(size+"16", threads)+declared("connections-per-thread = 3"),
 			"error[pool-deadlock] application.properties:1 8 threads can each hold 3 connections at once, which needs a pool of 17, and it has 16"),
-		"at the minimum":         silent(app(size+"17", threads) + declared("connections-per-thread = 3")),
-		"behind a bulkhead":      silent(app() + declared("connections-per-thread = 2", "bulkhead = 9")),
-		"threads alone":          silent(app() + declared("connections-per-thread = 1")),
-		"read from source":       alarms(coded(nested), "error[pool-deadlock] src/main/java/Orders.java:5 200 threads"),
-		"few threads":            silent(coded(nested, threads)),
-		"no outer transaction":   silent(coded(handler("", "audit.record();", requiresNew))),
+		"at the minimum":       silent(app(size+"17", threads) + declared("connections-per-thread = 3")),
+		"behind a bulkhead":    silent(app() + declared("connections-per-thread = 2", "bulkhead = 9")),
+		"threads alone":        silent(app() + declared("connections-per-thread = 1")),
+		"read from source":     alarms(coded(nested), "error[pool-deadlock] src/main/java/Orders.java:5 200 threads"),
+		"few threads":          silent(coded(nested, threads)),
+		"no outer transaction": silent(coded(handler("", "audit.record();", requiresNew))),
 		"on virtual threads": alarms(app("spring.threads.virtual.enabled=true", "server.tomcat.max-connections=150")+declared("connections-per-thread = 2"),
 			"error[pool-deadlock] application.properties:3 150 threads"),
 	})
@@ -34,7 +34,9 @@ func TestPoolDeadlock(t *testing.T) {
 func TestVirtualThreads(t *testing.T) {
 	const on, at = "spring.threads.virtual.enabled=true", "[virtual-threads-bulkhead] application.properties:1 "
 	locked := strings.Replace(handler("", "", ""), "public void place", "public synchronized void place", 1)
-	image := func(jdk string) string { return file("Dockerfile", "FROM eclipse-temurin:"+jdk, `CMD ["java", "-jar", "/app.jar"]`) }
+	image := func(jdk string) string {
+		return file("Dockerfile", "FROM eclipse-temurin:"+jdk, `CMD ["java", "-jar", "/app.jar"]`)
+	}
 	check(t, map[string]repository{
 		"no cap":                 alarms(app(on), "error"+at+"on virtual threads up to 8192 requests can wait for 10 connections"),
 		"a short wait":           alarms(app(on, hikari+"connection-timeout=3000"), "warning"+at),
@@ -53,13 +55,13 @@ func TestWorkThatHoldsAConnection(t *testing.T) {
 	const call, core = `http.getForObject("/x", String.class);`, "spring.task.execution.pool.core-size="
 	async := handler("", "audit.record();", "@Async")
 	check(t, map[string]repository{
-		"a call in a transaction":     alarms(coded(handler("@Transactional", call, "")), "warning[remote-call-in-transaction] src/main/java/Orders.java:3"),
-		"a call outside it":           silent(coded(handler("", call, ""))),
+		"a call in a transaction":      alarms(coded(handler("@Transactional", call, "")), "warning[remote-call-in-transaction] src/main/java/Orders.java:3"),
+		"a call outside it":            silent(coded(handler("", call, ""))),
 		"open-in-view with plain JDBC": silent(starters("web", "data-jpa") + coded(handler("", call, ""))),
-		"workers take half":           silent(coded(async, core+"5")),
-		"workers take more":           alarms(coded(async, core+"6"), "warning[shared-pool] src/main/resources/application.properties:1 6 executor threads"),
-		"Boot's own executor":         silent(coded(async)),
-		"one layer of retries":        silent(coded(handler("", "audit.record();", "@Retryable(maxAttempts = 3)"))),
-		"retries past the deadline":   alarms(coded(handler("", "audit.record();", "@Retryable(maxAttempts = 3)"))+nginx("60s"), "warning[retry-amplification] src/main/java/Orders.java:5 3 attempts"),
+		"workers take half":            silent(coded(async, core+"5")),
+		"workers take more":            alarms(coded(async, core+"6"), "warning[shared-pool] src/main/resources/application.properties:1 6 executor threads"),
+		"Boot's own executor":          silent(coded(async)),
+		"one layer of retries":         silent(coded(handler("", "audit.record();", "@Retryable(maxAttempts = 3)"))),
+		"retries past the deadline":    alarms(coded(handler("", "audit.record();", "@Retryable(maxAttempts = 3)"))+nginx("60s"), "warning[retry-amplification] src/main/java/Orders.java:5 3 attempts"),
 	})
 }

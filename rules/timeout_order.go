@@ -95,7 +95,7 @@ func (c scope) checkWork(pool *model.Pool, work capacity.Limit, chain model.Chai
 	case wait < deadline.V && wait+work.V > deadline.V:
 		c.report("sum", model.Finding{
 			Severity: model.Warning, At: pool.Wait.Pos, Subject: pool.Name, Measure: excess(wait+work.V, deadline.V), Chain: chain,
-			Message: fmt.Sprintf("a %s pool wait and a %s %s add up to %s, but %s gives up after %s",
+			Message: fmt.Sprintf("the %s pool wait and the %s %s add up to %s, but %s gives up after %s",
 				span(wait), span(work.V), work.Name, span(wait+work.V), deadline.Who, span(deadline.V)),
 			Rows:        []model.Row{c.waitRow(pool), c.limitRow(work), c.deadlineRow(deadline)},
 			Consequence: "The clock of the work starts only once it has its connection. " + orphanWork,

@@ -5,11 +5,11 @@ import "testing"
 func TestTimeoutOrder(t *testing.T) {
 	const at, wait, transaction = "[timeout-order] application.properties:1 ", hikari + "connection-timeout=", "spring.transaction.default-timeout="
 	check(t, map[string]repository{
-		"a tie":              alarms(app(wait+"10000")+nginx("10s"), "error"+at+"a request may wait 10 s for a connection, but nginx gives up after 10 s"),
-		"just under":         silent(app(wait+"9999") + nginx("10s")),
-		"the client is first": alarms(app(wait+"9000")+nginx("10s")+declared(`client-timeout = "10s"`, `proxy-timeout = "8s"`), "error"+at),
+		"a tie":                  alarms(app(wait+"10000")+nginx("10s"), "error"+at+"a request may wait 10 s for a connection, but nginx gives up after 10 s"),
+		"just under":             silent(app(wait+"9999") + nginx("10s")),
+		"the client is first":    alarms(app(wait+"9000")+nginx("10s")+declared(`client-timeout = "10s"`, `proxy-timeout = "8s"`), "error"+at),
 		"work past the deadline": alarms(app(transaction+"11s", wait+"1000")+nginx("10s"), "error"+at+"the transaction timeout lets a request work for 11 s"),
-		"the sum":                alarms(app(wait+"3000", transaction+"8s")+nginx("10s"), "warning"+at+"a 3 s pool wait and a 8 s transaction timeout add up to 11 s"),
+		"the sum":                alarms(app(wait+"3000", transaction+"8s")+nginx("10s"), "warning"+at+"the 3 s pool wait and the 8 s transaction timeout add up to 11 s"),
 		"the sum just fits":      silent(app(wait+"2000", transaction+"8s") + nginx("10s")),
 		"a transaction timeout replaces the query timeout": alarms(app(transaction+"20s", wait+"1000", "spring.jdbc.template.query-timeout=2s")+nginx("10s"), "error"+at),
 		"a tighter special route": silent(app() + file("nginx.conf", "server { location / { proxy_pass http://orders:8080; }",
@@ -17,7 +17,7 @@ func TestTimeoutOrder(t *testing.T) {
 		"the socket goes first": alarms(app(url+"?socketTimeout=5")+postgres("statement_timeout = 6s"), "error"+at+"the driver drops its socket after 5 s"),
 		"a query timeout cancels in time": alarms(app(url+"?socketTimeout=5", "spring.jdbc.template.query-timeout=4s")+postgres("statement_timeout = 6s"),
 			"warning[timeout-ladder] postgresql.conf:1"),
-		"nothing cancels":            silent(app(url + "?socketTimeout=5")),
+		"nothing cancels":             silent(app(url + "?socketTimeout=5")),
 		"no request reaches a worker": silent(starters("jdbc") + appIn("src/main/resources/") + nginx("10s")),
 	})
 }
@@ -34,10 +34,10 @@ func TestTimeoutLadder(t *testing.T) {
 		"Tomcat is no deadline":        alarms(app(query, tomcat+"2s", wait), "warning[timeout-ladder] application.properties:3 Tomcat's 2 s timeout ends no request"),
 		"Tomcat outlives a keep-alive": silent(app(tomcat+"75s") + reusing),
 		"Tomcat above a plain proxy":   alarms(app(tomcat+"75s")+nginx("40s"), "warning[timeout-ladder] application.properties:1 the 75 s Tomcat"),
-		"one mistake is one finding": alarms(app("spring.transaction.default-timeout=90s", tomcat+"20s", wait)+nginx("30s"), "error[timeout-order]"),
-		"the keep-alive race":        alarms(app(tomcat+"59s")+reusing, "warning[keepalive-order] application.properties:1 Tomcat closes idle connections after 59 s"),
-		"a tie of keep-alives":       silent(app() + reusing),
-		"no reuse, no race":          silent(app(tomcat+"5s") + nginx("40s")),
+		"one mistake is one finding":   alarms(app("spring.transaction.default-timeout=90s", tomcat+"20s", wait)+nginx("30s"), "error[timeout-order]"),
+		"the keep-alive race":          alarms(app(tomcat+"59s")+reusing, "warning[keepalive-order] application.properties:1 Tomcat closes idle connections after 59 s"),
+		"a tie of keep-alives":         silent(app() + reusing),
+		"no reuse, no race":            silent(app(tomcat+"5s") + nginx("40s")),
 	})
 }
 
@@ -45,7 +45,7 @@ func TestConnectionLifetime(t *testing.T) {
 	const lifetime, never = hikari + "max-lifetime=", hikari + "keepalive-time=0"
 	cut := postgres("idle_session_timeout = 60s")
 	check(t, map[string]repository{
-		"a tie":          alarms(app(lifetime+"60000", never)+cut, "warning[connection-lifetime] application.properties:1 PostgreSQL closes idle connections after 60 s"),
+		"a tie":           alarms(app(lifetime+"60000", never)+cut, "warning[connection-lifetime] application.properties:1 PostgreSQL closes idle connections after 60 s"),
 		"retired in time": silent(app(lifetime+"55000", never) + cut),
 		"pinged in time":  silent(app(hikari+"keepalive-time=30000") + cut),
 	})

@@ -93,3 +93,11 @@ func withArticle(what string) string {
 	}
 	return "a " + what
 }
+
+// andMore ends a message that stands for further places.
+func andMore(places int) string {
+	if places < 1 {
+		return ""
+	}
+	return ", and in " + model.Plural(places, "more place")
+}

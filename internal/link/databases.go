@@ -100,21 +100,25 @@ func (l *linker) storeFor(s *site, from *node, target model.Target, primary bool
 	return l.outsideStore(s, from, target, isStore)
 }
 
-// outsideStore finds a server beyond the deployment's own hosts: declared, run by another plan, or configured by a loose file.
+// outsideStore finds a server beyond the deployment's own hosts: run by another plan, configured by a loose file, or declared.
 func (l *linker) outsideStore(s *site, from *node, target model.Target, role func(*node) bool) *node {
-	if store := l.declared.storeNamedBy(s, target); store != nil {
-		return store
+	name := l.declared.databaseNamedBy(s, target)
+	store := l.storeOfOtherPlan(s, from, target, role)
+	if store == nil && name == "" {
+		store = s.soleOwnStore(target, from)
 	}
-	if store := l.declared.soleStore(s, target); store != nil {
-		return store
+	if store == nil {
+		store = l.looseStore(s, from, target, role)
 	}
-	if store := l.storeOfOtherPlan(s, from, target, role); store != nil {
-		return store
+	switch {
+	case store == nil && name != "":
+		return s.declare(name, model.Address{}, target.Engine)
+	case store == nil:
+		return l.declared.soleStore(s, target)
+	case store.database != nil && name != "":
+		store.database.Name = name
 	}
-	if store := s.soleOwnStore(target, from); store != nil {
-		return store
-	}
-	return l.looseStore(s, from, target, role)
+	return store
 }
 
 // soleOwnStore pairs an address that the files hide with the deployment's one server of that engine.
@@ -179,15 +183,18 @@ func (l *linker) storeOfOtherPlan(s *site, from *node, target model.Target, role
 
 // dir is the folder that a node's own files lie in.
 func (n *node) dir() string {
-	switch {
-	case n.service != nil:
+	if n.service != nil {
 		return n.service.Module.Dir
-	case n.database != nil:
-		return path.Dir(n.database.At.File)
-	case n.pooler != nil:
-		return path.Dir(n.pooler.At.File)
 	}
-	return "."
+	return path.Dir(n.file())
+}
+
+// file is where a database or pooler is defined.
+func (n *node) file() string {
+	if n.database != nil {
+		return n.database.At.File
+	}
+	return n.pooler.At.File
 }
 
 // borrow adds a copy of a server to the deployment, once for each key.
@@ -255,14 +262,10 @@ func (l *linker) looseStore(s *site, from *node, target model.Target, role func(
 		key.address = target.Address
 	}
 	store := s.borrow(key)
-	if store.database != nil {
-		if isKnown(target.Host) && !isLocal(target.Host) {
-			store.database.Name = target.Host
-		}
-		s.pair(fmt.Sprintf("%s with %s", from.name(), store.database.At.File))
-	} else {
-		s.pair(fmt.Sprintf("%s with %s", from.name(), store.pooler.At.File))
+	if store.database != nil && isKnown(target.Host) && !isLocal(target.Host) {
+		store.database.Name = target.Host
 	}
+	s.pair(fmt.Sprintf("%s with %s", from.name(), store.file()))
 	return store
 }
 

@@ -156,18 +156,18 @@ func (d *declarations) store(s *site, name model.Text, target model.Target) *nod
 	return nil
 }
 
-// storeNamedBy returns the declared server that has the name of a target's host or database.
-func (d *declarations) storeNamedBy(s *site, target model.Target) *node {
+// databaseNamedBy returns the declared database that has the name of a target's host or database, or "".
+func (d *declarations) databaseNamedBy(s *site, target model.Target) string {
 	if isKnown(target.Host) {
 		d.servers[target.Host] = true
 	}
 	names := d.databaseNames(s)
 	for _, name := range []string{target.Host, target.Name} {
 		if slices.Contains(names, name) {
-			return s.declare(name, model.Address{}, target.Engine)
+			return name
 		}
 	}
-	return nil
+	return ""
 }
 
 // soleStore gives the one declared database, which nothing names, to whatever has no server. Distinct hosts stay distinct servers.

@@ -3,6 +3,7 @@ package link
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"poolcheck/internal/model"
 	"poolcheck/internal/platform/image"
@@ -50,7 +51,13 @@ func (x *imageIndex) forName(w *model.Workload) *model.Workload {
 	if path.Dir(repository) == "." && isCompanion(repository) {
 		return nil // the official image, not the repository's own build of it
 	}
-	return shipped(x.byFolder[squeezed(path.Base(repository))])
+	// Teams put their own prefix before the folder's name, as in "shop-web".
+	for parts := words(path.Base(repository)); len(parts) > 0; parts = parts[1:] {
+		if images := x.byFolder[strings.Join(parts, "")]; len(images) > 0 {
+			return shipped(images)
+		}
+	}
+	return nil
 }
 
 func shipped(images []*builtImage) *model.Workload {

@@ -105,7 +105,7 @@ func (l *linker) variantSite(name, environment string, variants []variant) *site
 		if v.profile != "" {
 			profiles = []string{v.profile}
 		}
-		l.launch(n, v.module, d, model.Loose, profiles)
+		l.launch(n, v.module, d, profiles)
 		if n.workload != nil {
 			if front := proxy.FromWorkload(l.Tree, n.workload); front != nil {
 				return []*node{n, {workload: n.workload, shelved: true, proxy: front}}

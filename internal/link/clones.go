@@ -1,0 +1,59 @@
+package link
+
+import (
+	"slices"
+
+	"poolcheck/internal/model"
+)
+
+// mergeClones makes instances of one service out of the Compose services that are copies of it.
+func mergeClones(nodes []*node) []*node {
+	var merged []*node
+	first := map[*model.Module][]*node{}
+	for _, n := range nodes {
+		if n.service == nil {
+			merged = append(merged, n)
+			continue
+		}
+		module := n.service.Module
+		i := slices.IndexFunc(first[module], func(other *node) bool { return alike(other.service, n.service) })
+		if i < 0 {
+			merged, first[module] = append(merged, n), append(first[module], n)
+			continue
+		}
+		kept := first[module][i]
+		kept.hosts, kept.clones = slices.Concat(kept.hosts, n.hosts), append(kept.clones, n)
+		instances := &kept.service.Instances
+		instances.Steady, instances.Peak = addClone(instances.Steady, n.service.Instances.Steady, n), addClone(instances.Peak, n.service.Instances.Peak, n)
+	}
+	for _, siblings := range first {
+		for _, n := range siblings {
+			if len(siblings) > 1 {
+				n.service.Name = n.workload.Name
+			}
+		}
+	}
+	return merged
+}
+
+func addClone(count, more model.Count, clone *node) model.Count {
+	sum := model.Count{V: count.V + more.V, Origin: count.Origin}
+	if !count.Known() || !more.Known() {
+		return model.Count{}
+	}
+	if !count.Written() || count.Key == "" {
+		at := clone.workload.At
+		at.Width = 0
+		sum.Origin = model.Origin{Kind: model.Stated, Pos: at}
+	}
+	return sum
+}
+
+func alike(a, b *model.Service) bool {
+	return slices.Equal(a.Profiles, b.Profiles) && a.Server.Threads.V == b.Server.Threads.V && a.Server.VirtualThreads.V == b.Server.VirtualThreads.V &&
+		a.Server.KeepAlive.V == b.Server.KeepAlive.V && a.TransactionTimeout.V == b.TransactionTimeout.V && len(a.Faults) == len(b.Faults) &&
+		slices.EqualFunc(a.Pools, b.Pools, func(p, q *model.Pool) bool {
+			return p.Size.V == q.Size.V && p.Wait.V == q.Wait.V && p.MaxLifetime.V == q.MaxLifetime.V && p.SocketTimeout.V == q.SocketTimeout.V &&
+				p.Target.Address == q.Target.Address && p.Target.Name == q.Target.Name && p.Target.User == q.Target.User
+		})
+}

@@ -1,0 +1,136 @@
+package link
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/platform/image"
+	"poolcheck/internal/source"
+)
+
+// container is a plan's workload while we find out what runs in it. Plans may share workloads, so it is a copy.
+type container struct {
+	model.Workload
+	module    *model.Module
+	completed *model.Remarks // set once its Dockerfile has been merged
+}
+
+// identify matches workloads to modules: by build, else by an exact name, else by a likeness that nothing contradicts.
+func (l *linker) identify(plan *model.Plan) []*container {
+	containers := source.Map(plan.Workloads, func(w *model.Workload) *container {
+		c := &container{Workload: *w}
+		if c.Build != nil {
+			l.complete(c)
+			c.module = l.modules.ofBuild(&c.Workload)
+		} else {
+			c.module = l.modules.ofName(&c.Workload, path.Dir(c.At.File))
+		}
+		return c
+	})
+	claimed := map[*model.Module]bool{}
+	for _, c := range containers {
+		claimed[c.module] = true
+	}
+	suitors := map[*model.Module][]*container{}
+	for _, c := range containers {
+		if c.module != nil || c.Build != nil {
+			continue
+		}
+		if module := l.guessModule(&c.Workload); module != nil && (!claimed[module] || hasSpringVariables(&c.Workload) && l.modules.namedWithin(c.Name, ".") == module) {
+			suitors[module] = append(suitors[module], c)
+		}
+	}
+	for module, candidates := range suitors {
+		for _, c := range likeliest(candidates) {
+			c.module = module
+		}
+	}
+	return containers
+}
+
+// complete merges a container's Dockerfile, which for an image that is only named is the one that the repository has for it.
+func (l *linker) complete(c *container) model.Remarks {
+	if c.completed != nil {
+		return *c.completed
+	}
+	if c.Build == nil {
+		built := l.images().forModule(c.module)
+		if c.module == nil {
+			built = l.images().forName(&c.Workload)
+		}
+		if built != nil {
+			c.Build = built.Build
+		}
+	}
+	c.completed = new(image.Complete(l.Tree, &c.Workload))
+	return *c.completed
+}
+
+// guessModule returns the module that a workload is most like, though it has none of its names.
+func (l *linker) guessModule(w *model.Workload) *model.Module {
+	names, near := moduleNames(w), path.Dir(w.At.File)
+	if len(names) == 0 || isCompanion(w.Name) && !hasSpringVariables(w) || l.images().forName(w) != nil {
+		return nil
+	}
+	for _, name := range names {
+		if module := l.modules.namedWithin(name, near); module != nil {
+			return module
+		}
+	}
+	for _, name := range names {
+		if module := l.modules.startingWith(name, near); module != nil {
+			return module
+		}
+	}
+	if !hasSpringVariables(w) && !hasJDBCVariable(w) && !runsJava(w) && !hasWord(w.Name, applicationWords) {
+		return nil
+	}
+	return only(nearest(near, l.Modules, moduleDir))
+}
+
+// likeliest settles between containers that are like one module. They must all run one image to be its instances.
+func likeliest(candidates []*container) []*container {
+	candidates = prefer(candidates, func(c *container) bool { return hasSpringVariables(&c.Workload) || hasJDBCVariable(&c.Workload) })
+	oneImage := func() bool {
+		return !slices.ContainsFunc(candidates, func(c *container) bool { return imageName(c.Image) != imageName(candidates[0].Image) })
+	}
+	if !oneImage() {
+		candidates = prefer(candidates, func(c *container) bool { return hasWord(c.Name+" "+imageName(c.Image), applicationWords) })
+	}
+	if !oneImage() {
+		return nil
+	}
+	return candidates
+}
+
+// namedWithin finds the module whose name is the longest run of words in name, as "orders" is in "shop-orders-1".
+func (x *moduleIndex) namedWithin(name, near string) *model.Module {
+	const mostWords = 8
+	parts := words(name)
+	if len(parts) > mostWords {
+		return nil
+	}
+	for length := len(parts) - 1; length > 0; length-- {
+		var found []*model.Module
+		for start := 0; start+length <= len(parts); start++ {
+			if rest := strings.Join(slices.Concat(parts[:start], parts[start+length:]), " "); !hasWord(rest, companionWords) {
+				found = append(found, x.named(strings.Join(parts[start:start+length], ""))...)
+			}
+		}
+		if len(found) > 0 {
+			return only(slices.Compact(nearest(near, found, moduleDir)))
+		}
+	}
+	return nil
+}
+
+// startingWith finds the module whose name is name with a word for an application after it, as "orders-service" is for "orders".
+func (x *moduleIndex) startingWith(name, near string) *model.Module {
+	var found []*model.Module
+	for _, word := range applicationWords {
+		found = append(found, x.named(name+word)...)
+	}
+	return only(slices.Compact(nearest(near, found, moduleDir)))
+}

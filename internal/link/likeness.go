@@ -1,0 +1,73 @@
+package link
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/platform/image"
+)
+
+var (
+	// applicationWords are how teams name the Java part of a product.
+	applicationWords = []string{"api", "app", "application", "backend", "server", "service", "svc", "spring", "springboot", "java", "was"}
+	// companionWords mark what runs beside an application and is often named after it.
+	companionWords = []string{
+		"db", "database", "postgres", "postgresql", "postgis", "pgbouncer", "mysql", "mariadb", "mssql", "mongo", "mongodb", "redis", "valkey",
+		"memcached", "kafka", "zookeeper", "rabbitmq", "rocketmq", "activemq", "elasticsearch", "opensearch", "keycloak", "minio", "nacos", "seata",
+		"localstack", "wiremock", "mock", "mockserver", "stub", "jenkins", "sonarqube", "temporal",
+		"ui", "frontend", "front", "node", "python", "nginx", "httpd", "haproxy", "envoy", "traefik", "caddy", "proxy", "sidecar",
+		"exporter", "prometheus", "grafana", "loki", "zipkin", "jaeger", "otel", "collector", "agent", "fluentd", "fluent", "filebeat",
+		"migration", "migrations", "migrate", "flyway", "liquibase", "init", "seed", "backup", "docs", "tests",
+	}
+	// stockImages run whatever they are given, which is not our application unless it is Java.
+	stockImages = []string{"alpine", "busybox", "ubuntu", "debian", "bash", "curl", "kubectl", "golang", "php", "ruby"}
+	jvmPrograms = []string{"java", "catalina.sh", "mvn", "mvnw", "gradle", "gradlew"}
+	jvmImages   = []string{"java", "jdk", "jre", "temurin", "corretto", "semeru", "sapmachine", "tomcat", "maven", "gradle"}
+)
+
+// imageName is the last part of an image's repository, without its tag.
+func imageName(ref model.Text) string {
+	repository, _ := image.Name(ref.String())
+	if repository == "" {
+		return ""
+	}
+	return path.Base(repository)
+}
+
+func isCompanion(name string) bool { return hasWord(imageName(model.Literal(name)), companionWords) }
+
+// moduleNames returns the names of a workload that may be its module's, surest first.
+func moduleNames(w *model.Workload) []string {
+	name := imageName(w.Image)
+	switch repository, _ := image.Name(w.Image.String()); {
+	case hasSpringVariables(w) || runsJava(w):
+	case slices.Contains(stockImages, name), slices.Contains(companionWords, name) && (repository == name || strings.HasPrefix(repository, "bitnami")):
+		return nil
+	case isCompanion(name): // somebody's "kafka-consumer" may still be a module, but only by that very name
+		return []string{name}
+	}
+	return slices.DeleteFunc(slices.Concat([]string{name, w.Name}, w.Aliases), func(name string) bool { return squeezed(name) == "" })
+}
+
+func runsJava(w *model.Workload) bool {
+	isJVM := func(ref model.Text) bool {
+		repository, _ := image.Name(ref.String())
+		return slices.ContainsFunc(jvmImages, func(part string) bool { return strings.Contains(repository, part) })
+	}
+	return isJVM(w.BaseImage) || isJVM(w.Image) || slices.ContainsFunc(slices.Concat(w.Entrypoint, w.Command), func(word model.Text) bool {
+		return slices.Contains(jvmPrograms, path.Base(word.String()))
+	})
+}
+
+func hasSpringVariables(w *model.Workload) bool {
+	return slices.ContainsFunc(w.Env, func(v model.Variable) bool {
+		name := strings.ToUpper(v.Name.String())
+		return strings.HasPrefix(name, "SPRING_") || strings.HasPrefix(name, "SPRING.")
+	})
+}
+
+func hasJDBCVariable(w *model.Workload) bool {
+	return slices.ContainsFunc(w.Env, func(v model.Variable) bool { return strings.HasPrefix(v.Value.String(), "jdbc:") })
+}
