@@ -43,8 +43,7 @@ func (s *Stack) planServices(plan *model.Plan) {
 		service := &s.Services[i]
 		task := tasks[family(service.Task.String())]
 		if task == nil {
-			plan.Skip(model.AboutEverything, service.At, "the task definition of the ECS service %s was not found", service.Label)
-			continue
+			task = service.unseenTask()
 		}
 		served[task] = true
 		instances := service.instances(scalers[service], strayScaler)
@@ -66,6 +65,15 @@ func (s *Stack) planServices(plan *model.Plan) {
 			}
 		}
 	}
+}
+
+// unseenTask stands for a task definition that is registered elsewhere.
+func (s *Service) unseenTask() *Task {
+	task := &Task{Resource: s.Resource}
+	if len(s.Bindings) > 0 {
+		task.Name = s.Bindings[0].Container
+	}
+	return task
 }
 
 // family cuts "arn:…:task-definition/FAMILY:REVISION" down to the family.
@@ -149,7 +157,7 @@ func (s *Service) expose(workload *model.Workload, alone bool, groups index[Targ
 	}
 	if alone || len(workload.Ports) > 0 {
 		for _, host := range s.Hosts {
-			workload.Hosts = appendNames(workload.Hosts, hostOf(host))
+			workload.Hosts = appendNames(workload.Hosts, hostOf(host), s.ID) // a reference to its name gives its ID
 		}
 	}
 }

@@ -99,6 +99,7 @@ func (s *Stack) Plan(plan *model.Plan) bool {
 			plan.Aliases[hostOf(record.Name)] = hostOf(record.Target)
 		}
 	}
+	plan.Gaps = slices.Compact(plan.Gaps) // the copies of a block repeat its gaps
 	if len(plan.Workloads)+len(plan.Proxies) > 0 {
 		plan.Add(s.fronts)
 	}

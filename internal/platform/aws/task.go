@@ -57,7 +57,13 @@ func (t *Task) workloads(pod string, secrets index[Secret], remarks *model.Remar
 		workloads = append(workloads, workload)
 	}
 	if !complete {
-		remarks.Skip(model.AboutEverything, t.At, "the containers of the task definition %s could not be read", t.Label)
+		gap := model.Gap{At: t.At, Reason: "the container definitions of " + t.Label + " are not known"}
+		remarks.Gaps = append(remarks.Gaps, gap)
+		if len(workloads) == 0 { // its name may still match a module, whose count and load balancer we do know
+			unseen := t.workload(nil, secrets)
+			unseen.Pod, unseen.HiddenEnv = pod, []model.Gap{gap}
+			workloads = append(workloads, unseen)
+		}
 	}
 	return workloads
 }
@@ -109,7 +115,7 @@ func (t *Task) setVariables(workload *model.Workload, container *yamldoc.Node, s
 	if files := field(container, "environmentFiles"); len(files.List()) > 0 || files.Text().Present() {
 		hide(" takes variables from a file in S3")
 	}
-	complete := true
+	complete := container.Get(model.Hole) == nil || field(container, "environment") != nil
 	for _, key := range []string{"environment", "secrets"} {
 		list := field(container, key)
 		complete = complete && !list.Text().Present()

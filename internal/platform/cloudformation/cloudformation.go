@@ -57,6 +57,7 @@ func planOf(group []*deployment) (*model.Plan, bool) {
 		}
 		d.read(&resources)
 	}
+	resources.AddTaskFiles(lead.account.tree)
 	return plan, resources.Plan(plan)
 }
 

@@ -181,7 +181,12 @@ func (s *stack) choose(condition, call *yamldoc.Node, arg func(int) *yamldoc.Nod
 	case v == yes || arg(1).Text().Known() && arg(1).Str() == arg(2).Str():
 		return arg(1)
 	}
-	return doubt(condition, call)
+	either := doubt(condition, call)
+	// Two addresses of one file or image, as for two regions, still show which it is.
+	if text, slash := arg(1).Text(), strings.LastIndexByte(arg(1).Str(), '/'); slash >= 0 && strings.HasSuffix(arg(2).Str(), text.String()[slash:]) {
+		return scalar(model.Concat(either.Value, text.From(slash)))
+	}
+	return either
 }
 
 func (s *stack) settle(decisive verdict, call *yamldoc.Node) *yamldoc.Node {

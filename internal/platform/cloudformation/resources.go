@@ -130,7 +130,9 @@ func all(node *yamldoc.Node, keys ...string) []model.Text {
 	case node.Kind == yamldoc.List:
 		var texts []model.Text
 		for _, item := range node.Items {
-			texts = append(texts, all(item, keys...)...)
+			if item.Kind != yamldoc.List {
+				texts = append(texts, all(item, keys...)...)
+			}
 		}
 		return texts
 	case len(keys) == 0 || node.Kind == yamldoc.Scalar:

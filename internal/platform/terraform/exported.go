@@ -77,6 +77,8 @@ func (i *instance) derived(name string) (value, bool) {
 		return concat(i.exported("address"), literal(":"), i.exported("port"))
 	case "aws_rds_cluster.reader_endpoint":
 		return concat(i.symbol(aws.ReaderHost("")), i.exported("endpoint"))
+	case "aws_secretsmanager_secret_version.arn", "aws_secretsmanager_secret_version.secret_arn":
+		return i.get("secret_id"), true
 	case "aws_route53_record.fqdn":
 		return i.get("name"), true
 	}
@@ -105,6 +107,10 @@ func (i *instance) lookedUp(kind, name string) value {
 		return i.get("task_definition")
 	case "aws_ssm_parameter.arn", "aws_ssm_parameter.name":
 		return i.get("name")
+	case "aws_rds_engine_version.engine", "aws_rds_engine_version.version", "aws_rds_orderable_db_instance.engine":
+		if stated := i.get(name); stated.kind != null {
+			return stated
+		}
 	case "aws_db_instance.address":
 		identifier = i.get("db_instance_identifier")
 	case "aws_rds_cluster.endpoint":

@@ -32,10 +32,10 @@ func (e env) call(x *hclsyntax.FunctionCallExpr) value {
 		}
 		args = append(args[:len(args)-1], last.items...)
 	}
-	if i := slices.IndexFunc(args, func(arg value) bool { return arg.kind == failed }); i >= 0 {
+	if i := slices.IndexFunc(args, value.hasFailed); i >= 0 {
 		return args[i]
 	}
-	if size := listOf(args...).size; size > MaxValueSize || !e.spend(size/bytesPerStep) {
+	if listOf(args...).size > MaxValueSize || !e.spend(cost(x.Name, args)) {
 		return e.refuse(e.pos(x))
 	}
 	for _, library := range []func(string, arguments) (value, bool){lenient, onCollection, onNumbers, e.onText, e.onDocument} {
@@ -46,10 +46,30 @@ func (e env) call(x *hclsyntax.FunctionCallExpr) value {
 	return unknownAt(e.pos(x), "the Terraform function "+x.Name+" is not evaluated")
 }
 
+// cost is the steps that a function takes, so that a look-up in a large map stays cheap.
+func cost(name string, args arguments) int {
+	steps := 0
+	for _, arg := range args {
+		switch name {
+		case "lookup", "element", "tomap", "tolist", "coalesce":
+		case "flatten", "jsonencode", "contains":
+			steps += arg.size / bytesPerStep
+		default:
+			steps += len(arg.items) + arg.text.Len()/bytesPerStep
+		}
+	}
+	return steps
+}
+
 func (e env) attempt(x *hclsyntax.FunctionCallExpr) value {
 	var result value
 	for _, arg := range x.Args {
-		if result = e.eval(arg); result.kind != failed {
+		result = e.eval(arg)
+		// A constructor keeps a failed item to itself, so that one mistake does not hide its neighbours.
+		if i := slices.IndexFunc(result.items, value.hasFailed); i >= 0 {
+			result = result.items[i]
+		}
+		if !result.hasFailed() {
 			break
 		}
 	}
@@ -145,6 +165,7 @@ func onCollection(name string, args arguments) (value, bool) {
 		result, whole = listOf(slices.DeleteFunc(slices.Clone(c.items), value.isEmpty)...).with(c.rest), false
 	case "toset", "distinct":
 		result, whole = distinct(c.items).with(c.rest), false
+		result.isSet = name == "toset"
 	case "length":
 		if c.isExact() {
 			return numberOf(float64(len([]rune(c.text.String()))), c.text), true

@@ -62,11 +62,9 @@ func (s *scope) expand(b block) *expansion {
 		x.value = e.refuse(at)
 		return x
 	}
+	over.isSet = over.kind == list
 	var copies []entry
 	for _, item := range over.entries() {
-		if over.kind == list { // a set's keys are its items
-			item.key = item.value.asText()
-		}
 		copies = append(copies, entry{item.key, add(e.bind(iterator, iteration(item)), item.key.String(), "")})
 	}
 	if x.value = objectOf(copies...); iterator == "count" {

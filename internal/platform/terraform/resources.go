@@ -180,10 +180,11 @@ func userData(i *instance) model.Text {
 	if i == nil {
 		return model.Text{}
 	}
-	for _, script := range slices.Concat(i.all("user_data"), i.all("user_data_base64")) {
-		return cmp.Or(script.encoded, &script).asText()
+	scripts := slices.Concat(i.all("user_data"), i.all("user_data_base64"))
+	if len(scripts) == 0 {
+		return model.Text{}
 	}
-	return model.Text{}
+	return cmp.Or(scripts[0].encoded, &scripts[0]).asText()
 }
 
 func (r *reader) readDatabases() {

@@ -11,7 +11,7 @@ import (
 
 // Limits on the evaluation of one plan.
 const (
-	MaxSteps     = 1_000_000
+	MaxSteps     = 2_000_000
 	MaxDepth     = 1000    // expressions and references inside each other
 	MaxValueSize = 1 << 20 // bytes and items
 	MaxCopies    = 5000    // of one block
@@ -123,7 +123,7 @@ func (s *scope) named(word string, use model.Text) value {
 			if s.workspace == "" {
 				return unknownAt(use.Pos(), "the Terraform workspace is chosen at run time")
 			}
-			return literal(s.workspace)
+			return computed(str, s.workspace, use)
 		case "module":
 			return s.copiesOf("module", name, use)
 		case "data":
@@ -171,7 +171,7 @@ func (s *scope) variable(name string, use model.Text) value {
 // conform fills in the optional attributes of a type constraint.
 func (e env) conform(v value, constraint hclsyntax.Expression) value {
 	call, isCall := constraint.(*hclsyntax.FunctionCallExpr)
-	if !isCall || len(call.Args) == 0 || !e.spend(1) {
+	if !isCall || len(call.Args) == 0 || !e.spend(1+len(v.items)) {
 		return v
 	}
 	if call.Name == "optional" {
@@ -193,7 +193,7 @@ func (e env) conform(v value, constraint hclsyntax.Expression) value {
 			return entry{key.asText(), e.conform(given, item.ValueExpr)}
 		})...)
 	}
-	v.items = slices.Clone(v.items)
+	v.items, v.isSet = slices.Clone(v.items), call.Name == "set"
 	for i, item := range v.items {
 		v.items[i] = e.conform(item, call.Args[0])
 		v.size += v.items[i].size - item.size

@@ -115,6 +115,7 @@ func (c choice) evaluate() outcome {
 		plan.Skip(model.AboutEverything, r.refusal.At, "%s", r.refusal.Message)
 		return outcome{plan: plan}
 	}
+	stack.AddTaskFiles(c.root.tree)
 	return outcome{plan, stack.Plan(plan)}
 }
 

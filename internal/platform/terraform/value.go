@@ -30,6 +30,7 @@ type value struct {
 	size  int          // of everything inside
 
 	rest      model.Text              // a Hole, where a collection has further items that we do not know
+	isSet     bool                    // a list whose items are their own keys
 	anyKey    bool                    // its one item stands for every copy of a block with an unknown count
 	attribute func(name string) value // of an object that is evaluated on demand
 	encoded   *value                  // what an unknown is the Base64 of
@@ -106,6 +107,8 @@ func (v value) with(rest model.Text) value {
 	return v
 }
 
+func (v value) hasFailed() bool { return v.kind == failed }
+
 func (v value) isScalar() bool { return v.kind == str || v.kind == bare }
 
 // isOpaque reports whether nothing at all is known of v.
@@ -157,6 +160,8 @@ func (v value) entries() []entry {
 		switch entries[i].value = item; {
 		case v.anyKey:
 			entries[i].key = v.rest
+		case v.isSet:
+			entries[i].key = item.asText()
 		case v.kind == object:
 			entries[i].key = v.keys[i]
 		default:

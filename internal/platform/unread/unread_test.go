@@ -1,0 +1,41 @@
+package unread
+
+import (
+	"fmt"
+	"testing"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/source/sourcetest"
+)
+
+func TestGaps(t *testing.T) {
+	for files, want := range map[string]string{
+		"-- a/Caddyfile --\nreverse_proxy app\n-- b/Caddyfile --\nreverse_proxy app\n": "a/Caddyfile:1 Caddy settings are not read;",
+		"-- Caddyfile --\nfile_server\n":                                               "",
+		"-- app.yaml --\nruntime: java21\n":                                            "app.yaml:1 App Engine settings are not read;",
+		"-- app.yaml --\nkind: Deployment\n":                                           "",
+		"-- .ebextensions/lb.config --\noption_settings:\n":                            ".ebextensions/lb.config:1 Elastic Beanstalk settings are not read;",
+		"-- lombok.config --\nconfig.stopBubbling = true\n":                            "",
+		"-- Procfile --\nweb: java -jar app.jar\n":                                     "Procfile:1 Procfile settings are not read;",
+		"-- .gitmodules --\n[submodule \"c\"]\r\n\tpath = c\r\n":                       ".gitmodules:2 the git submodule c is not checked out;",
+		"-- .gitmodules --\n\tpath = c\n-- c/pom.xml --\n":                             "",
+	} {
+		got := ""
+		for _, gap := range Gaps(sourcetest.Tree(t, files)) {
+			got += fmt.Sprintf("%s %s;", gap.At, gap.Reason)
+		}
+		if got != want {
+			t.Errorf("%q gave %q, want %q", files, got, want)
+		}
+	}
+}
+
+func TestProxy(t *testing.T) {
+	for image, want := range map[string]string{
+		"envoyproxy/envoy:v1.30": "Envoy", "registry:5000/traefik@sha256:0": "Traefik", "traefik/whoami": "", "nginx:1.27": "", "": "",
+	} {
+		if got := Proxy(&model.Workload{Image: model.Literal(image)}); got != want {
+			t.Errorf("Proxy(%q) = %q, want %q", image, got, want)
+		}
+	}
+}
