@@ -21,6 +21,7 @@ type analysis struct {
 	tableIDs        map[*jvmsource.Class]model.Text
 	implementations map[*jvmsource.Class][]*jvmsource.Class
 	acquaintances   map[*jvmsource.Class][]*file
+	searched        map[className]bool // for calls of the name
 	units           map[unitKey]*unit
 	workers         map[model.Pos]*Workers // by where they are built
 	caps            map[string]*Cap
@@ -42,6 +43,7 @@ type finished struct {
 // Analyze follows the calls from request handlers, jobs and listeners. holds tells which beans exist.
 // Callers share the result and must not change it.
 func (p *Program) Analyze(setup Setup, holds func(Condition) bool) *Facts {
+	setup.EmulatedSequences = setup.EmulatedSequences && p.Mentions(aboutGeneratedIDs)
 	p.analysing.Lock()
 	defer p.analysing.Unlock()
 	for _, f := range p.analyses {
@@ -80,7 +82,7 @@ func (a *analysis) mayMatter(f *file) bool {
 func (a *analysis) run() {
 	a.implementations, a.units = map[*jvmsource.Class][]*jvmsource.Class{}, map[unitKey]*unit{}
 	a.workers, a.caps, a.retries = map[model.Pos]*Workers{}, map[string]*Cap{}, map[model.Pos]*Retry{}
-	a.acquaintances = map[*jvmsource.Class][]*file{}
+	a.acquaintances, a.searched = map[*jvmsource.Class][]*file{}, map[className]bool{}
 	a.findSwitches()
 	a.findBeans()
 	a.findListeners()
@@ -112,11 +114,14 @@ func (a *analysis) exists(class *jvmsource.Class, method *jvmsource.Method) bool
 	return true
 }
 
+// switches are the annotations that others need to take effect.
+var switches = []string{"EnableAsync", "EnableScheduling", "EnableRetry", "EnableResilientMethods", "EnableTransactionManagement"}
+
 func (a *analysis) findSwitches() {
 	a.switches = map[string]annotation{}
 	for _, class := range a.Classes(aboutSwitches) {
-		if class.Kind != jvmsource.AnnotationType && a.exists(class, nil) {
-			for _, found := range a.annotationsOn(&class.Declaration, class) {
+		for _, found := range a.annotationsOn(&class.Declaration, class) {
+			if class.Kind != jvmsource.AnnotationType && slices.Contains(switches, found.Name) && a.exists(class, nil) {
 				a.switches[found.Name] = found
 			}
 		}

@@ -3,6 +3,7 @@ package jvm
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"poolcheck/parsers/jvmsource"
 )
@@ -13,16 +14,18 @@ type bean struct {
 	names   []string // its own name first, then aliases and qualifiers
 	kind    string   // the simple name of its type
 	primary bool
+	exists  func() bool // asked only of the beans that matter, so that more deployments share an analysis
 }
 
 func (a *analysis) findBeans() {
 	for _, class := range a.Classes(AboutBeans) {
 		for _, method := range class.Methods {
 			declared := annotation{method.Annotation("Bean"), a.scope(class)}
-			if !declared.found() || !a.exists(class, method) {
+			if !declared.found() {
 				continue
 			}
 			b := &bean{method: method, kind: method.Returns.Simple(), primary: method.Annotation("Primary") != nil}
+			b.exists = sync.OnceValue(func() bool { return a.exists(class, method) })
 			for _, name := range declared.texts("value", "name") {
 				b.names = append(b.names, name.String())
 			}
@@ -47,11 +50,19 @@ func (a *analysis) qualifier(d *jvmsource.Declaration, in *jvmsource.Class) stri
 func (a *analysis) beansOf(fits func(kind string) bool) []*bean {
 	var beans []*bean
 	for _, b := range a.beans {
-		if fits(b.kind) {
+		if fits(b.kind) && b.exists() {
 			beans = append(beans, b)
 		}
 	}
 	return beans
+}
+
+// beanNamed returns nil where there is none.
+func (a *analysis) beanNamed(name string) *bean {
+	if i := slices.IndexFunc(a.beans, func(b *bean) bool { return slices.Contains(b.names, name) && b.exists() }); i >= 0 {
+		return a.beans[i]
+	}
+	return nil
 }
 
 func endingIn(suffixes ...string) func(string) bool {

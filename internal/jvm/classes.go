@@ -30,8 +30,8 @@ func (p *Program) buildIndex() *index {
 
 func (p *Program) outlineOf(f *file) *jvmsource.Outline {
 	f.skim.Do(func() {
-		f.text, _ = p.tree.Read(f.path) // the scan has recorded the failure
-		f.outline = jvmsource.Skim(f.text, f.kotlin())
+		text, _ := p.tree.Read(f.path) // the scan has recorded the failure
+		f.outline = jvmsource.Skim(text, f.kotlin())
 	})
 	return f.outline
 }
@@ -140,6 +140,9 @@ func (p *Program) qualified(qualified string) *jvmsource.Class {
 	root, _, _ := strings.Cut(owner, ".")
 	if name == "" || name[0] >= 'a' || root == "java" || root == "javax" || root == "jakarta" {
 		return nil
+	}
+	if _, outer := splitName(owner); !p.kotlin && outer >= "a" && len(p.byFileName()[name]) == 0 {
+		return nil // Java keeps a class that other packages see in a file of its name
 	}
 	return p.declared(name, func(c *jvmsource.Class) bool { return ownerName(c) == owner })
 }

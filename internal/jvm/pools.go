@@ -120,7 +120,7 @@ func (a *analysis) repositoryPool(repository *jvmsource.Class) string {
 		if name == "" || !scan.scans(repository.File.Package) {
 			continue
 		}
-		if b := chooseBean(a.beans, injection{qualifier: name}); b != nil {
+		if b := a.beanNamed(name); b != nil {
 			return a.poolBehind(b)
 		}
 		return unknownPool

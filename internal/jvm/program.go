@@ -22,6 +22,7 @@ type Program struct {
 	module   *model.Module
 	files    []*file
 	subjects Subject
+	kotlin   bool // some file is
 
 	byFileName func() map[string][]*file
 	index      func() *index
@@ -46,7 +47,6 @@ type file struct {
 	syntax  *jvmsource.File
 	err     error
 	skim    sync.Once
-	text    model.Text
 	outline *jvmsource.Outline
 }
 
@@ -67,7 +67,7 @@ func Read(tree *source.Tree, module *model.Module) *Program {
 			}
 		}
 		for _, f := range p.files {
-			p.subjects |= f.subjects
+			p.subjects, p.kotlin = p.subjects|f.subjects, p.kotlin || f.kotlin()
 			p.giveUp(f.path, f.scanErr)
 		}
 		return p, nil

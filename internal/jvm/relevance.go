@@ -3,6 +3,7 @@ package jvm
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"poolcheck/internal/source"
 	"poolcheck/parsers/jvmsource"
@@ -61,6 +62,11 @@ func (a *analysis) lowerCallers(u *unit) {
 		}
 		classes = a.classesOf(files)
 	}
+	classes = slices.DeleteFunc(classes, func(class *jvmsource.Class) bool {
+		searched := a.searched[className{name, class}]
+		a.searched[className{name, class}] = true
+		return searched
+	})
 	a.lowerAll(a.unitsOf(classes, func(m *jvmsource.Method) bool { return hasWord(m.Source.String(), name) }))
 
 	for _, found := range a.listeners {
@@ -109,23 +115,25 @@ func mentioning(files []*file, names ...string) []*file {
 	}
 	var found []*file
 	for _, f := range files {
-		if slices.ContainsFunc(words, f.outline.Mentions) && slices.ContainsFunc(names, func(name string) bool { return hasWord(f.text.String(), name) }) {
+		if slices.ContainsFunc(words, f.outline.Mentions) {
 			found = append(found, f)
 		}
 	}
 	return found
 }
 
+// hasWord searches for the word from its first capital, which is much rarer than its first letter.
 func hasWord(code, word string) bool {
 	isPart := func(i int) bool {
 		return i >= 0 && i < len(code) && (code[i]|0x20 >= 'a' && code[i]|0x20 <= 'z' || code[i] >= '0' && code[i] <= '9')
 	}
-	for from := 0; word != ""; {
-		i := strings.Index(code[from:], word)
+	tail := word[max(0, strings.IndexFunc(word, unicode.IsUpper)):]
+	for end := 0; tail != ""; {
+		i := strings.Index(code[end:], tail)
 		if i < 0 {
 			break
 		}
-		if from += i + len(word); !isPart(from) && !isPart(from-len(word)-1) {
+		if end += i + len(tail); strings.HasSuffix(code[:end], word) && !isPart(end) && !isPart(end-len(word)-1) {
 			return true
 		}
 	}

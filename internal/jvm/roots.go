@@ -93,7 +93,7 @@ func (a *analysis) consumers(u *unit, declared annotation) *Workers {
 			return w
 		}
 		name := cmp.Or(declared.text("containerFactory").String(), decapitalize(declared.Name)+"ContainerFactory")
-		if factory := chooseBean(a.beans, injection{qualifier: name}); factory != nil && !w.Core.Present() {
+		if factory := a.beanNamed(name); factory != nil && !w.Core.Present() {
 			r := a.beanRecipe(factory)
 			w.Core = firstPresent(r.property("maxConcurrentConsumers"), r.property("concurrentConsumers"), r.property("concurrency"))
 			if !w.Core.Present() && !r.last("configure").found() { // Boot's settings reach only a factory that its configurer has seen

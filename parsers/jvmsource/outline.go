@@ -1,7 +1,6 @@
 package jvmsource
 
 import (
-	"hash/maphash"
 	"math/bits"
 	"strings"
 
@@ -16,16 +15,21 @@ type Outline struct {
 	words []uint64 // a Bloom filter
 }
 
-var seed = maphash.MakeSeed()
-
 // Word is a name, prepared for Mentions.
 type Word uint64
 
-// WordOf prepares a name.
-func WordOf(name string) Word { return Word(maphash.String(seed, name)) }
+// WordOf prepares a name. The hash has no seed, so that every run reads the same files.
+func WordOf(name string) Word {
+	var hash uint64
+	for i := range len(name) {
+		hash = hash*31 + uint64(name[i])
+	}
+	high, low := bits.Mul64(hash, 0x9E3779B97F4A7C15)
+	return Word(high ^ low)
+}
 
 func (o *Outline) slot(w Word) (*uint64, uint64) {
-	return &o.words[int(w>>32)&(len(o.words)-1)], 1<<(w&63) | 1<<(w>>6&63) | 1<<(w>>12&63)
+	return &o.words[int(w>>32)&(len(o.words)-1)], 1<<(w&63) | 1<<(w>>6&63) | 1<<(w>>12&63) | 1<<(w>>18&63) | 1<<(w>>24&63)
 }
 
 // Mentions reports whether the file's code may hold the name.
@@ -37,7 +41,7 @@ func (o *Outline) Mentions(w Word) bool {
 // Skim outlines a file in one pass, many times faster than parsing it.
 func Skim(text model.Text, kotlin bool) *Outline {
 	s := text.String()
-	o := &Outline{words: make([]uint64, 16<<bits.Len(uint(len(s)>>11)))}
+	o := &Outline{words: make([]uint64, 32<<bits.Len(uint(len(s)>>11)))}
 	l := &lexer{reading: &reading{file: &File{Kotlin: kotlin}}, text: text, s: s}
 	var previous string
 	var header bool

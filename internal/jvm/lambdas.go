@@ -1,0 +1,70 @@
+package jvm
+
+import (
+	"slices"
+
+	"poolcheck/internal/model"
+	"poolcheck/parsers/jvmsource"
+)
+
+// block returns what running an argument does: a lambda, a method reference, a task or a variable that holds one.
+func (l *lowering) block(n *jvmsource.Node) []*op {
+	return l.capture(func() {
+		switch {
+		case n.Kind == jvmsource.Lambda:
+			l.ops = l.readAll(n.Args)
+		case n.Kind == jvmsource.Reference:
+			l.readCall(l.in.typeOf(n.On), n)
+		case n.Kind == jvmsource.Cast && n.On != nil:
+			l.ops = l.block(n.On)
+		case n.Class != nil:
+			l.ops = l.methodsOf(n.Class, func(m *jvmsource.Method) bool { return !m.Constructor })
+		case n.Kind == jvmsource.Name && n.Var != nil:
+			l.run(n.Var, n.Text)
+		case n.Kind == jvmsource.Call && len(n.Args) == 1 && n.Args[0].Kind == jvmsource.Lambda && isFunctionType(n.Name):
+			l.ops = l.block(n.Args[0])
+		case isConstruction(n):
+			if task := l.Class(n.Name, l.in.class); l.Extends(task, "Runnable", "Callable", "Thread", "TimerTask") {
+				l.emit(n.Text, call{targets: l.unitsNamed(task, "run", "call")})
+			}
+		}
+	})
+}
+
+func (l *lowering) unitsNamed(self *jvmsource.Class, names ...string) []*unit {
+	var units []*unit
+	for _, name := range names {
+		for _, method := range l.in.methods(self, &jvmsource.Node{Name: name}) {
+			units = append(units, l.unit(method, self))
+		}
+	}
+	return units
+}
+
+// methodsOf reads methods of an anonymous class as if they were lambdas.
+func (l *lowering) methodsOf(class *jvmsource.Class, wanted func(*jvmsource.Method) bool) []*op {
+	return l.capture(func() {
+		for _, method := range class.Methods {
+			if wanted(method) {
+				l.read(method.Body())
+			}
+		}
+	})
+}
+
+// run emits the run of the lambda that a local or a parameter holds, and reports whether it may hold one.
+func (l *lowering) run(v *jvmsource.Variable, at model.Text) bool {
+	if ops := l.blocks[v]; len(ops) > 0 {
+		l.emit(at, invoke{}, ops...)
+		return true
+	}
+	holdsCode := isFunctionType(v.Type.Simple()) && slices.Contains(l.current.method.Params, v)
+	if holdsCode {
+		l.emit(at, invoke{v})
+	}
+	return holdsCode
+}
+
+func isFunctionType(name string) bool {
+	return endingIn("Runnable", "Callable", "Supplier", "Function", "Consumer", "Callback", "Operator", "Predicate", "Action", "Work", "Executable")(name)
+}

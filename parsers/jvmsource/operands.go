@@ -1,0 +1,161 @@
+package jvmsource
+
+func (p *parser) primary() *Node {
+	switch p.token(0).kind {
+	case numberToken:
+		return p.node(Number)
+	case stringToken:
+		return p.stringLiteral()
+	case wordToken:
+		return p.word()
+	}
+	switch word, kotlin := p.peek(0), p.file.Kotlin; {
+	case word == "(":
+		return p.parenthesized()
+	case word == "{" && kotlin:
+		return p.kotlinLambda()
+	case word == "{":
+		list, elements := &Node{Kind: List}, p.open(p.inside())
+		elements.each(func() { list.add(elements.expression()) })
+		return list
+	case word == "[":
+		list := &Node{Kind: List}
+		p.arguments(list, false)
+		return list
+	case word == "::":
+		return p.reference(nil)
+	case word == "@":
+		if annotations := p.annotations(); len(annotations) > 0 {
+			return annotations[0]
+		}
+	}
+	return nil
+}
+
+func (p *parser) word() *Node {
+	if n := p.control(); n != nil {
+		return n
+	}
+	switch word, kotlin := p.peek(0), p.file.Kotlin; {
+	case word == "else":
+		return nil
+	case word == "new" && !kotlin, word == "object" && kotlin:
+		return p.creation()
+	case p.peek(1) == "->" && !kotlin:
+		return p.javaLambda([]*Variable{{Declaration: p.declared(Declaration{})}})
+	case word == "$$" && p.token(1).kind == stringToken:
+		p.i++
+		return p.stringLiteral()
+	}
+	return p.member(nil)
+}
+
+func (p *parser) creation() *Node {
+	n := p.node(New)
+	class := p.newClass(Declaration{Text: n.Text}, Plain)
+	if p.file.Kotlin {
+		p.kotlinSupers(class)
+	} else {
+		class.Supers = []Type{p.typeName()}
+		p.arguments(n, false)
+	}
+	if n.Type = new(Type); len(class.Supers) > 0 {
+		n.Type = &class.Supers[0]
+	}
+	switch n.Name = n.Type.Simple(); {
+	case n.Name == "Array" && p.at("{"):
+		return p.primary()
+	case p.at("{"):
+		local := p.local
+		p.local, n.Class = true, class
+		p.classBody(class, false)
+		for _, method := range class.Methods { // now, while the locals around it are in scope
+			if method.Source.Present() {
+				method.body = p.body(method)
+			}
+		}
+		p.local = local
+	}
+	return n
+}
+
+func (p *parser) parenthesized() *Node {
+	if !p.file.Kotlin {
+		after := int(p.token(0).closer) + 1 - p.i
+		if p.peek(after) == "->" {
+			return p.javaLambda(p.parameters())
+		}
+		if cast := p.cast(after); cast != nil {
+			return cast
+		}
+	}
+	group := &Node{Kind: List}
+	if p.arguments(group, false); len(group.Args) == 1 {
+		return group.Args[0]
+	}
+	return group
+}
+
+func (p *parser) cast(after int) *Node {
+	if kind := p.token(after).kind; kind == endToken || kind == bracesToken || kind == symbolToken && p.peek(after) != "(" ||
+		p.peek(after) == "instanceof" || !p.isWord(1) {
+		return nil
+	}
+	start := p.i
+	cast := p.node(Cast)
+	if cast.Type = new(p.typeName()); p.i != start+after-1 {
+		p.i = start
+		return nil
+	}
+	p.i++
+	cast.On = p.unary()
+	return cast
+}
+
+func (p *parser) javaLambda(params []*Variable) *Node {
+	defer p.leave(p.enter(params))
+	lambda := p.node(Lambda)
+	if lambda.Params = params; p.at("{") {
+		return lambda.add(p.braces("").Args...)
+	}
+	return lambda.add(p.expression())
+}
+
+func (p *parser) kotlinLambda() *Node {
+	text := p.inside()
+	lambda, body := &Node{Kind: Lambda, Text: text.Slice(0, 0)}, p.open(text)
+	if arrow := body.arrow(); arrow >= 0 {
+		limit := body.limit
+		body.limit = arrow
+		body.each(func() {
+			if param := body.parameter(); param != nil {
+				lambda.Params = append(lambda.Params, param)
+			}
+		})
+		body.i, body.limit = arrow+1, limit
+	} else {
+		lambda.Params = []*Variable{{Declaration: Declaration{Name: "it"}}}
+	}
+	defer p.leave(p.enter(lambda.Params))
+	return lambda.add(body.block("").Args...)
+}
+
+// arrow finds the end of a Kotlin lambda's parameters, or returns -1.
+func (p *parser) arrow() int {
+	for i := 0; i < maxLookahead; i++ {
+		switch p.peek(i) {
+		case "->":
+			return i
+		case "(":
+			i = int(p.token(i).closer)
+		case "val", "var", "fun":
+			return -1
+		case ",", ":", ".", "<", ">", "?", "*":
+		default:
+			if !p.isWord(i) {
+				return -1
+			}
+		}
+	}
+	return -1
+}
