@@ -32,10 +32,10 @@ func main() {
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
 }
 
-// tuneCollector trades a little memory for time: a run is short, and most of what it allocates stays in use.
+// tuneCollector trades a little memory for time, since a run is short. Above 200 only the memory grows.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
+		debug.SetGCPercent(200)
 	}
 }
 

@@ -120,7 +120,10 @@ func difference(old, d capacity.Demand) string {
 		parts = append(parts, peak.String()+" instances in a rollout")
 	}
 	if each := (Change{old.Each.V, d.Each.V}); each.moved() {
-		parts = append(parts, each.String()+" connections each")
+		parts = append(parts, each.String()+" connections")
+		if d.Steady > d.Each.V {
+			parts[len(parts)-1] += " each"
+		}
 	}
 	return strings.Join(parts, ", ")
 }

@@ -14,19 +14,19 @@ func TestExcerptShowsOnlyAKeyAndItsValue(t *testing.T) {
 		"      maximum-pool-size: «30» # password hunter2":         "      maximum-pool-size: 30",
 		"\tproxy_read_timeout «15s»;":                              "    proxy_read_timeout 15s",
 		"  timeout server «30s»":                                   "  timeout server 30s",
-		`  - "POOL_SIZE=«20»"`:                                     `  - "POOL_SIZE=20`,
-		"size: ${POOL:«20»}":                                       "size: ${POOL:20",
+		`  - "POOL_SIZE=«20»"`:                                     `  - "POOL_SIZE=20"`,
+		"size: ${POOL:«20»}":                                       "size: ${POOL:20}",
 		"größe: «20»":                                              "größe: 20",
-		"  «maximum-pool-sise»: 20":                                "  maximum-pool-sise",
-		"hikari: {password: hunter2, maximum-pool-size: «30»}":     "… maximum-pool-size: 30",
+		"  «maximum-pool-sise»: 20":                                "  maximum-pool-sise: …",
+		"hikari: {password: hunter2, maximum-pool-size: «30»}":     "… maximum-pool-size: 30}",
 		"url: jdbc:postgresql://db/a?password=hunter2&timeout=«5»": "… timeout=5",
-		`<Resource password="hunter2" maxTotal="«8»"/>`:            `… maxTotal="8`,
-		"command: --password hunter2 «max_connections»=5":          "… max_connections",
-		"url: «jdbc:postgresql://db/a?password=hunter2»":           "url",
+		`<Resource password="hunter2" maxTotal="«8»"/>`:            `… maxTotal="8"`,
+		"command: --password hunter2 «max_connections»=5":          "… max_connections=…",
+		"url: «jdbc:postgresql://db/a?password=hunter2»":           "url: …",
 		"url: mysql://root:hunter2@«db»/a":                         "… db",
-		"password: «hunter2»":                                      "password",
-		"  |hikari: {password: hunter2}":                           "  hikari",
-		"spring.datasource.password=|hunter2":                      "spring.datasource.password",
+		"password: «hunter2»":                                      "password: …",
+		"  |hikari: {password: hunter2}":                           "  hikari: …",
+		"spring.datasource.password=|hunter2":                      "spring.datasource.password=…",
 		"|root:hunter2@db":                                         "",
 		"  |aHVudGVyMg==":                                          "",
 		"|hunter2":                                                 "",
@@ -34,8 +34,16 @@ func TestExcerptShowsOnlyAKeyAndItsValue(t *testing.T) {
 		before, rest, _ := strings.Cut(strings.Replace(marked, "|", "«»", 1), "«")
 		span, after, _ := strings.Cut(rest, "»")
 		at := model.Pos{Column: utf8.RuneCountInString(before) + 1, Width: utf8.RuneCountInString(span)}
-		if got := cut(before+span+after, at); got.lead+got.value != want {
-			t.Errorf("%s gave %q, want %q", marked, got.lead+got.value, want)
+		if got := cut(before+span+after, at); got.lead+got.value+got.tail != want {
+			t.Errorf("%s gave %q, want %q", marked, got.lead+got.value+got.tail, want)
+		}
+	}
+}
+
+func TestExcerptOfCodeStopsAtLiterals(t *testing.T) {
+	for lead, want := range map[string]string{"  var a = client.": "  var a = client.", "  @": "  @", `  login("hunter2").`: "… "} {
+		if got := cut(lead+"call()", model.Pos{File: "A.java", Column: len(lead) + 1, Width: 4}); got != (excerpt{lead: want, value: "call"}) {
+			t.Errorf("%s gave %+v", lead, got)
 		}
 	}
 }

@@ -79,7 +79,7 @@ func (t *terminal) excerpt(e excerpt, line int, tone style) {
 	gutter := t.paint(frame, strings.Repeat(" ", len(number))+" |")
 	carets := strings.Repeat("^", max(widths.StringWidth(Inert(e.value)), 1))
 	t.linef("%s", gutter)
-	t.linef("%s %s", t.paint(frame, number+" |"), t.paint(plain, e.lead+e.value))
+	t.linef("%s %s", t.paint(frame, number+" |"), t.paint(plain, e.lead+e.value+e.tail))
 	t.linef("%s %s%s", gutter, strings.Repeat(" ", widths.StringWidth(Inert(e.lead))), t.paint(tone, carets))
 }
 
