@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"poolcheck/internal/model"
@@ -23,6 +24,17 @@ func ImageOf(w *model.Workload) Image {
 	}
 	repository, tag := image.Name(ref.String())
 	return Image{repository, path.Base(repository), tag}
+}
+
+// Values returns the word after each use of any of the options.
+func Values(words []model.Text, options ...string) []model.Text {
+	var values []model.Text
+	for i := 1; i < len(words); i++ {
+		if slices.Contains(options, words[i-1].String()) {
+			values = append(values, words[i])
+		}
+	}
+	return values
 }
 
 // Address reads the host and port of "host", "host:port" or a URL. port holds where it names none.

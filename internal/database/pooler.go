@@ -70,11 +70,9 @@ func PoolerFromWorkload(tree *source.Tree, w *model.Workload) *model.Pooler {
 
 func (b *bouncer) mainFile(w *model.Workload, family bouncerImage) string {
 	var names []string
-	for _, command := range daemon.Commands(b.Container, w) {
-		for _, word := range command.Words {
-			if path.Ext(word.String()) == ".ini" {
-				names = append(names, daemon.Resolve("/"+w.WorkDir, word.String()))
-			}
+	for _, word := range slices.Concat(w.Entrypoint, w.Command) {
+		if path.Ext(word.String()) == ".ini" {
+			names = append(names, daemon.Resolve("/"+w.WorkDir, word.String()))
 		}
 	}
 	for _, name := range append(names, family.inis...) {
@@ -103,7 +101,8 @@ func (b *bouncer) setVariables(w *model.Workload, family bouncerImage) {
 	}
 	for _, variable := range w.Env {
 		for _, prefix := range prefixes {
-			if key, found := strings.CutPrefix(variable.Name.String(), prefix); found && variable.Value.Len() > 0 {
+			key, found := strings.CutPrefix(variable.Name.String(), prefix)
+			if _, exists := pgBouncerSystem.Key(strings.ToLower(key), b.version); found && exists && variable.Value.Len() > 0 {
 				b.settings.Set(strings.ToLower(key), variable.Value)
 			}
 		}

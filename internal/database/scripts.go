@@ -10,6 +10,7 @@ import (
 	"poolcheck/internal/daemon"
 	"poolcheck/internal/model"
 	"poolcheck/internal/source"
+	"poolcheck/parsers/shell"
 	"poolcheck/parsers/sql"
 )
 
@@ -35,18 +36,46 @@ func (c *container) runInitScripts(options model.Variables) {
 }
 
 func (c *container) runShell(script model.Text) {
-	for _, command := range daemon.Script(script, c.w.Env, nil) {
+	commands, err := shell.Shell{Env: c.w.Env.Get, Hidden: true}.Trace(script)
+	if err != nil {
+		c.unfollowed.WriteString(script.String())
+	}
+	for _, command := range commands {
 		if !slices.Contains(c.clients, command.Program()) {
-			c.note(command)
+			fmt.Fprintln(&c.unfollowed, shell.Join(command.Words), command.Input, command.InputFile, command.OutputFile)
 			continue
 		}
-		for _, statements := range slices.Concat(command.Values("-c"), command.Values("--command"), command.Values("-e"), []model.Text{command.Here}) {
+		for _, statements := range append(daemon.Values(command.Words, "-c", "--command", "-e", "--execute"), command.Input) {
 			c.applyAll(sql.Changes(statements, c.engine), true)
 		}
-		for _, file := range append(command.Values("-f"), model.Literal(command.Input)) {
-			c.applyAll(c.changesIn(file.String()), true)
+		for _, file := range append(daemon.Values(command.Words, "-f", "--file"), model.Literal(command.InputFile)) {
+			c.applyAll(c.changesIn(command.Path(file.String())), true)
 		}
 	}
+}
+
+// setUp returns, in lower case, the shell commands that run before the server.
+func (c *container) setUp() string {
+	var commands strings.Builder
+	commands.WriteString(c.unfollowed.String())
+	for _, mount := range c.w.Mounts {
+		if path.Ext(mount.Target) == ".sh" && path.Dir(mount.Target) != initFolder {
+			script, _ := c.Read(mount.Target) // one that cannot be read adds nothing
+			commands.WriteString(script.String())
+		}
+	}
+	if c.w.Build != nil {
+		dockerfile, _ := c.tree.Read(c.w.Build.Dockerfile) // whoever merged it has reported a failure
+		running := false
+		for line := range strings.Lines(dockerfile.String()) {
+			line = strings.TrimSpace(line)
+			if running = running || strings.HasPrefix(strings.ToUpper(line), "RUN "); running {
+				commands.WriteString(line + "\n")
+			}
+			running = running && strings.HasSuffix(line, `\`)
+		}
+	}
+	return strings.ToLower(commands.String())
 }
 
 func (c *container) applyAll(changes []sql.Change, restartFollows bool) {

@@ -19,7 +19,7 @@ var limitVariables = []string{
 // reportUnread reports the files and variables that are meant for the server but never reach it.
 // Where a script may pass them on, nothing is reported and the limit is unknown instead.
 func (c *container) reportUnread() {
-	scripts := c.scripts.String()
+	scripts := c.setUp()
 	if daemon.ContainsAny(scripts, "max_connections", "max-connections") && !c.settings.Stated("max_connections") {
 		c.hide(c.at, "a script sets max_connections")
 	}

@@ -18,8 +18,8 @@ type container struct {
 	packaging packaging
 	tree      *source.Tree
 	w         *model.Workload
-	// scripts holds, in lower case, the commands that run before the server and may set it up in ways that we do not follow.
-	scripts strings.Builder
+	// unfollowed holds the commands of init scripts that may set the server up in ways that we do not follow.
+	unfollowed strings.Builder
 }
 
 // FromWorkload returns the database server that a workload runs, or nil.
@@ -47,60 +47,36 @@ func FromWorkload(tree *source.Tree, w *model.Workload) *model.Database {
 	for _, option := range options {
 		c.set(option.Name.String(), option.Value)
 	}
-	c.noteDockerfile()
 	c.reportUnread()
 	db := c.database(w.Name)
 	db.Cores = w.Cores
 	return db
 }
 
+// stockScripts are the entrypoints that the images bring; they start the server unless told otherwise.
+var stockScripts = []string{"docker-entrypoint.sh", "entrypoint.sh", "run.sh", "container-entrypoint", "init"}
+
 // arguments returns those of the server, and whether the workload starts one at all.
 func (c *container) arguments() (args []model.Text, serves bool) {
-	commands := daemon.Commands(c.Container, c.w)
-	serves = len(commands) == 0
-	for i, command := range commands {
-		words, program := command.Words, command.Program()
-		stock := !command.Script.Present() && (strings.Contains(program, "entrypoint") || program == "run.sh")
-		if stock {
-			words = words[1:]
-		}
-		switch {
-		case len(words) > 0 && slices.Contains(c.programs, path.Base(words[0].String())):
-			args, serves = words[1:], true
-		case stock || i == 0 && command.IsOptions():
-			args, serves = words, serves || len(words) == 0 || strings.HasPrefix(words[0].String(), "-") || path.Base(words[0].String()) == "run.sh"
-			if !slices.Contains([]string{"docker-entrypoint.sh", "entrypoint.sh", "run.sh"}, program) && stock {
-				c.settings.Doubt("its entrypoint is not in the repository")
-				c.packaging.custom = true
+	words := slices.Concat(c.w.Entrypoint, c.w.Command)
+	for ; len(words) > 0; words = words[1:] {
+		switch program := path.Base(words[0].String()); {
+		case slices.Contains(c.programs, program):
+			return words[1:], true
+		case strings.HasPrefix(words[0].String(), "-"):
+			return words, true
+		case slices.Contains(stockScripts, program):
+		case daemon.ContainsAny(program, "entrypoint", "pg_ctl", "patroni", "supervisord", model.Hole):
+			c.packaging = c.packaging.customised()
+			c.settings.Doubt("a program that is not in the repository starts it")
+			if !strings.Contains(program, "entrypoint") {
+				return nil, true
 			}
-		case program == "pg_ctl" || program == "pg_ctlcluster" || program == "patroni":
-			serves = true
-			c.settings.Doubt(program + " starts it")
-			c.packaging.custom = true
 		default:
-			c.note(command)
+			return nil, false
 		}
 	}
-	return args, serves
-}
-
-func (c *container) note(command daemon.Command) {
-	c.scripts.WriteString(strings.ToLower(shell.Join(command.Words).String() + " " + command.Input + " " + command.Output + " " + command.Here.String() + "\n"))
-}
-
-func (c *container) noteDockerfile() {
-	if c.w.Build == nil {
-		return
-	}
-	text, _ := c.tree.Read(c.w.Build.Dockerfile) // whoever merged the Dockerfile has reported a failure
-	running := false
-	for line := range strings.Lines(strings.ToLower(text.String())) {
-		line = strings.TrimSpace(line)
-		if running = running || strings.HasPrefix(line, "run "); running {
-			c.scripts.WriteString(line + "\n")
-		}
-		running = running && strings.HasSuffix(line, `\`)
-	}
+	return nil, true
 }
 
 func (p packaging) extraFlags(env model.Variables) []model.Text {

@@ -33,6 +33,7 @@ var httpdProduct = product{
 	syntax: daemon.Syntax[directive.Block]{Name: "httpd", Parse: httpd.Parse},
 	images: []string{"httpd", "apache"},
 	flag:   "-f",
+	mark:   "Module",
 	mains: []string{
 		"/usr/local/apache2/conf/httpd.conf", "/etc/httpd/conf/httpd.conf", "/etc/apache2/apache2.conf", "/etc/apache2/httpd.conf",
 		"/opt/bitnami/apache/conf/httpd.conf",
@@ -88,6 +89,7 @@ type httpdHost struct {
 
 func httpdRoutes(r *reader, config directive.Block) []*model.Route {
 	w := &httpdWalk{reader: r}
+	w.env = slices.Clip(w.env) // Define adds to it, and the workload keeps its own
 	config = w.flatten(nil, config)
 	stock := r.settings()
 	if fragment := !config.Has("LoadModule") && !config.Has("Timeout"); fragment && daemon.ContainsAny(r.root, "/etc/apache2/sites-", "/etc/apache2/conf-") {
@@ -111,7 +113,7 @@ func (w *httpdWalk) flatten(flat, block directive.Block) directive.Block {
 				flat = w.flatten(flat, d.Block)
 			}
 		case d.Is("Define") && d.Arg(1).Present():
-			w.env = append(slices.Clip(w.env), model.Variable{Name: d.Arg(0), Value: d.Arg(1)})
+			w.env = append(w.env, model.Variable{Name: d.Arg(0), Value: d.Arg(1)})
 		default:
 			filled := &directive.Directive{Name: d.Name, Block: w.flatten(nil, d.Block)}
 			for _, arg := range d.Args {

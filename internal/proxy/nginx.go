@@ -38,6 +38,7 @@ var nginxProduct = product{
 	syntax: daemon.Syntax[directive.Block]{Name: "nginx", Parse: nginx.Parse},
 	images: []string{"nginx", "openresty"},
 	flag:   "-c",
+	mark:   "http",
 	mains: []string{
 		"/etc/nginx/nginx.conf", "/usr/local/openresty/nginx/conf/nginx.conf", "/usr/local/nginx/conf/nginx.conf",
 		"/opt/bitnami/nginx/conf/nginx.conf",
@@ -70,7 +71,7 @@ func recognisesNginx(contents string) (recognised, passes bool) {
 		strings.Contains(contents, "include") && (opens(contents, "http") || opens(contents, "server")), passes
 }
 
-// renderTemplates runs envsubst as the official image does, and as the workload's own commands do.
+// renderTemplates runs envsubst as the official image does at its start.
 func renderTemplates(files source.Container, w *model.Workload) []model.Mount {
 	setting := func(name, fallback string) string {
 		if value := w.Env.Get("NGINX_ENVSUBST_" + name); value.Known() {
@@ -79,23 +80,18 @@ func renderTemplates(files source.Container, w *model.Workload) []model.Mount {
 		return fallback
 	}
 	var mounts []model.Mount
-	render := func(template, target string) {
-		mount, _ := files.Find(template)
-		if text, _ := files.Read(template); text.Present() { // one that cannot be read gives no file
-			mount.Target, mount.Contents = target, envsubst(text, w.Env)
-			mounts = append(mounts, mount)
-		}
-	}
 	dir := path.Clean(setting("TEMPLATE_DIR", "/etc/nginx/templates"))
 	for _, template := range files.Under(dir) {
-		if name, is := strings.CutSuffix(template, setting("TEMPLATE_SUFFIX", ".template")); is {
-			render(template, path.Join(setting("OUTPUT_DIR", "/etc/nginx/conf.d"), strings.TrimPrefix(name, dir)))
+		name, isTemplate := strings.CutSuffix(template, setting("TEMPLATE_SUFFIX", ".template"))
+		if !isTemplate {
+			continue
 		}
-	}
-	for _, command := range daemon.Commands(files, w) {
-		if command.Program() == "envsubst" && command.Input != "" && command.Output != "" {
-			render(daemon.Resolve(w.WorkDir, command.Input), daemon.Resolve(w.WorkDir, command.Output))
+		mount, _ := files.Find(template)
+		if text, err := files.Read(template); err == nil { // otherwise loading the mount reports the failure
+			mount.Contents = envsubst(text, w.Env)
 		}
+		mount.Target = path.Join(setting("OUTPUT_DIR", "/etc/nginx/conf.d"), strings.TrimPrefix(name, dir))
+		mounts = append(mounts, mount)
 	}
 	return mounts
 }

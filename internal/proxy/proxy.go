@@ -10,6 +10,7 @@ import (
 	"poolcheck/internal/model"
 	"poolcheck/internal/source"
 	"poolcheck/parsers/directive"
+	"poolcheck/parsers/shell"
 )
 
 // product is one proxy program. To add one, write its reader and give it a row in products.
@@ -18,6 +19,7 @@ type product struct {
 	syntax daemon.Syntax[directive.Block]
 	images []string // words in the names of its images
 	flag   string   // the option that names its main file
+	mark   string   // a word in every whole main file; one without it is only what a script appended to the stock one
 
 	mains     []string // where a container holds its main file
 	fragments []string // what a stock main file includes
@@ -92,12 +94,15 @@ func (p *product) rootsOf(files source.Container, w *model.Workload) []string {
 	if named := p.namedFiles(files, w); len(named) > 0 {
 		return named
 	}
+	var roots []string
 	for _, main := range p.mains {
-		if _, found := files.Find(main); found {
+		text, err := files.Read(main)
+		if err != nil || text.Present() && strings.Contains(text.String(), p.mark) {
 			return []string{main}
+		} else if text.Present() {
+			roots = append(roots, main)
 		}
 	}
-	var roots []string
 	for _, pattern := range p.fragments {
 		if !strings.Contains(pattern, "sites-available") || len(files.Glob(strings.Replace(pattern, "available", "enabled", 1))) == 0 {
 			roots = append(roots, files.Glob(pattern)...)
@@ -106,22 +111,19 @@ func (p *product) rootsOf(files source.Container, w *model.Workload) []string {
 	return roots
 }
 
+// namedFiles returns the files, or the folder's files, that the product's command names.
 func (p *product) namedFiles(files source.Container, w *model.Workload) []string {
-	var named []string
-	for _, command := range daemon.Commands(files, w) {
-		program := command.Program()
-		if command.IsOptions() {
-			program = daemon.ImageOf(w).Name
-		}
-		if !daemon.ContainsAny(program, p.images...) {
-			continue
-		}
-		for _, name := range command.Values(p.flag) {
-			if _, found := files.Find(name.String()); found {
-				named = append(named, name.String())
-			}
-			named = append(named, files.Glob(path.Join(name.String(), "*.cfg"))...)
-		}
+	words := slices.Concat(w.Entrypoint, w.Command)
+	if !daemon.ContainsAny(shell.Join(words).String()+daemon.ImageOf(w).Name, p.images...) {
+		return nil
 	}
-	return slices.Compact(named)
+	var named []string
+	for _, written := range daemon.Values(words, p.flag) {
+		name := daemon.Resolve("/"+w.WorkDir, written.String())
+		if _, found := files.Find(name); found {
+			named = append(named, name)
+		}
+		named = append(named, files.Glob(path.Join(name, "*.cfg"))...)
+	}
+	return named
 }
