@@ -53,15 +53,13 @@ func splitCommas(text model.Text) []model.Text {
 // Children returns the names directly below prefix as they are written, strongest source first.
 // Maps merge over all sources. Of a list, which one source gives whole, the names are "0", "1" and
 // so on. A child's own keys are found under prefix + "." + name.
-func (e *Environment) Children(prefix string) []string { return children(e.layers, prefix) }
-
-func children(layers []*layer, prefix string) []string {
+func (e *Environment) Children(prefix string) []string {
 	var names []string
 	seen := map[string]bool{}
-	for _, l := range layers {
-		l.below(prefix, func(_ *Property, path []string) {
-			if form := Uniform(path[0]); !seen[form] {
-				seen[form], names = true, append(names, path[0])
+	for _, l := range e.layers {
+		l.below(prefix, func(_ *Property, path []segment) {
+			if form := Uniform(path[0].name); !seen[form] {
+				seen[form], names = true, append(names, path[0].name)
 			}
 		})
 		if seen["0"] {
@@ -77,10 +75,10 @@ func (e *Environment) Map(prefix string) model.Variables {
 	var entries model.Variables
 	seen := map[string]bool{}
 	for _, l := range e.layers {
-		l.below(prefix, func(property *Property, path []string) {
-			if name := strings.Join(path, "."); !seen[name] {
+		l.below(prefix, func(property *Property, path []segment) {
+			if name := joinSegments(path); !seen[name] {
 				seen[name] = true
-				entries = append(entries, model.Variable{Name: property.key.As(name), Value: e.value(e.strongest(property, prefix+"."+name))})
+				entries = append(entries, model.Variable{Name: property.key.As(name), Value: e.value(e.strongest(property))})
 			}
 		})
 	}
@@ -88,33 +86,44 @@ func (e *Environment) Map(prefix string) model.Variables {
 	return entries
 }
 
-// strongest returns the property that wins over p, which is written as key, or else p.
-func (e *Environment) strongest(p *Property, key string) *Property {
+// strongest returns the property that wins over p, or else p.
+func (e *Environment) strongest(p *Property) *Property {
+	written := joinSegments(p.path(0))
+	key, variable := dashed(written), strings.ReplaceAll(strings.ReplaceAll(written, ".", "_"), "-", "_")
 	for _, l := range e.layers {
 		if property := l.find(key, p.form); property != nil {
 			return property
+		} else if l.source == Variable && l.byName[variable] != nil {
+			return l.byName[variable]
 		}
 	}
 	return p
 }
 
-// below visits the properties under prefix with the rest of their names. Variables give lower case.
-func (l *layer) below(prefix string, visit func(property *Property, path []string)) {
+// below visits the properties under prefix with the rest of their names.
+func (l *layer) below(prefix string, visit func(property *Property, path []segment)) {
 	if len(l.properties) == 0 {
 		return
 	}
 	form := Uniform(prefix)
-	depth := strings.Count(form, ".") + 1
 	for _, property := range l.properties {
 		if !below(property.form, form) {
 			continue
 		}
-		name, separator := property.Name, separatorOf(l.source)
-		if separator == '_' {
-			name = strings.ToLower(name)
-		}
-		if path := segments(name, separator); len(path) > depth {
-			visit(property, path[depth:])
+		if path := property.path(strings.Count(form, ".") + 1); len(path) > 0 {
+			visit(property, path)
 		}
 	}
+}
+
+// FirstBelow returns the strongest property whose name lies under prefix, or nil. Boot's binder
+// calls the getter for a prefix that has one.
+func (e *Environment) FirstBelow(prefix string) *Property {
+	form := Uniform(prefix)
+	for property := range e.Properties() {
+		if below(property.form, form) {
+			return property
+		}
+	}
+	return nil
 }

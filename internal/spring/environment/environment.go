@@ -36,6 +36,7 @@ type Environment struct {
 	accepted []string // the active or else the default profiles; nil until they are known
 	files    files
 	read     map[string]bool // see Reads
+	literal  bool            // see Of
 	sealed   bool            // every environment variable is known
 }
 
@@ -61,9 +62,9 @@ func Load(tree *source.Tree, module *model.Module, launch Launch) *Environment {
 }
 
 // Of returns an environment of just these properties, so that values from elsewhere, such as
-// a setter's argument, are converted as Boot's are.
+// a setter's argument, are converted as Boot's are. Their placeholders must be resolved already.
 func Of(properties model.Variables) *Environment {
-	return &Environment{layers: []*layer{newLayer(Code, properties)}, files: files{module: &model.Module{}}, read: map[string]bool{}}
+	return &Environment{layers: []*layer{newLayer(Code, properties)}, files: files{module: &model.Module{}}, read: map[string]bool{}, literal: true}
 }
 
 // Get returns the value of a key in canonical form, such as "server.tomcat.max-connections", with

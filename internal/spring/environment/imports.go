@@ -68,7 +68,7 @@ func (l *loader) process(n *node, p phase, depth int) {
 		l.bindCondition(child)
 	}
 	for _, child := range imported {
-		l.bindImports(child)
+		child.imports = parseLocations(l.list([]*layer{child.layer}, importKey), child.resource.folder)
 		l.process(child, p, depth+1)
 	}
 }

@@ -131,15 +131,19 @@ func (e *Environment) jsonLayers(layers []*layer) []*layer {
 	return nil
 }
 
+// parseJSON follows Jackson, which from Boot 4 on refuses text after the object.
 func (e *Environment) parseJSON(property *Property) []*layer {
-	text := property.Value.TrimSpace()
-	layers, err := parseYAML(text, flattener{source: JSON, skipsNull: !e.files.module.Boot.V.AtLeast(4, 0)})
-	var object map[string]json.RawMessage
-	switch {
-	case text.Known() && json.NewDecoder(strings.NewReader(text.String())).Decode(&object) != nil:
-		e.fail(model.Faultf(property.At(), "%s is not a JSON object", property.Name))
-		return nil
-	case err != nil || len(layers) == 0 && !text.Known():
+	text, isBoot4 := property.Value.TrimSpace(), e.files.module.Boot.V.AtLeast(4, 0)
+	if text.Known() {
+		decoder := json.NewDecoder(strings.NewReader(text.String()))
+		if decoder.Decode(&struct{}{}) != nil || isBoot4 && int(decoder.InputOffset()) < text.Len() {
+			e.fail(model.Faultf(property.At(), "%s is not one JSON object, which stops start-up", property.Name))
+			return nil
+		}
+		text = text.Slice(0, int(decoder.InputOffset()))
+	}
+	layers, err := parseYAML(text, flattener{source: JSON, skipsNull: !isBoot4})
+	if err != nil || len(layers) == 0 && !text.Known() {
 		e.hide(Hidden{At: property.At(), Reason: "the settings in " + property.Name + " could not be read"})
 	}
 	return layers

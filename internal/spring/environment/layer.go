@@ -42,6 +42,23 @@ func (p *Property) At() model.Pos { return p.key.Pos() }
 // Uniform returns the name in the form that the function Uniform gives a key.
 func (p *Property) Uniform() string { return p.form }
 
+// path returns the parts of the name after the first few. Those of a variable are in lower case.
+func (p *Property) path(skipped int) []segment {
+	var parts []segment
+	name, separator := p.Name, separatorOf(p.Source, p.Name)
+	if separator == '_' {
+		name = strings.ToLower(name)
+	}
+	for name != "" {
+		var part segment
+		if part.name, part.isIndex, name = cutSegment(name, separator); part.name != "" {
+			part.isIndex = (part.isIndex || separator == '_') && isNumber(part.name)
+			parts = append(parts, part)
+		}
+	}
+	return parts[min(skipped, len(parts)):]
+}
+
 // layer is one of Spring's property sources.
 type layer struct {
 	source     Source
@@ -55,13 +72,13 @@ func newLayer(source Source, definitions model.Variables) *layer {
 	properties := make([]Property, len(definitions))
 	for i, definition := range definitions {
 		name := definition.Name.String()
-		properties[i] = Property{Name: name, Value: definition.Value, block: block{key: definition.Name, form: uniform(name, separatorOf(source))}}
+		properties[i] = Property{Name: name, Value: definition.Value, block: block{key: definition.Name, form: uniform(name, separatorOf(source, name))}}
 	}
 	return layerOf(source, properties)
 }
 
-func separatorOf(source Source) byte {
-	if source == Variable {
+func separatorOf(source Source, name string) byte {
+	if source == Variable && !strings.Contains(name, ".") {
 		return '_'
 	}
 	return '.'

@@ -62,13 +62,14 @@ func (l *loader) startingPoints() []*node {
 	}
 	var nodes []*node
 	start := func(locations []model.Text, names []string) {
-		for _, written := range slices.Backward(locations) {
-			if written.Len() > 0 {
-				nodes = append(nodes, &node{imports: []location{parseLocation(written, "")}, names: names})
-			}
+		for _, loc := range slices.Backward(parseLocations(locations, "")) {
+			nodes = append(nodes, &node{imports: []location{loc}, names: names})
 		}
 	}
-	start(slices.Concat(locations, given("spring.config.additional-location"), given(importKey)), names)
+	if imports := parseLocations(given(importKey), ""); imports != nil {
+		nodes = append(nodes, &node{imports: imports, names: names})
+	}
+	start(slices.Concat(locations, given("spring.config.additional-location")), names)
 	if l.usesBootstrap() {
 		start(standard, []string{"bootstrap"})
 	}

@@ -23,7 +23,17 @@ type location struct {
 	parts    []string // a group, whose profile files beat all its plain files
 }
 
-// parseLocation reads a location. A path without a scheme starts from folder.
+// parseLocations reads the items of a list. A path without a scheme starts from folder.
+func parseLocations(items []model.Text, folder string) []location {
+	var locations []location
+	for _, written := range items {
+		if written.Len() > 0 {
+			locations = append(locations, parseLocation(written, folder))
+		}
+	}
+	return locations
+}
+
 func parseLocation(written model.Text, folder string) location {
 	loc := location{written: written, optional: strings.HasPrefix(written.String(), optionalPrefix)}
 	for part := range strings.SplitSeq(written.String(), ";") {
@@ -59,11 +69,17 @@ func (loc location) misplacesWildcard() bool {
 
 // pattern is the files that one part of a location stands for, without their profile and extension.
 type pattern struct {
-	folder     string // as written
-	dir, stem  string
-	suffixes   []string // as they end the file's name, weakest first
-	format     string   // the extension that a hint such as "[.yaml]" gives
-	candidates []string // the names in dir that start with stem
+	folder   string // as written
+	stem     string
+	suffixes []string // as they end the file's name, weakest first
+	format   string   // the extension that a hint such as "[.yaml]" gives
+	listings []listing
+}
+
+// listing is the names in a folder that start with a pattern's stem.
+type listing struct {
+	dir   string
+	names []string
 }
 
 // patterns takes a location apart. names are the base names to look for in a folder.
@@ -71,34 +87,30 @@ func (f files) patterns(loc location, names []string) (patterns []pattern) {
 	for _, part := range loc.parts {
 		cut := max(strings.LastIndexByte(part, '/'), strings.IndexByte(part, ':')) + 1
 		folder, base := part[:cut], part[cut:]
-		for _, dir := range f.expand(f.clean(folder)) {
-			if base != "" {
-				patterns = append(patterns, filePattern(folder, dir, base))
-				continue
-			}
+		if stem, hint, found := strings.Cut(base, "["); found {
+			patterns = append(patterns, pattern{folder: folder, stem: stem, suffixes: []string{""}, format: formatOf(hint)})
+		} else if extension := path.Ext(base); base != "" {
+			patterns = append(patterns, pattern{folder: folder, stem: strings.TrimSuffix(base, extension), suffixes: []string{extension}})
+		} else {
 			for _, name := range names {
-				patterns = append(patterns, pattern{folder: folder, dir: dir, stem: name, suffixes: extensions})
+				patterns = append(patterns, pattern{folder: folder, stem: name, suffixes: extensions})
 			}
 		}
 	}
 	for i, p := range patterns {
-		patterns[i].candidates = f.list(p.dir, p.stem)
+		for _, dir := range f.expand(f.clean(p.folder)) {
+			if names := f.list(dir, p.stem); len(names) > 0 {
+				patterns[i].listings = append(patterns[i].listings, listing{dir, names})
+			}
+		}
 	}
 	return patterns
-}
-
-func filePattern(folder, dir, base string) pattern {
-	if stem, hint, found := strings.Cut(base, "["); found {
-		return pattern{folder: folder, dir: dir, stem: stem, suffixes: []string{""}, format: formatOf(strings.TrimSuffix(hint, "]"))}
-	}
-	extension := path.Ext(base)
-	return pattern{folder: folder, dir: dir, stem: strings.TrimSuffix(base, extension), suffixes: []string{extension}}
 }
 
 // lacksFile reports whether a file that a location names in full is not there.
 func lacksFile(patterns []pattern) bool {
 	return slices.ContainsFunc(patterns, func(p pattern) bool {
-		return len(p.suffixes) == 1 && !strings.Contains(p.folder, "*") && !slices.Contains(p.candidates, p.stem+p.suffixes[0])
+		return len(p.suffixes) == 1 && !slices.ContainsFunc(p.listings, func(l listing) bool { return slices.Contains(l.names, p.stem+p.suffixes[0]) })
 	})
 }
 
@@ -133,7 +145,7 @@ func (f files) resources(patterns []pattern, profiles []string) []resource {
 	var found []resource
 	for _, profile := range slices.Concat([]string{""}, profiles) {
 		for _, p := range patterns {
-			if len(p.candidates) > 0 {
+			if len(p.listings) > 0 {
 				found = append(found, f.variants(p, profile)...)
 			}
 		}
@@ -148,13 +160,16 @@ func (f files) variants(p pattern, profile string) []resource {
 		stem += "-" + profile
 	}
 	for _, suffix := range p.suffixes {
-		if !slices.Contains(p.candidates, stem+suffix) {
-			continue
-		}
-		r, exists := f.open(f.clean(p.dir + "/" + stem + suffix))
-		r.folder, r.profile, r.extension = p.folder, profile, p.format+strings.ToLower(suffix)
-		if exists && slices.Contains(extensions, r.extension) {
-			found = append(found, r)
+		extension := p.format + strings.ToLower(suffix)
+		for _, l := range p.listings {
+			if !slices.Contains(l.names, stem+suffix) || !slices.Contains(extensions, extension) {
+				continue
+			}
+			if r, exists := f.open(f.clean(l.dir + "/" + stem + suffix)); exists {
+				// Boot cuts the folder off at a slash, so "classpath:a.yml" leaves none, and no scheme.
+				r.folder, r.profile, r.extension = p.folder[:strings.LastIndexByte(p.folder, '/')+1], profile, extension
+				found = append(found, r)
+			}
 		}
 	}
 	return found

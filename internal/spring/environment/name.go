@@ -45,17 +45,22 @@ func cutSegment(name string, separator byte) (segment string, indexed bool, rest
 	return name, false, ""
 }
 
-// segments returns the parts of a name as they are written.
-func segments(name string, separator byte) []string {
-	var parts []string
-	for name != "" {
-		var segment string
-		if segment, _, name = cutSegment(name, separator); segment != "" {
-			parts = append(parts, segment)
-		}
-	}
-	return parts
+// segment is a part of a name as it is written.
+type segment struct {
+	name    string
+	isIndex bool // of a list
 }
+
+func joinSegments(path []segment) string {
+	names := make([]string, len(path))
+	for i, part := range path {
+		names[i] = part.name
+	}
+	return strings.Join(names, ".")
+}
+
+// dashed returns the key that Boot makes of a name which it found, and did not ask for.
+func dashed(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
 // below reports whether the uniform name lies under the uniform prefix.
 func below(form, prefix string) bool {
@@ -96,6 +101,8 @@ func VariableNames(key string) (joined, split string) {
 	}
 	return string(first), string(second)
 }
+
+func isNumber(s string) bool { return strings.Trim(s, "0123456789") == "" }
 
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }

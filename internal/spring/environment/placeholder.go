@@ -36,7 +36,7 @@ func (e *Environment) lookUp(name string) *Property {
 
 // expand resolves text, which is the value of owner unless that is nil.
 func (e *Environment) expand(text model.Text, owner *Property, lookUp func(name string) *Property) model.Text {
-	if !strings.Contains(text.String(), "${") {
+	if e.literal || !strings.Contains(text.String(), "${") {
 		return text
 	}
 	x := expansion{env: e, lookUp: lookUp, open: []*Property{owner}}

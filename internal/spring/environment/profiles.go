@@ -25,12 +25,16 @@ func (l *loader) chooseProfiles() {
 		included = append(included, l.profileNames(layers[i:i+1], includeKey)...)
 	}
 	groups := map[string][]string{}
-	for _, name := range children(slices.DeleteFunc(slices.Clone(layers), (*layer).isPlain), groupKey) {
-		groups[name] = l.profileNames(layers, groupKey+"."+name)
+	for _, layer := range layers {
+		for _, name := range layer.groupNames() {
+			if _, known := groups[name]; !known {
+				groups[name] = l.profileNames(layers, groupKey+"."+dashed(name))
+			}
+		}
 	}
 	defaults := []string{"default"}
-	if slices.ContainsFunc(layers, func(layer *layer) bool { return layer.defines(defaultKey) != nil }) {
-		defaults = l.profileNames(layers, defaultKey)
+	if given := l.profileNames(layers, defaultKey); slices.ContainsFunc(layers, func(layer *layer) bool { return layer.defines(defaultKey) != nil }) {
+		defaults = given
 	}
 	l.env.Profiles = expandGroups(append(included, l.profileNames(layers, activeKey)...), groups)
 	if l.env.accepted = l.env.Profiles; len(l.env.accepted) == 0 {

@@ -40,7 +40,7 @@ func plainScalar(text model.Text) (model.Text, scalarType) {
 		return text, stringScalar
 	}
 	switch {
-	case strings.Trim(s, "0123456789") == "" && (s[0] != '0' || s == "0"):
+	case isNumber(s) && (s[0] != '0' || s == "0"):
 		return text, integerScalar
 	case strings.IndexByte("0123456789+-.", s[0]) < 0 || strings.Trim(s, "0123456789abcdefABCDEFx_:.+-") != "":
 	case yamlInteger().MatchString(s):

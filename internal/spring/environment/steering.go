@@ -2,6 +2,7 @@ package environment
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,20 +36,42 @@ func (l *loader) list(layers []*layer, key string) []model.Text {
 			continue
 		}
 		items, found := layer.list(key, l.earlyValue)
-		form := Uniform(key)
-		for _, property := range layer.steering {
-			if !below(property.form, form) {
-				continue
-			}
-			if index, err := strconv.Atoi(property.form[len(form)+1:]); err == nil && index >= len(items) && layer.find(key, form) == nil {
-				l.refuse(property.At(), key, "number the items from 0, all in one place", "the list %s skips an index, which stops start-up", key)
-			}
+		if len(layer.steering) > 0 && layer.find(key, Uniform(key)) == nil {
+			l.refuseGaps(layer, key, len(items))
 		}
 		if found {
 			return items
 		}
 	}
 	return nil
+}
+
+func (l *loader) refuseGaps(layer *layer, key string, length int) {
+	form := Uniform(key)
+	for _, property := range layer.steering {
+		if !below(property.form, form) {
+			continue
+		}
+		if path := property.path(strings.Count(form, ".") + 1); len(path) > 0 && path[0].isIndex {
+			if index, _ := strconv.Atoi(path[0].name); index >= length {
+				l.refuse(property.At(), key, "number the items from 0, all in one place", "the list %s skips an index, which stops start-up", key)
+			}
+		}
+	}
+}
+
+// groupNames returns the profiles that the layer gives a group.
+func (l *layer) groupNames() []string {
+	var names []string
+	for _, property := range l.steering {
+		if path := property.path(3); below(property.form, groupKey) && len(path) > 0 {
+			if index := slices.IndexFunc(path[1:], func(part segment) bool { return part.isIndex }); index >= 0 {
+				path = path[:index+1]
+			}
+			names = append(names, joinSegments(path))
+		}
+	}
+	return names
 }
 
 // earlyValue resolves a value while files are still being loaded. Names are not yet relaxed, and
@@ -74,14 +97,6 @@ func (l *loader) refuse(at model.Pos, key, help, format string, args ...any) {
 	fault := model.Faultf(at, format, args...)
 	fault.Key, fault.Help = key, help
 	l.env.fail(fault)
-}
-
-func (l *loader) bindImports(n *node) {
-	for _, written := range l.list([]*layer{n.layer}, importKey) {
-		if written.Len() > 0 {
-			n.imports = append(n.imports, parseLocation(written, n.resource.folder))
-		}
-	}
 }
 
 // bindCondition reads when a document is active.

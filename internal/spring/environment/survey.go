@@ -33,7 +33,7 @@ func Profiles(tree *source.Tree, module *model.Module) []string {
 		documents, _ := r.documents(tree) // Load reports a broken file where it is needed
 		for _, document := range documents {
 			layers := []*layer{document}
-			for _, group := range children(layers, groupKey) {
+			for _, group := range document.groupNames() {
 				names[group] = true
 			}
 			for _, expression := range texts(append(list(layers, onProfileKey, written), list(layers, legacyKey, written)...)) {

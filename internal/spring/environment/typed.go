@@ -1,6 +1,7 @@
 package environment
 
 import (
+	"strconv"
 	"strings"
 	"time"
 
@@ -53,7 +54,10 @@ func (e *Environment) Duration(key string, bareUnit time.Duration) model.Duratio
 
 // Bool returns the value of a key of type Boolean. An empty value leaves it unset.
 func (e *Environment) Bool(key string) model.Flag {
-	return get(e, key, 0, func(s string, _ scalarType) (bool, *mismatch) {
+	return get(e, key, 0, func(s string, scalar scalarType) (bool, *mismatch) {
+		if scalar == integerScalar && (s == "0" || s == "1") {
+			return false, &mismatch{wanted: "true or false", replacement: strconv.FormatBool(s == "1")}
+		}
 		switch strings.ToLower(strings.TrimSpace(s)) {
 		case "true", "on", "yes", "1":
 			return true, nil
