@@ -21,7 +21,7 @@ func TestDeadKeys(t *testing.T) {
 		"server.max-threads=15":                        "write server.tomcat.threads.max",
 		"spring.datasource.tomcat.max-active=15":       "the pool is HikariCP",
 		"server.jetty.threads.max=15":                  "the server is Tomcat",
-		"server.connection-timeout=5s":                 "from Spring Boot 2.3",
+		"server.connection-timeout=5s":                 "Spring Boot 2.3 and later",
 		"server.tomcat.request-timeout=5s":             "no key limits",
 		"spring.threads.virtual=true":                  "write spring.threads.virtual.enabled",
 		"spring.threads.virtual.enable=true":           "write spring.threads.virtual.enabled",
@@ -74,6 +74,7 @@ shop.pool.max-size=5`, "\n") {
 func TestVariables(t *testing.T) {
 	check(t, []scenario{
 		{name: "unread", env: "DB_POOL_SIZE=5\nHIKARI_TIMEOUT=5\nDB_HOST=db\nREDIS_POOL_SIZE=5", faults: []string{"ineffective env:1 DB_POOL_SIZE and 1 more setting"}},
+		{name: "near a placeholder", env: "DB_POOL_SIZE=5", properties: "H.maximum-pool-size=${DB_CONNECTIONS:9}", faults: []string{"write DB_CONNECTIONS"}},
 		{name: "placeholder", env: "DB_POOL_SIZE=5", properties: "H.maximum-pool-size=${db.pool-size}", want: "size 5"},
 		{name: "code", env: "DB_POOL_SIZE=5", code: `String n = System.getenv("DB_POOL_SIZE");`},
 		{name: "another service", env: "DB_POOL_SIZE=5", files: "-- worker/main.py --\nos.environ['DB_POOL_SIZE']"},

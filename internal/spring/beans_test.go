@@ -33,6 +33,10 @@ func TestDataSourceBeans(t *testing.T) {
 			code: `@Bean @ConfigurationProperties("spring.datasource") DataSource a` + builder, want: "size 3",
 		},
 		{
+			name: "url for jdbc-url", properties: "a.url=jdbc:mysql://a/shop", code: `@Bean @ConfigurationProperties("a") DataSource a` + builder,
+			want: "target MySQL a:3306/shop", faults: []string{"ineffective…write a.jdbc-url"},
+		},
+		{
 			name: "DataSourceProperties", properties: "a.url=jdbc:mysql://a/shop\na.hikari.maximum-pool-size=3",
 			code: `@Bean @ConfigurationProperties("a") DataSourceProperties first() { return new DataSourceProperties(); }
 				@Bean @ConfigurationProperties("b") DataSourceProperties second() { return new DataSourceProperties(); }

@@ -81,6 +81,10 @@ func describeIdling(pool *model.Pool, b *binding) {
 // connect finds a pool's database and what its driver is told.
 func (r *resolution) connect(pool *model.Pool, b *binding, recipe recipe) {
 	url, key := r.connectionText(b, keys.URL, recipe.connection, "url")
+	properties := append(driverProperties(b), recipe.driver...)
+	if !url.Present() && recipe.connection == "" {
+		url, key = r.otherURL(b, properties)
+	}
 	user, _ := r.connectionText(b, keys.User, recipe.connection, "username")
 	c := r.locate(url, key)
 	if user.Known() {
@@ -91,7 +95,7 @@ func (r *resolution) connect(pool *model.Pool, b *binding, recipe recipe) {
 		return
 	}
 	c.complete = c.complete && recipe.doubt == ""
-	r.readDriver(pool, c, append(driverProperties(b), recipe.driver...))
+	r.readDriver(pool, c, properties)
 	if sql, key := b.text(keys.InitSQL); sql.Present() {
 		readInitSQL(pool, sql, key)
 	}
@@ -102,6 +106,24 @@ func (r *resolution) connectionText(b *binding, role keys.Role, prefix, name str
 		return text, key
 	}
 	return r.env.Get(prefix + "." + name), prefix + "." + name
+}
+
+// otherURL finds the URL of a HikariCP that has no jdbc-url: its driver's, or a "url" that was meant for it.
+func (r *resolution) otherURL(b *binding, properties model.Variables) (model.Text, string) {
+	if url := properties.Get("url"); url.Present() || b.group != &keys.Hikari {
+		return url, "url"
+	}
+	for _, l := range b.layers {
+		key := keys.Join(l.prefix, "url")
+		if definitions := l.env.Definitions(key); len(definitions) > 0 && l.prefix != "" && l.prefix != keys.Hikari.Prefix {
+			if b.find(keys.Size).Known() && len(b.layers) == 1 {
+				r.ineffective(model.TextAt(key, model.Origin{Kind: model.Stated, Pos: definitions[0].At()}), "",
+					"write "+l.prefix+".jdbc-url", "the bean binds "+l.prefix+" straight onto HikariCP, which calls it jdbc-url and cannot start without it")
+			}
+			return l.env.Get(key), key
+		}
+	}
+	return model.Text{}, ""
 }
 
 // driverProperties returns what a pool hands to its driver beside the URL, weakest first.

@@ -69,7 +69,7 @@ func jettyCapsVirtualThreads(boot model.Version) bool {
 // embeddedServer chooses as Boot does: the servlet stack beats the reactive one, and Tomcat the other servers.
 func (r *resolution) embeddedServer() (group *keys.Group, reactive bool) {
 	stack := strings.ToLower(r.env.Get("spring.main.web-application-type").String())
-	servlet := r.classpath.has(servletLibraries...) || r.classpath.has(mvcGatewayLibraries...)
+	servlet := r.classpath.has(servletLibraries...) || r.classpath.has(mvcGatewayLibraries...) || r.hidesServletStack()
 	reactive = stack == "reactive" || !servlet && (r.classpath.has(reactiveLibraries...) || r.classpath.has(gatewayLibraries...))
 	switch {
 	case stack == "none":
@@ -88,6 +88,16 @@ func (r *resolution) embeddedServer() (group *keys.Group, reactive bool) {
 		return r.serverByKeys()
 	}
 	return nil, false
+}
+
+// hidesServletStack reports whether an unseen parent or plugin must bring Spring MVC. Such builds
+// often name only WebFlux, for its client.
+func (r *resolution) hidesServletStack() bool {
+	if !r.Module.Opaque || r.classpath.has(gatewayLibraries...) || r.classpath.has(r2dbcLibraries...) || r.hasBelow(keys.Netty.Prefix) {
+		return false
+	}
+	return r.classpath.has(reactiveLibraries...) && (r.classpath.hasHikari() || r.classpath.has("springdoc-openapi-starter-webmvc*", "spring-webmvc") ||
+		r.hasBelow("server.servlet") || r.hasBelow(keys.Tomcat.Prefix))
 }
 
 func (r *resolution) serverByKeys() (group *keys.Group, reactive bool) {

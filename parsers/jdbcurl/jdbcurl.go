@@ -92,8 +92,10 @@ func (u *URL) readOracle(rest model.Text) {
 func (u *URL) readHost(hosts model.Text) {
 	u.Host, _, _ = hosts.Cut(",")
 	s := u.Host.String()
-	if colon := strings.LastIndexByte(s, ':'); colon > strings.LastIndexByte(s, ']') {
-		u.Host, u.Port = u.Host.Slice(0, colon), port(u.Host.From(colon+1))
+	end := strings.LastIndexByte(s, ']') + 1 // of an IPv6 address
+	if address, ports, found := u.Host.From(end).Cut(":"); found {
+		first, _, _ := ports.Cut(":") // a variable for the host may bring a port of its own
+		u.Host, u.Port = u.Host.Slice(0, end+address.Len()), port(first)
 	}
 	u.Host, _, _ = u.Host.Cut(`\`) // SQL Server's instance name
 }

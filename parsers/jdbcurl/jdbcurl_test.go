@@ -23,6 +23,7 @@ func TestParse(t *testing.T) {
 		" jdbc:postgresql://db/shop?socketTimeout=30&ssl":             "postgresql|db|0|shop|socketTimeout=30|ssl=",
 		"jdbc:postgresql://a:1,b:2/shop":                              "postgresql|a|1|shop",
 		"jdbc:postgresql://[::1]:5433/shop":                           "postgresql|[::1]|5433|shop",
+		"jdbc:postgresql://db:5432:5432/shop":                         "postgresql|db|5432|shop",
 		"jdbc:postgresql:shop":                                        "postgresql||0|shop",
 		"jdbc:postgresql://db/s?options=-c%20statement_timeout=5s":    "postgresql|db|0|s|options=-c statement_timeout=5s",
 		"jdbc:postgresql://db/s?password=a@b/c":                       "postgresql|db|0|s|password=a@b/c",

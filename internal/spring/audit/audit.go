@@ -157,7 +157,7 @@ func (a *auditor) fault(group []dead) *model.Fault {
 	}
 	fault.Message = first.Name + " has no effect: " + first.why
 	if len(names) > 1 {
-		fault.Message = fmt.Sprintf("%s and %s have no effect: %s", first.Name, model.Plural(len(names)-1, "more setting"), first.why)
+		fault.Message = fmt.Sprintf("%s and %s have no effect: %s", first.Name, model.Plural(len(names)-1, "more setting"), plural(first.why))
 	}
 	if len(uses) > 0 {
 		fault.Help = "write " + strings.Join(uses[:min(len(uses), 3)], ", ")
@@ -169,6 +169,14 @@ func (a *auditor) fault(group []dead) *model.Fault {
 		fault.Replacement = replacement(first)
 	}
 	return fault
+}
+
+// plural makes a reason that ends in "it" speak of several keys.
+func plural(why string) string {
+	if stem, found := strings.CutSuffix(why, " it"); found {
+		return stem + " them"
+	}
+	return why
 }
 
 // spell writes the right key as the dead one's source takes it.

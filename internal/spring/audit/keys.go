@@ -46,7 +46,7 @@ func (a *auditor) judgeMistake(name string) verdict {
 		case m.Since == "":
 			return verdict{cause: m.Written, why: "nothing in Spring reads it", use: m.Use, help: m.Advice}
 		case a.hasRemoved(m.Since) && (!m.Migrated || !a.module.Has("spring-boot-properties-migrator")):
-			return verdict{cause: m.Written, why: "it is not read from Spring Boot " + string(m.Since) + " on", use: keys.Join(m.Use, rest)}
+			return verdict{cause: m.Written, why: cmp.Or(m.DroppedBy, "Spring Boot "+string(m.Since)) + " and later ignore it", use: keys.Join(m.Use, rest)}
 		}
 	}
 	return verdict{}
@@ -65,9 +65,9 @@ func (a *auditor) judgeKnown(binding Binding, key *keys.Key) verdict {
 	}
 	switch {
 	case key.Until != "" && key.Until.ReachedBy(a.boot):
-		return verdict{cause: "until " + string(key.Until), why: "it is not read from Spring Boot " + string(key.Until) + " on", use: use}
+		return verdict{cause: "until " + string(key.Until), why: "Spring Boot " + string(key.Until) + " and later ignore it", use: use}
 	case !key.Exists(a.boot) && binding.Group.Pool == "":
-		return verdict{why: "it is only read from Spring Boot " + string(key.Since) + " on, and this is " + a.boot.String(), use: use, help: "upgrade Spring Boot, or remove the key"}
+		return verdict{why: "it came with Spring Boot " + string(key.Since) + ", and this is " + a.boot.String(), use: use, help: "upgrade Spring Boot, or remove the key"}
 	case key.Threads && binding.Group.Server != "" && a.VirtualRequests.Valid():
 		return verdict{
 			cause: "virtual requests", why: "requests run on virtual threads, which have no pool", related: a.VirtualRequests,

@@ -21,9 +21,33 @@ func (a *auditor) judgeVariable(variable *environment.Property) verdict {
 		return verdict{}
 	}
 	return verdict{
-		cause: "variables", why: "no placeholder and no code reads it",
-		help: "read it with a placeholder such as ${" + variable.Name + "}, or use Boot's own name for the setting",
+		cause: "variables", why: "no placeholder and no code reads it", use: a.meantBy(name),
+		help: "read it with a placeholder such as ${" + variable.Name + "}, or remove it",
 	}
+}
+
+// meantBy returns what sets the primary pool's key that a variable such as DB_POOL_MAX_SIZE is
+// named after: the key's placeholder if it has one, else the key.
+func (a *auditor) meantBy(variable string) string {
+	i := slices.IndexFunc(a.Bound, func(b Binding) bool { return b.Group.Pool != "" && b.Prefix == b.Group.Prefix })
+	if i < 0 {
+		return ""
+	}
+	pool := a.Bound[i]
+	for rest, more := variable, true; more; _, rest, more = strings.Cut(rest, "_") {
+		key := pool.Group.For(keys.PoolRole(rest), a.boot)
+		if key == nil {
+			continue
+		}
+		name := keys.Join(pool.Prefix, key.Name)
+		for _, definition := range a.env.Definitions(name) {
+			if placeholder, found := strings.CutPrefix(definition.Value.String(), "${"); found {
+				return placeholder[:max(0, strings.IndexAny(placeholder, ":}"))]
+			}
+		}
+		return name
+	}
+	return ""
 }
 
 func (a *auditor) hasConfigServer() bool {

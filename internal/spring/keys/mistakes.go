@@ -7,11 +7,12 @@ import (
 
 // Mistake is a key, or a prefix of keys, that looks right and that nothing reads.
 type Mistake struct {
-	Written  string
-	Use      string  // the key or prefix that does the job; empty where none does
-	Advice   string  // what to do where no one key does the job
-	Since    Release // it worked before this release; empty where it never did
-	Migrated bool    // spring-boot-properties-migrator keeps it working
+	Written   string
+	Use       string  // the key or prefix that does the job; empty where none does
+	Advice    string  // what to do where no one key does the job
+	Since     Release // it worked before this release; empty where it never did
+	DroppedBy string  // the library's release that goes with Since, where it is not Boot itself
+	Migrated  bool    // spring-boot-properties-migrator keeps it working
 }
 
 const (
@@ -40,8 +41,8 @@ var Mistakes = []Mistake{
 	{Written: "spring.http.client.connect-timeout", Use: "spring.http.clients.connect-timeout", Since: "4.0"},
 	{Written: "spring.http.client.read-timeout", Use: "spring.http.clients.read-timeout", Since: "4.0"},
 	{Written: "spring.http.reactiveclient", Use: "spring.http.clients", Since: "4.0"},
-	{Written: "feign.client.config", Use: "spring.cloud.openfeign.client.config", Since: "3.0"},
-	{Written: FormerGatewayPrefix + ".httpclient", Use: GatewayPrefix + ".httpclient", Since: FormerGatewayUntil, Migrated: true},
+	{Written: "feign.client.config", Use: "spring.cloud.openfeign.client.config", Since: "3.0", DroppedBy: "Spring Cloud OpenFeign 4.0"},
+	{Written: FormerGatewayPrefix + ".httpclient", Use: GatewayPrefix + ".httpclient", Since: FormerGatewayUntil, DroppedBy: "Spring Cloud Gateway 5.0", Migrated: true},
 }
 
 // synonym is a name that people write for a role, taken from another pool or made up.
