@@ -32,6 +32,7 @@ var haproxySystem = daemon.System{
 	Count:    daemon.Decimal,
 	Duration: func(s string, _ time.Duration) (time.Duration, bool) { return haproxy.Duration(s) },
 	Suffixes: nginxSystem.Suffixes,
+	Misreads: func(string) bool { return true },
 }
 
 var haproxyProduct = product{

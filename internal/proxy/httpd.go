@@ -3,6 +3,7 @@ package proxy
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -95,7 +96,8 @@ func httpdRoutes(r *reader, config directive.Block) []*model.Route {
 	if fragment := !config.Has("LoadModule") && !config.Has("Timeout"); fragment && daemon.ContainsAny(r.root, "/etc/apache2/sites-", "/etc/apache2/conf-") {
 		stock.Set("Timeout", model.TextAt(debianTimeout, model.Origin{Kind: model.Default, Note: "Debian's apache2.conf"}))
 	} else if fragment && r.loose {
-		stock.Doubt("its main file is unseen, and Debian's says " + debianTimeout)
+		usual := daemon.Assume(stock.Duration("Timeout"), "its main file is unseen, and Debian's says "+debianTimeout)
+		stock.Set("Timeout", model.TextAt(strconv.Itoa(int(usual.V.Seconds())), usual.Origin))
 	}
 	main := w.host(config, httpdHost{settings: stock})
 	for _, section := range config.All("VirtualHost") {

@@ -124,8 +124,15 @@ func (w *nginxWalk) enter(block directive.Block, outer *nginxScope, at model.Pos
 // setOnce sets a key, which nginx takes only once in a block. Loose files may not all run together.
 func (r *reader) setOnce(settings *daemon.Settings, d *directive.Directive) {
 	name, value := d.Name.String(), shell.Join(d.Args)
-	earlier := settings.Own(name)
-	if earlier.Present() && name != "proxy_next_upstream" && (!r.loose || earlier.Pos().File == value.Pos().File) {
+	if name == "proxy_next_upstream" || !nginxSystem.Models(name) {
+		settings.Set(name, value)
+		return
+	}
+	if len(d.Args) > 1 {
+		r.Report(&model.Fault{At: d.Name.Pos(), Key: name, Message: "nginx takes one value for " + name, Help: `end it with ";" after that value`})
+		value = model.Unresolved(d.Name.Pos(), "its line does not parse")
+	}
+	if earlier := settings.Own(name); earlier.Present() && (!r.loose || earlier.Pos().File == value.Pos().File) {
 		r.Report(&model.Fault{
 			At: value.Pos(), Key: name, Related: []model.Pos{earlier.Pos()},
 			Message: fmt.Sprintf("nginx will not start with %s twice in one block", name), Help: "remove one of them",

@@ -92,15 +92,19 @@ func cutWord(line model.Text) (word, rest model.Text, err error) {
 	return model.Concat(append(parts, line.Slice(start, i))...), line.From(i), nil
 }
 
-var units = map[string]time.Duration{
-	"": time.Millisecond, "us": time.Microsecond, "ms": time.Millisecond, "s": time.Second,
-	"m": time.Minute, "h": time.Hour, "d": 24 * time.Hour,
-}
+var units = []struct {
+	suffix string
+	unit   time.Duration
+}{{"us", time.Microsecond}, {"ms", time.Millisecond}, {"s", time.Second}, {"m", time.Minute}, {"h", time.Hour}, {"d", 24 * time.Hour}}
 
-// Duration reads a time such as "5000" or "5s": one whole number and at most one unit.
+// Duration reads a time such as "5000" or "5s". HAProxy only warns of what follows the first unit, so "1m30s" is a minute.
 func Duration(s string) (time.Duration, bool) {
-	suffix := strings.TrimLeft(s, "0123456789")
-	n, err := strconv.ParseUint(s[:len(s)-len(suffix)], 10, 53)
-	unit, known := units[suffix]
-	return model.Scale(float64(n), unit), err == nil && known
+	rest := strings.TrimLeft(s, "0123456789")
+	n, err := strconv.ParseUint(s[:len(s)-len(rest)], 10, 53)
+	for _, u := range units {
+		if strings.HasPrefix(rest, u.suffix) {
+			return model.Scale(float64(n), u.unit), err == nil
+		}
+	}
+	return model.Scale(float64(n), time.Millisecond), err == nil && rest == ""
 }
