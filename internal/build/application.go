@@ -45,7 +45,8 @@ func (p *project) isApplication(tree *source.Tree, alone bool) bool {
 	case len(p.Sources) == 0:
 		return configured || alone
 	}
-	return configured && (hasMainByName(tree, p.Module) || !isLibraryName(p.Artifact)) || alone && p.executable || hasBootMain(tree, p.Module)
+	likely := configured && (!isLibraryName(p.Artifact) || hasMainByName(tree, p.Module))
+	return likely || alone && p.executable || hasBootMain(tree, p.Module)
 }
 
 func (p *project) usesSpring() bool {

@@ -71,6 +71,7 @@ func (c *classpath) visit(from need) (next []need) {
 			c.list(n)
 		case !c.seen[n.sibling]:
 			c.seen[n.sibling] = true
+			c.root.Opaque = c.root.Opaque || n.sibling.partial
 			c.root.Uses = append(c.root.Uses, n.sibling.Module)
 			next = append(next, need{sibling: n.sibling, exclusions: slices.Concat(from.exclusions, n.exclusions)})
 		}

@@ -134,7 +134,9 @@ func (e *effectivePom) expand(text model.Text, depth int) model.Text {
 			return model.Concat(append(parts, text)...)
 		}
 		value := e.property(name.String(), depth+1)
-		if size += value.Len(); !value.Present() || size > maxValue {
+		if size += value.Len(); size > maxValue {
+			return name.As(model.Hole)
+		} else if !value.Present() {
 			value = model.Unresolved(name.Pos(), "the build does not define "+name.String())
 		}
 		parts, text = append(parts, before, value), after

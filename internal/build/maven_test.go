@@ -96,6 +96,11 @@ func TestMaven(t *testing.T) {
 			[]string{". shop boot=3.5.6@pom.xml:2 as=shop-api,store"},
 		},
 		{"an unseen parent", pom("", "shop", shopParent) + "-- src/main/java/Shop.java --\n" + mainClass, []string{". shop opaque"}},
+		{
+			"a sibling with an unseen parent",
+			pom("a/", "a", bootParent, dependencies(dependency("shop:b", ""))) + config("a/") + pom("b/", "b", shopParent),
+			[]string{"a a boot=3.5.6@a/pom.xml:2 opaque uses=b"},
+		},
 		{"an unseen parent and no Boot", pom("", "shop", shopParent) + "-- src/main/java/Main.java --\nclass Main {}\n", nil},
 		{"Quarkus", pom("", "shop", shopParent, dependencies(dependency("io.quarkus:quarkus-rest", ""))) + config(""), nil},
 		{"a Spring WAR", pom("", "shop", "<packaging>war</packaging>", dependencies(dependency("org.springframework:spring-webmvc", ""))), []string{". shop war +spring-webmvc"}},

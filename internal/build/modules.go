@@ -27,6 +27,7 @@ type project struct {
 	executable bool // a Boot plugin packages it
 	disabled   bool // that packaging is switched off
 	namesMain  bool // its own build file names a main class
+	partial    bool // its own build is Opaque, and so are those of its users
 	used       bool // a sibling depends on it
 }
 
@@ -38,13 +39,14 @@ func Modules(tree *source.Tree) []*model.Module {
 	slices.SortStableFunc(projects, func(a, b *project) int { return cmp.Compare(a.Dir, b.Dir) })
 	projects = slices.CompactFunc(projects, func(a, b *project) bool { return a.Dir == b.Dir })
 	for _, p := range projects {
+		p.partial = p.Opaque
 		for _, n := range p.needs {
 			if n.sibling != nil && n.sibling != p {
 				n.sibling.used = true
 			}
 		}
 	}
-	source.Map(projects, func(p *project) *project { return p.resolveClasspath() })
+	source.Map(projects, (*project).resolveClasspath)
 	return source.Map(projects, func(p *project) *model.Module {
 		p.Application = p.isApplication(tree, len(projects) == 1)
 		return p.Module

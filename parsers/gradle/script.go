@@ -130,5 +130,5 @@ func (p *parser) header() []Token {
 // continues reports whether a statement goes on after a line break.
 func continues(last Token, rest model.Text) bool {
 	next, _ := scan(rest)
-	return last.Kind == Symbol && strings.Contains(",=+:", last.Text.String()) || next.Is(".") || next.Is("{")
+	return last.Kind == Symbol && strings.ContainsAny(last.Text.String(), ",=+:") || next.Is(".") || next.Is("{")
 }

@@ -8,9 +8,25 @@ import (
 
 // Beyond these limits a value is a hole.
 const (
-	MaxExpansion = 1 << 20 // bytes that variables add to one text
-	MaxDepth     = 64      // nesting of defaults, blocks and function calls
+	MaxExpansion      = 1 << 20  // bytes that variables add to one text
+	MaxTotalExpansion = 32 << 20 // the same for all texts of one Budget
+	MaxDepth          = 64       // nesting of defaults, blocks and function calls
 )
+
+// Budget bounds what variables add to all the texts of one file or project, so that definitions
+// which double each other cannot fill the memory.
+type Budget struct{ spent int }
+
+// Meter returns env with holes for values once the budget is spent.
+func (b *Budget) Meter(env Env) Env {
+	return func(name string) model.Text {
+		value := env(name)
+		if b.spent += value.Len(); b.spent > MaxTotalExpansion && value.Len() > 0 {
+			return model.Unresolved(model.Pos{}, "expanding "+name+" exceeds the limit")
+		}
+		return value
+	}
+}
 
 // Parameter is a use of a variable: $NAME, ${NAME} or ${NAME:-word} and its kin.
 type Parameter struct {
@@ -45,7 +61,7 @@ func ParseParameter(text model.Text) (p Parameter, ok bool) {
 	switch {
 	case p.Name == "" || end == len(s):
 		p.Operator = Unsupported
-	case rest.Len() > 0 && strings.Contains("-+?=", rest.String()[:1]):
+	case rest.Len() > 0 && strings.ContainsAny(rest.String()[:1], "-+?="):
 		p.Operator, p.Operand = rest.String()[:1], rest.From(1)
 	case rest.Len() > 0 || p.OrEmpty:
 		p.Operator = Unsupported
@@ -54,7 +70,7 @@ func ParseParameter(text model.Text) (p Parameter, ok bool) {
 }
 
 func leadingName(s string) string {
-	if s != "" && strings.Contains("0123456789@*#?!", s[:1]) {
+	if s != "" && strings.ContainsAny(s[:1], "0123456789@*#?!") {
 		return s[:1]
 	}
 	for i, c := range s {

@@ -59,6 +59,7 @@ type tracer struct {
 	exports   map[string]bool
 	functions map[string]function
 	commands  []Command
+	budget    Budget
 
 	maybe, ended, returned bool
 	depth, steps           int
@@ -79,8 +80,8 @@ func (s Shell) Trace(script model.Text) ([]Command, error) {
 }
 
 func (t *tracer) script(text model.Text) {
-	if text.Len() > MaxScriptSize {
-		t.err = model.Faultf(text.Pos(), "the script is longer than the limit of %d KiB", MaxScriptSize>>10)
+	if text.Len() > MaxScriptSize || nestsTooDeep(text.String()) {
+		t.err = model.Faultf(text.Pos(), "the script exceeds the limit of %d KiB or of %d nested brackets", MaxScriptSize>>10, MaxDepth)
 		return
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(text.String()), "")
@@ -93,6 +94,20 @@ func (t *tracer) script(text model.Text) {
 		return
 	}
 	t.within(text, file.Stmts...)
+}
+
+// nestsTooDeep protects the parser, which recurses without a limit.
+func nestsTooDeep(script string) bool {
+	depth := 0
+	for i := 0; i < len(script) && depth <= MaxDepth; i++ {
+		switch script[i] {
+		case '(', '{':
+			depth++
+		case ')', '}':
+			depth = max(0, depth-1)
+		}
+	}
+	return depth > MaxDepth
 }
 
 // within runs the statements of a function or file, which were parsed from text.

@@ -105,7 +105,9 @@ func TestTrace(t *testing.T) {
 		"cd /etc; cat <<E >f\n$N \\$N \"\nE\ncat >g <<'E'\n$N\nE\n":         "cat 5 $N \"\n>/etc/f; cat $N\n>/etc/g",
 		"a\nif b; then":    "s:2: the shell script does not parse",
 		"f() { f; f; }; f": "s:1: the script's calls nest deeper than the limit of 64",
-		"A=x" + strings.Repeat("; A=$A$A", 60) + "; a $A": "s:1: the script takes more steps than the limit of 50000",
+		"A=x" + strings.Repeat("; A=$A$A", 60) + "; a ${A:+set}": "a|set",
+		strings.Repeat("(", 100):                                 "s:1: the script exceeds the limit of 128 KiB or of 64 nested brackets",
+		"a() { :;:;:;:;:;:; }; b() { a;a;a;a;a;a; }; c() { b;b;b;b;b;b; }; d() { c;c;c;c;c;c; }" + strings.Repeat(";d", 50): "s:1: the script takes more steps than the limit of 50000",
 	} {
 		if got := trace(script); got != want {
 			t.Errorf("%.80q gives %.80q, want %q", script, got, want)

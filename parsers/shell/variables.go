@@ -20,7 +20,7 @@ func (t *tracer) lookup(name string) model.Text {
 	case "?", "!", "0":
 		return model.Unresolved(t.text.Pos(), "it is known only at run time")
 	}
-	return Over(t.variables.Get, t.Env)(name)
+	return t.budget.Meter(Over(t.variables.Get, t.Env))(name)
 }
 
 func (t *tracer) expander(split bool) *expander {
@@ -63,7 +63,6 @@ func (t *tracer) assignment(a *syntax.Assign) model.Variable {
 }
 
 func (t *tracer) set(v model.Variable) {
-	t.steps += v.Value.Len() >> 8 // so that MaxSteps bounds memory too
 	t.variables = append(t.variables, v)
 	if name := v.Name.String(); t.exports[name] || t.Env(name).Present() {
 		t.exported = append(t.exported, v)

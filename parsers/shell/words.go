@@ -29,6 +29,14 @@ func Words(text model.Text, env Env) []model.Text {
 	return x.words
 }
 
+// FirstCommand splits text without expansion, up to the first unquoted operator such as && or >.
+func FirstCommand(text model.Text) []model.Text {
+	x := expander{split: true, operators: ";&|<>"}
+	x.unquoted(text)
+	x.endWord()
+	return x.words
+}
+
 // Word removes quotes and expands variables without splitting, as on the right of an assignment.
 func Word(text model.Text, env Env) model.Text {
 	x := expander{env: env}
@@ -61,12 +69,13 @@ func JoinWith(words []model.Text, separator string) model.Text {
 const blanks = " \t\r\n"
 
 type expander struct {
-	env    Env
-	args   []model.Text // what $@ stands for
-	split  bool
-	hidden bool                         // an unset variable may yet have a value
-	assign func(name, value model.Text) // for ${NAME:=value}; may be nil
-	depth  int
+	env       Env
+	args      []model.Text // what $@ stands for
+	split     bool
+	hidden    bool                         // an unset variable may yet have a value
+	assign    func(name, value model.Text) // for ${NAME:=value}; may be nil
+	operators string                       // the characters that end the text
+	depth     int
 
 	words []model.Text
 	parts []model.Text // of the word in hand
@@ -103,7 +112,7 @@ func (x *expander) plain(text model.Text, special string) model.Text {
 func (x *expander) unquoted(text model.Text) {
 	special := "'\"\\$`"
 	if x.split {
-		special += blanks
+		special += blanks + x.operators
 	}
 	for text = x.plain(text, special); text.Len() > 0; text = x.plain(text, special) {
 		switch text.String()[0] {
@@ -117,9 +126,11 @@ func (x *expander) unquoted(text model.Text) {
 			text = x.escape(text)
 		case '$', '`':
 			text = x.substitute(text, x.split)
-		default:
+		case ' ', '\t', '\r', '\n':
 			x.endWord()
 			text = text.From(1)
+		default:
+			return
 		}
 	}
 }

@@ -53,9 +53,10 @@ func (in *interpolator) dotenvValue(text model.Text) (value, rest model.Text) {
 		return in.expand(value.TrimSpace(), 0), rest
 	}
 	for i := 1; i < len(s); i++ {
-		if s[i] == '\\' {
+		switch s[i] {
+		case '\\':
 			i++
-		} else if s[i] == s[0] {
+		case s[0]:
 			_, rest, _ = text.From(i).Cut("\n")
 			return in.unquote(text.Slice(1, i), s[0]), rest
 		}

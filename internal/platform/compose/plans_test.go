@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 
 	"poolcheck/internal/model"
+	"poolcheck/internal/source"
 	"poolcheck/internal/source/sourcetest"
 )
 
@@ -122,7 +124,7 @@ configs:
 services:
   app:
     environment: {GONE: !reset null, HOST: }
-    command: java -Dx='a b'
+    command: java -Dx='a;b' && dropped
   db:
     volumes: ["./app:/old"]
 `
@@ -143,7 +145,7 @@ func TestWorkload(t *testing.T) {
 		{at(app.Env.Get("WAIT")), "250 compose.yaml:10:24+3 []"},
 		{fmt.Sprint(app.Env.Get("A"), app.Env.Get("URL"), app.Env.Get("PRICE"), app.Env.Get("HOST")), "own jdbc:postgresql://db/shop $5 db"},
 		{fmt.Sprint(app.Env.Get("GONE").Present(), app.Env.Get("TOKEN").Known(), len(app.HiddenEnv)), "false false 1"},
-		{fmt.Sprintf("%q %v", app.Command, app.Entrypoint == nil), `["java" "-Dx=a b"] true`},
+		{fmt.Sprintf("%q %v", app.Command, app.Entrypoint == nil), `["java" "-Dx=a;b"] true`},
 		{fmt.Sprint(*app.Build), "{app app/Dockerfile prod [{MODULE orders}]}"},
 		{fmt.Sprint(app.Ports), "[{8081 8080} {8082 8080} {9090 90}]"},
 		{fmt.Sprint(app.Instances.Steady.V, app.Instances.Peak.V, app.Cores.V, db.Instances.Peak.V, db.Instances.Steady.Kind), "3 5 2 1 default"},
@@ -157,12 +159,15 @@ func TestWorkload(t *testing.T) {
 }
 
 func FuzzPlans(f *testing.F) {
-	f.Add(shop)
-	f.Fuzz(func(t *testing.T, files string) {
-		if strings.Contains(files, "-- /") || strings.Contains(files, "..") {
-			t.Skip("not a tree")
+	f.Add(sourcetest.Files(shop)["compose.yaml"].Data)
+	f.Fuzz(func(t *testing.T, contents []byte) {
+		files := sourcetest.Files(shop)
+		files["compose.prod.yaml"] = &fstest.MapFile{Data: contents}
+		tree, err := source.Open(files, nil)
+		if err != nil {
+			t.Fatal(err)
 		}
-		plans, _ := Plans(sourcetest.Tree(t, files))
+		plans, _ := Plans(tree)
 		for _, plan := range plans {
 			if plan.Name == "" {
 				t.Error("a plan without a name")

@@ -23,6 +23,8 @@ type project struct {
 	byName   map[string]*service
 	included []string
 	extended []string
+	budget   shell.Budget
+	endless  bool // a chain of extends has no end, so no further one is followed
 	model.Remarks
 }
 
@@ -54,7 +56,7 @@ func (p *project) dotenv(files []string, outer shell.Env) shell.Env {
 			}
 		}
 	}
-	return shell.Over(outer, func(name string) model.Text { return values[name] })
+	return shell.Over(outer, p.budget.Meter(func(name string) model.Text { return values[name] }))
 }
 
 func (p *project) readEnvFile(file string, env shell.Env) model.Variables {
@@ -165,7 +167,7 @@ func (p *project) includedScope(include layer, first string) scope {
 // withBases returns the services that a definition extends, and then itself. roots is its file.
 func (p *project) withBases(definition layer, roots stack) stack {
 	chain := stack{definition}
-	for {
+	for !p.endless {
 		extends := stack{chain.top()}.get("extends")
 		if len(extends) == 0 {
 			break
@@ -186,6 +188,7 @@ func (p *project) withBases(definition layer, roots stack) stack {
 		}
 		if len(chain) > MaxDepth || slices.ContainsFunc(chain, func(l layer) bool { return l.Node == base.Node }) {
 			p.fail(model.Faultf(name.Pos(), "the services that %s extends form a cycle or exceed the limit of %d", definition.key, MaxDepth))
+			p.endless = true
 			break
 		}
 		chain = append(chain, base)

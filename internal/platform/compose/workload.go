@@ -94,13 +94,14 @@ func variables(s stack) model.Variables {
 	return all
 }
 
-// words reads a command, which the strongest file replaces whole. No shell expands it.
+// words reads a command, which the strongest file replaces whole. No shell expands it,
+// and Compose drops what follows an operator.
 func (s *service) words(key string) []model.Text {
 	l := s.get(key).top()
 	if l.Node == nil || l.Kind == yamldoc.Null {
 		return nil
 	}
-	words := append([]model.Text{}, shell.Words(l.text(), nil)...)
+	words := append([]model.Text{}, shell.FirstCommand(l.text())...)
 	for _, item := range l.Items {
 		words = append(words, interpolate(item.Text(), l.env))
 	}

@@ -110,6 +110,7 @@ func TestFiles(t *testing.T) {
 
 func TestWhatIsNotFollowedIsAGap(t *testing.T) {
 	for dockerfile, want := range map[string]int{
+		"FROM a" + strings.Repeat("\nENV a=$b", image.MaxInstructions): 1,
 		"RUN a": 1,
 		"FROM a\nRUN sed -i 's/max_connections = 100/max_connections = 9/' f": 1,
 		"FROM a\nRUN sed -i 's/a/b/' f":                                       0,
@@ -177,7 +178,7 @@ func FuzzComplete(f *testing.F) {
 	f.Add("AS b\nARG c=d\nENV e=$c\nCOPY . /app\nRUN printf '%s' f >g; cp g h; mvn -pl i\nFROM b\nCOPY --from=b /app/* .\nCMD env j=k sh /app/start.sh")
 	f.Fuzz(func(t *testing.T, dockerfile string) {
 		w := &model.Workload{}
-		tree, remarks := complete(t, "FROM a "+dockerfile, w)
+		tree, remarks := complete(t, "FROM a "+strings.ReplaceAll(dockerfile, "-- ", ""), w) // no marker of a further file
 		if image.Hints(tree, w.Build); len(remarks.Faults) > 0 {
 			t.Errorf("a Dockerfile is never at fault: %v", remarks.Faults)
 		}

@@ -11,8 +11,8 @@ import (
 	"poolcheck/parsers/shell"
 )
 
-// MaxStages is the most stages of one Dockerfile that are read.
-const MaxStages = 500
+// MaxInstructions is the most that a Dockerfile may have to be read.
+const MaxInstructions = 5000
 
 // layouts are the variables and folders of official images that Dockerfiles rely on.
 var layouts = []struct{ repository, variable, dir string }{
@@ -28,12 +28,14 @@ type builder struct {
 	globals model.Variables
 	built   map[int]*stage
 	hints   hints
+	budget  shell.Budget
 	model.Remarks
 }
 
 // stage is the image that a stage of the Dockerfile yields.
 type stage struct {
 	files
+	budget     *shell.Budget
 	base       model.Text
 	jdk        model.Count
 	env        model.Variables
@@ -60,12 +62,16 @@ func (b *builder) final() *stage {
 		}
 		return nil
 	}
-	if len(b.file.Stages) > MaxStages {
-		b.Skip(model.AboutEverything, model.FileStart(name), "%s has more stages than the limit of %d", name, MaxStages)
+	size := len(b.file.Args)
+	for _, s := range b.file.Stages {
+		size += 1 + len(s.Instructions)
+	}
+	if size > MaxInstructions {
+		b.Skip(model.AboutEverything, model.FileStart(name), "%s has more instructions than the limit of %d", name, MaxInstructions)
 		return nil
 	}
 	for _, in := range b.file.Args {
-		b.globals = append(b.globals, b.arguments(in, b.globals.Get)...)
+		b.globals = append(b.globals, b.arguments(in, b.budget.Meter(b.globals.Get))...)
 	}
 	if target := b.stageNamed(b.build.Target, len(b.file.Stages)); target != nil {
 		return target
@@ -100,7 +106,7 @@ func (b *builder) from(base model.Text, i int) *stage {
 		s.env, s.args, s.mounts, s.ownCommand = slices.Clip(s.env), slices.Clip(s.args), slices.Clip(s.mounts), false
 		return &s
 	}
-	s := &stage{files: files{tree: b.tree, remarks: &b.Remarks}, base: base, jdk: jdkOf(base)}
+	s := &stage{files: files{tree: b.tree, remarks: &b.Remarks}, budget: &b.budget, base: base, jdk: jdkOf(base)}
 	repository, _ := Name(base.String())
 	for _, layout := range layouts {
 		if repository == layout.repository {
@@ -110,7 +116,9 @@ func (b *builder) from(base model.Text, i int) *stage {
 	return s
 }
 
-func (s *stage) lookup(name string) model.Text { return shell.Over(s.env.Get, s.args.Get)(name) }
+func (s *stage) lookup(name string) model.Text {
+	return s.budget.Meter(shell.Over(s.env.Get, s.args.Get))(name)
+}
 
 func (s *stage) path(name string) string { return shell.Command{Dir: s.workDir}.Path(name) }
 
@@ -157,35 +165,26 @@ func (b *builder) arguments(in dockerfile.Instruction, env shell.Env) model.Vari
 
 // assignments reads `ENV a=1 b=2` and the older `ENV a 1`.
 func assignments(in dockerfile.Instruction, env shell.Env) model.Variables {
-	env = withUnknownArguments(env, in)
 	if name, rest := dockerfile.CutWord(in.Rest); !strings.Contains(name.String(), "=") {
-		return model.Variables{{Name: name, Value: shell.Word(rest, env)}}
+		return model.Variables{{Name: name, Value: envValue(rest, env)}}
 	}
 	var variables model.Variables
 	for _, word := range dockerfile.Split(in.Rest) {
 		if name, value, found := word.Cut("="); found {
-			variables = append(variables, model.Variable{Name: name, Value: shell.Word(value, env)})
+			variables = append(variables, model.Variable{Name: name, Value: envValue(value, env)})
 		}
 	}
 	return variables
 }
 
-// withUnknownArguments makes a hole of an unset variable that is a whole value, as in `ENV A=$A`:
-// a pipeline passes it as a build argument.
-func withUnknownArguments(env shell.Env, in dockerfile.Instruction) shell.Env {
-	return func(name string) model.Text {
-		value := env(name)
-		if value.Present() {
-			return value
+// envValue makes a hole of a value that is just an unset variable: a pipeline passes it as a build argument.
+func envValue(written model.Text, env shell.Env) model.Text {
+	if bare := shell.Word(written, nil); strings.HasPrefix(strings.TrimPrefix(written.String(), `"`), "$") {
+		if p, ok := shell.ParseParameter(bare); ok && p.Operator == "" && p.Written.Len() == bare.Len() && !env(p.Name).Present() {
+			return model.Unresolved(bare.Pos(), p.Name+" is given when the image is built")
 		}
-		for _, word := range dockerfile.Split(in.Rest) {
-			use := word.From(strings.IndexByte(word.String(), '=') + 1)
-			if bare := strings.Trim(use.String(), `"`); bare == "$"+name || bare == "${"+name+"}" {
-				return model.Unresolved(use.Pos(), name+" is given when the image is built")
-			}
-		}
-		return value
 	}
+	return shell.Word(written, env)
 }
 
 func commandLine(in dockerfile.Instruction) []model.Text {
