@@ -7,8 +7,8 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -22,6 +22,7 @@ import (
 // FS is a folder at a revision, with the submodules that are checked out. It is safe for concurrent use.
 type FS struct {
 	dir          string
+	workTree     fs.FS
 	revision     string
 	nodes        map[string]*node
 	repositories []*repository // the folder's own first
@@ -30,7 +31,7 @@ type FS struct {
 
 // Open lists the folder dir at a revision. A folder that did not exist then is empty.
 func Open(dir, revision string) (*FS, error) {
-	f := &FS{dir: dir, revision: revision, nodes: map[string]*node{".": {name: ".", mode: fs.ModeDir}}}
+	f := &FS{dir: dir, workTree: source.Dir(dir), revision: revision, nodes: map[string]*node{".": {name: ".", mode: fs.ModeDir}}}
 	if err := f.mount(".", revision); err != nil {
 		return nil, err
 	}
@@ -93,14 +94,14 @@ func (f *FS) Open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if n.IsDir() {
-		return &file{node: n, unlisted: n.sorted(), Reader: bytes.NewReader(nil)}, nil
+	contents, _ := buffers.Get().(*bytes.Buffer)
+	contents.Reset()
+	if !n.IsDir() {
+		if err := f.fill(contents, name, n); err != nil {
+			return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+		}
 	}
-	contents, err := f.contents(name, n)
-	if err != nil {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
-	}
-	return &file{node: n, Reader: bytes.NewReader(contents)}, nil
+	return &file{contents, n, slices.Clone(n.children)}, nil
 }
 
 // Lstat implements fs.ReadLinkFS.
@@ -129,30 +130,40 @@ func (f *FS) ReadNear(name string) ([]byte, error) {
 	return f.repositories[0].read(f.revision + ":" + name)
 }
 
-func (f *FS) contents(name string, n *node) ([]byte, error) {
-	if contents, same := f.unchanged(name, n.object); same {
-		return contents, nil
+// fill reads a file into an empty buffer.
+func (f *FS) fill(buffer *bytes.Buffer, name string, n *node) error {
+	if f.fillFromWorkTree(buffer, name) && isObject(buffer.Bytes(), n.object) {
+		return nil
 	}
 	contents, err := n.repo.read(n.object)
 	if err != nil {
 		failure := fmt.Errorf("git could not read %s at %s (%w); in a partial clone, run: git fetch --refetch --no-filter", name, f.revision, err)
 		f.failure.CompareAndSwap(nil, &failure)
 	}
-	return contents, err
+	buffer.Reset()
+	buffer.Write(contents)
+	return err
 }
 
-// unchanged returns the work tree's file if it is the very object. Most are, and hashing one costs
-// far less than asking git for it.
-func (f *FS) unchanged(name, object string) ([]byte, bool) {
-	onDisk := f.dir + string(filepath.Separator) + name
-	if info, err := os.Lstat(onDisk); err != nil || !info.Mode().IsRegular() || info.Size() > source.MaxFileSize {
-		return nil, false
+// fillFromWorkTree tries today's file. Most are unchanged, and hashing one costs far less than asking git for it.
+func (f *FS) fillFromWorkTree(buffer *bytes.Buffer, name string) bool {
+	info, err := fs.Lstat(f.workTree, name)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > source.MaxFileSize {
+		return false
 	}
-	contents, err := os.ReadFile(onDisk)
+	today, err := f.workTree.Open(name)
+	if err != nil {
+		return false
+	}
+	_, err = buffer.ReadFrom(io.LimitReader(today, info.Size()))
+	return errors.Join(err, today.Close()) == nil
+}
+
+func isObject(contents []byte, object string) bool {
 	hash := sha1.New()
 	hash.Write([]byte("blob " + strconv.Itoa(len(contents)) + "\x00"))
 	hash.Write(contents)
-	return contents, err == nil && hex.EncodeToString(hash.Sum(nil)) == object
+	return hex.EncodeToString(hash.Sum(nil)) == object
 }
 
 // Close stops git. It reports a file that could not be read, since what was made of the rest is unsound.

@@ -4,8 +4,7 @@ import (
 	"bytes"
 	"io"
 	"io/fs"
-	"slices"
-	"strings"
+	"sync"
 	"time"
 )
 
@@ -29,19 +28,25 @@ func (n *node) Sys() any                   { return nil }
 // Size is not known: asking git for it would cost as much as reading every file.
 func (n *node) Size() int64 { return 0 }
 
-func (n *node) sorted() []fs.DirEntry {
-	return slices.SortedFunc(slices.Values(n.children), func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-}
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // A file is an open node.
 type file struct {
-	*bytes.Reader
+	*bytes.Buffer
 	node     *node
 	unlisted []fs.DirEntry
 }
 
 func (f *file) Stat() (fs.FileInfo, error) { return f.node, nil }
-func (f *file) Close() error               { return nil }
+
+func (f *file) Close() error {
+	if f.Buffer == nil {
+		return fs.ErrClosed
+	}
+	buffers.Put(f.Buffer)
+	f.Buffer = nil
+	return nil
+}
 
 func (f *file) ReadDir(count int) ([]fs.DirEntry, error) {
 	if count > 0 && len(f.unlisted) == 0 {
