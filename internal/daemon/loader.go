@@ -114,6 +114,20 @@ func (l *Loader) admit(name string, mount model.Mount, text model.Text, at model
 	return false
 }
 
+// Glob returns the files that match a pattern. For a plain name it lists no folder.
+func (l *Loader) Glob(pattern string) []string {
+	if IsGlob(pattern) {
+		return l.Container.Glob(pattern)
+	}
+	if _, found := l.Find(pattern); found {
+		return []string{path.Clean(pattern)}
+	}
+	return nil
+}
+
+// IsGlob reports whether a name has wildcards.
+func IsGlob(name string) bool { return strings.ContainsAny(name, "*?[") }
+
 // Current returns the path of the file that is being read, or "".
 func (l *Loader) Current() string {
 	if len(l.open) == 0 {

@@ -116,6 +116,7 @@ func TestInitScripts(t *testing.T) {
 			"CREATE DATABASE e CONNECTION LIMIT -1;", "(100)-3 [/d 9] [r/ 5] [r/d ? statement_timeout=1s]"},
 		{script + "postgres", "ALTER SYSTEM SET max_connections = 250;" + strings.Repeat(" ", source.MaxFileSize), "(100)-3"},
 		{"N=40 " + shell + "postgres", "psql <<-E\nALTER SYSTEM SET max_connections = $N;\nE\npsql -c 'ALTER USER u CONNECTION LIMIT 4'", "40-3 [u/ 4]"},
+		{shell + "postgres", `psql -c "ALTER SYSTEM SET max_connections = ${N:-150};"`, "150-3"},
 		{shell + "postgres", "echo max_connections=500 >> $PGDATA/postgresql.conf", "?-3"},
 		{shell + "g:/tmp/postgresql.conf postgres", "cp /tmp/postgresql.conf $PGDATA\n-- g --\nmax_connections 5", "?-3"},
 		{script + "mysql", "SET PERSIST max_connections = 500;", "500"},
@@ -139,6 +140,7 @@ func TestLooseFiles(t *testing.T) {
 		main + "max_connections = 200;":                         "?-3 fatal@postgresql.conf:1→'200'",
 		main + "max_connections = ${MAX}":                       "?-3 gap@postgresql.conf:1",
 		"-- my.cnf --\n!includedir /etc/mysql/conf.d/\n-- conf.d/a.cnf --\n[mysqld]\nmax_connections=50":         "50",
+		"-- a.cnf --\n[mysqld]\ncollation-server=x\n-- b.cnf --\n[mysqld]\nwait_timeout=9":                       "(151) wait_timeout=9s",
 		"-- openssl.cnf --\n[req]\n-- my.cnf --\n[client]\nuser=a\n-- postgres.conf --\ndb {\n a_timeout = 1\n}": "",
 	} {
 		tree := sourcetest.Tree(t, archive)

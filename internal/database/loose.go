@@ -11,14 +11,20 @@ import (
 	"poolcheck/internal/source"
 )
 
+var mainFiles = []string{"postgresql.conf", "my.cnf", "my.ini"}
+
 // Files returns the server configurations of the tree that no other includes.
 func Files(tree *source.Tree) []string {
 	candidates := tree.NamedLike(func(name string) bool { return isPostgresConf(name) || isMySQLConf(name) })
 	var servers [][]string
 	for _, file := range candidates {
-		text, err := tree.Read(file)
-		if isMain := path.Base(file) == "postgresql.conf"; isMain || err == nil && engineOfFile(file, text) != "" {
-			servers = append(servers, slices.Compact(append([]string{file}, FromFile(tree, file).Files...)))
+		text, _ := tree.Read(file) // FromFile reports a failure
+		if path.Base(file) != "postgresql.conf" && engineOfFile(file, text) == "" {
+			continue
+		}
+		// A fragment that only tunes something else says nothing of the server's limits.
+		if s := readFile(tree, file); slices.Contains(mainFiles, path.Base(file)) || s.statesAny() {
+			servers = append(servers, slices.Compact(append([]string{file}, s.Files()...)))
 		}
 	}
 	return outermost(servers)
@@ -50,6 +56,10 @@ func engineOfFile(file string, text model.Text) model.Engine {
 
 // FromFile returns the server that a configuration file describes.
 func FromFile(tree *source.Tree, file string) *model.Database {
+	return readFile(tree, file).database(file)
+}
+
+func readFile(tree *source.Tree, file string) *server {
 	text, err := tree.Read(file)
 	engine := engineOfFile(file, text)
 	if ext := path.Ext(file); engine == "" && (ext == ".cnf" || ext == ".ini") {
@@ -65,7 +75,11 @@ func FromFile(tree *source.Tree, file string) *model.Database {
 	if path.Base(file) == "postgresql.conf" {
 		s.loadAll(path.Join("/", path.Dir(file), autoConf), model.Pos{})
 	}
-	return s.database(file)
+	return s
+}
+
+func (s *server) statesAny() bool {
+	return slices.ContainsFunc(s.system.Keys, func(key daemon.Key) bool { return key.Name != "port" && s.settings.Stated(key.Name) })
 }
 
 // nearby returns where a loose file's include lies: for a path on the server, under its last name beside the file.

@@ -21,11 +21,11 @@ type instanceClass struct {
 	burstable bool
 }
 
-// gibibytesOfLarge is the RAM of each family's "large", the most particular prefix first.
+// gibibytesOfLarge is the RAM of each family's "large", the most particular prefix first; 0 where its sizes follow no rule.
 var gibibytesOfLarge = []struct {
 	family string
 	ram    float64
-}{{"x2i", 64}, {"x2g", 32}, {"r3", 15.25}, {"r4", 15.25}, {"r", 16}, {"z1d", 16}, {"m3", 7.5}, {"m", 8}, {"t", 8}, {"c", 4}}
+}{{"x2i", 64}, {"x2g", 32}, {"r3", 15.25}, {"r4", 15.25}, {"r", 16}, {"z1d", 16}, {"m1", 0}, {"m2", 0}, {"m3", 7.5}, {"m", 8}, {"t1", 0}, {"t", 8}, {"c6", 4}}
 
 var sharesOfLarge = map[string]float64{"micro": 0.125, "small": 0.25, "medium": 0.5, "large": 1, "xlarge": 2}
 
@@ -39,8 +39,8 @@ func classOf(name string) (_ instanceClass, known bool) {
 		}
 	}
 	for _, row := range gibibytesOfLarge {
-		if strings.HasPrefix(family, row.family) && strings.ContainsAny(family, "23456789") || family == row.family && family == "z1d" {
-			return instanceClass{row.ram * share * gibibyte, max(2, int(2*share)), row.family == "t"}, share > 0
+		if strings.HasPrefix(family, row.family) {
+			return instanceClass{row.ram * share * gibibyte, max(2, int(2*share)), row.family == "t"}, row.ram*share > 0
 		}
 	}
 	return instanceClass{}, false

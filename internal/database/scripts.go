@@ -36,7 +36,7 @@ func (c *container) runInitScripts(options model.Variables) {
 }
 
 func (c *container) runShell(script model.Text) {
-	commands, err := shell.Shell{Env: c.w.Env.Get, Hidden: true}.Trace(script)
+	commands, err := shell.Shell{Env: c.w.Env.Get, Hidden: len(c.w.HiddenEnv) > 0}.Trace(script)
 	if err != nil {
 		c.unfollowed.WriteString(script.String())
 	}

@@ -88,7 +88,7 @@ func unreadable(file string, err error) *model.Proxy {
 func (r *reader) nearby(written string) []string {
 	dir := path.Dir(r.root)
 	for rest, more := strings.TrimPrefix(written, "/"), true; more; _, rest, more = strings.Cut(rest, "/") {
-		if isGlob(rest) && !strings.Contains(rest, "/") {
+		if daemon.IsGlob(rest) && !strings.Contains(rest, "/") {
 			break
 		}
 		for _, pattern := range []string{rest, strings.Replace(rest, "sites-enabled", "sites-available", 1)} {

@@ -83,7 +83,7 @@ func (r *reader) appendIncluded(block directive.Block, pattern model.Text) direc
 	if len(names) == 0 && r.loose {
 		names = r.nearby(written)
 	}
-	if len(names) == 0 && !isGlob(written) && !daemon.ContainsAny(strings.ToLower(written), harmless...) {
+	if len(names) == 0 && !daemon.IsGlob(written) && !daemon.ContainsAny(strings.ToLower(written), harmless...) {
 		return append(block, &directive.Directive{Name: model.Unresolved(pattern.Pos(), "a file that it includes is not in the repository")})
 	}
 	for _, name := range names {
@@ -91,8 +91,6 @@ func (r *reader) appendIncluded(block directive.Block, pattern model.Text) direc
 	}
 	return block
 }
-
-func isGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?[") }
 
 // doubt lowers a scope's defaults if d stands for something unseen.
 func doubt(settings *daemon.Settings, d *directive.Directive) {

@@ -157,7 +157,10 @@ var mysqlScopes = map[string]Scope{"global": UntilRestart, "persist": Server, "p
 func (st *statement) assignments() []Change {
 	var changes []Change
 	for carried, more := "", true; more; more = st.seek(",") {
-		marked := st.take("@") && st.take("@")
+		if st.take("@") && len(*st) > 0 && !(*st)[0].is("@") {
+			continue // a user's variable
+		}
+		marked := st.take("@")
 		scope, name := carried, st.identifier()
 		if marked {
 			scope, name, _ = strings.Cut(name, ".")
