@@ -143,7 +143,7 @@ func align(written model.Text, s string) model.Text {
 }
 
 func (e env) join(parts []value, separator model.Text) value {
-	if size := listOf(parts...).size + len(parts)*separator.Len(); size > MaxValueSize || !e.spend(size/bytesPerStep) {
+	if size := listOf(parts...).size + len(parts)*separator.Len(); size > MaxValueSize || !e.spend(2*len(parts)+size/bytesPerStep) {
 		return e.refuse(model.FileStart(e.source.Slice(0, 0).Pos().File))
 	}
 	texts := []model.Text{separator.Slice(0, 0)}

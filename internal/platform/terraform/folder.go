@@ -16,6 +16,7 @@ import (
 
 // Limits on one file, checked before the parser, which recurses without any.
 const (
+	MaxFileSize  = 1 << 20
 	MaxNesting   = 500
 	MaxOperators = 50_000
 )
@@ -154,7 +155,7 @@ func (f *folder) Declares(variable string) bool {
 
 func parseFile(tree *source.Tree, text model.Text) (*hclsyntax.Body, error) {
 	return source.Memo(tree, aws.FileOf(text), func() (*hclsyntax.Body, error) {
-		if err := checkNesting(text); err != nil {
+		if err := checkLimits(text); err != nil {
 			return nil, err
 		}
 		file, diagnostics := hclsyntax.ParseConfig([]byte(text.String()), "", hcl.InitialPos)
@@ -164,7 +165,7 @@ func parseFile(tree *source.Tree, text model.Text) (*hclsyntax.Body, error) {
 }
 
 func parseTemplate(text model.Text) (hclsyntax.Expression, error) {
-	if err := checkNesting(text); err != nil {
+	if err := checkLimits(text); err != nil {
 		return nil, err
 	}
 	expr, diagnostics := hclsyntax.ParseTemplate([]byte(text.String()), "", hcl.InitialPos)
@@ -184,7 +185,7 @@ func firstFault(text model.Text, diagnostics hcl.Diagnostics) error {
 	return model.Faultf(at.Pos(), "%s does not parse: %s", at.Pos().File, strings.ToLower(diagnostic.Summary))
 }
 
-func checkNesting(text model.Text) error {
+func checkLimits(text model.Text) error {
 	depth, operators := 0, 0
 	for i, c := range []byte(text.String()) {
 		switch c {
@@ -193,12 +194,12 @@ func checkNesting(text model.Text) error {
 			operators++
 		case ')', ']', '}':
 			depth = max(0, depth-1)
-		case '!', '?', '-':
+		case '!', '?', '-', '+', '*':
 			operators++
 		}
-		if depth > MaxNesting || operators > MaxOperators {
+		if depth > MaxNesting || operators > MaxOperators || i >= MaxFileSize {
 			at := text.Slice(i, i).Pos()
-			return model.Faultf(at, "%s is over the limit of %d levels or %d operators", at.File, MaxNesting, MaxOperators)
+			return model.Faultf(at, "%s is over the limit of %d levels, %d operators or %d MiB", at.File, MaxNesting, MaxOperators, MaxFileSize>>20)
 		}
 	}
 	return nil

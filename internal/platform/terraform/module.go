@@ -57,7 +57,7 @@ func (i *instance) module() *scope {
 			return nil
 		}
 	}
-	if !i.spend(stepsPerCopy * (1 + len(f.texts))) {
+	if !i.spend(stepsPerModule) {
 		i.refuse(i.at())
 		return nil
 	}

@@ -11,13 +11,14 @@ import (
 
 // Limits on the evaluation of one plan.
 const (
-	MaxSteps     = 2_000_000
+	MaxSteps     = 1_000_000
 	MaxDepth     = 1000    // expressions and references inside each other
 	MaxValueSize = 1 << 20 // bytes and items
 	MaxCopies    = 5000    // of one block
 
-	bytesPerStep = 32
-	stepsPerCopy = 10
+	bytesPerStep   = 32
+	stepsPerCopy   = 10
+	stepsPerModule = 100
 )
 
 // treePrefix starts path.module and its like, to tell them from paths relative to the root module.

@@ -298,6 +298,7 @@ nohup java -Xmx1g \
 	{"a doubling string", doubling(`"${local.a%[1]d}${local.a%[1]d}"`), "main.tf expands beyond the limits"},
 	{"a doubling list", doubling(`[local.a%[1]d, local.a%[1]d]`), "main.tf expands beyond the limits"},
 	{"a template that renders itself", "-- main.tf --\nresource \"aws_lb\" \"a\" { name = templatefile(\"t\", {}) }\n-- t --\nx${templatefile(\"t\", {})}", "t expands beyond the limits"},
+	{"modules that double", fanOut(), "expands beyond the limits"},
 	{"deep nesting", "-- main.tf --\nresource \"aws_lb\" \"a\" {\n name = " + strings.Repeat("[", 100_000), "main.tf is over the limit of 500 levels"},
 }
 
@@ -307,6 +308,14 @@ func doubling(form string) string {
 		files += fmt.Sprintf("a%d = %s\n", i+1, fmt.Sprintf(form, i))
 	}
 	return files + "}\n"
+}
+
+func fanOut() string {
+	files := "-- m40/main.tf --\n"
+	for i := range 40 {
+		files += fmt.Sprintf("-- m%d/main.tf --\nmodule \"m\" {\ncount = 2\nsource = \"../m%d\"\n}\n", i, i+1)
+	}
+	return files
 }
 
 func TestPlans(t *testing.T) {
