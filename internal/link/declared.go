@@ -16,8 +16,9 @@ type declarations struct {
 	config.Config
 	tree    *source.Tree
 	modules map[string][]*model.Module // by the name of a [services.NAME] table
-	used    map[string]bool            // the [databases.NAME] tables that something connects to
+	used    map[string]bool            // the database names that matched a server
 	servers map[string]bool            // the names that a declared database could have matched
+	wanted  []model.Text               // the databases that a service names but one of its deployments lacks
 	fault   error
 }
 
@@ -44,11 +45,15 @@ func (d *declarations) reject(kind string, name model.Text, known []string) {
 
 // unused returns the first name in poolcheck.toml that matched nothing.
 func (d *declarations) unused() error {
+	names := d.wanted
 	for _, scope := range d.scopes(nil, true) {
 		for _, declared := range scope.Databases {
-			if !d.used[declared.Name.String()] {
-				d.reject("database", declared.Name, slices.Sorted(maps.Keys(d.servers)))
-			}
+			names, d.servers[declared.Name.String()] = append(names, declared.Name), true
+		}
+	}
+	for _, name := range names {
+		if !d.used[name.String()] {
+			d.reject("database", name, filter(slices.Sorted(maps.Keys(d.servers)), func(known string) bool { return known != name.String() }))
 		}
 	}
 	return d.fault
@@ -139,20 +144,13 @@ func (d *declarations) databaseNames(s *site) []string {
 // store returns the server that a service's "database" key names: one of the deployment's, or a declared one.
 func (d *declarations) store(s *site, name model.Text, target model.Target) *node {
 	if own := filter(s.nodes, func(n *node) bool { return n.goesBy(name.String()) }); len(own) > 0 {
+		d.used[name.String()] = true
 		return own[0]
 	}
 	if slices.Contains(d.databaseNames(s), name.String()) {
 		return s.declare(name.String(), model.Address{}, target.Engine)
 	}
-	known := d.databaseNames(s)
-	for _, scope := range d.scopes(nil, true) {
-		if slices.ContainsFunc(scope.Databases, func(declared config.Database) bool { return declared.Name.String() == name.String() }) {
-			return nil // it is declared for other deployments only
-		}
-	}
-	if s.Platform != model.Loose || len(known) > 0 {
-		d.reject("database", name, known)
-	}
+	d.wanted = append(d.wanted, name)
 	return nil
 }
 

@@ -1,0 +1,11 @@
+//go:build !unix
+
+package source
+
+import (
+	"io/fs"
+	"os"
+)
+
+// Dir returns a folder on disk.
+func Dir(path string) fs.FS { return os.DirFS(path) }
