@@ -21,7 +21,7 @@ type analysis struct {
 	tableIDs        map[*jvmsource.Class]model.Text
 	implementations map[*jvmsource.Class][]*jvmsource.Class
 	acquaintances   map[*jvmsource.Class][]*file
-	searched        map[className]bool // for calls of the name
+	searched        map[*file][]string // the names that each was searched for
 	units           map[unitKey]*unit
 	workers         map[model.Pos]*Workers // by where they are built
 	caps            map[string]*Cap
@@ -82,7 +82,7 @@ func (a *analysis) mayMatter(f *file) bool {
 func (a *analysis) run() {
 	a.implementations, a.units = map[*jvmsource.Class][]*jvmsource.Class{}, map[unitKey]*unit{}
 	a.workers, a.caps, a.retries = map[model.Pos]*Workers{}, map[string]*Cap{}, map[model.Pos]*Retry{}
-	a.acquaintances, a.searched = map[*jvmsource.Class][]*file{}, map[className]bool{}
+	a.acquaintances, a.searched = map[*jvmsource.Class][]*file{}, map[*file][]string{}
 	a.findSwitches()
 	a.findBeans()
 	a.findListeners()
@@ -92,13 +92,14 @@ func (a *analysis) run() {
 	w.everything = a.setup.Pools > 0 && (a.setup.VirtualThreads || a.setup.Pools > 1 || len(a.tableIDs) > 0)
 	var candidates []*unit
 	if w.everything {
-		candidates = a.unitsOf(a.Classes(aboutHandlers), func(*jvmsource.Method) bool { return true })
+		candidates = a.unitsOf(a.Classes(aboutHandlers), anyMethod)
 	} else {
 		candidates = append(a.markRelevant(), a.unitsOf(a.Classes(aboutStreams), returnsStream)...)
 	}
 	w.serve(a.handlers(candidates))
 	if a.setup.Pools > 0 {
 		w.work(a.jobs())
+		w.visitAsync(a.lowerAll(a.unitsOf(a.Classes(aboutAsync), anyMethod)))
 	}
 	w.finish()
 }

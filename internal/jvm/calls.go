@@ -80,7 +80,7 @@ func (l *lowering) resolve(receiver typed, owner *jvmsource.Class, methods []*jv
 	case isStatic(methods[0]):
 		objects[0] = methods[0].Class
 	case n.On == nil || isThis(n.On) || n.On.Name == "super" || methods[0].Receiver.Name != "":
-		c.proxied = l.switches["EnableTransactionManagement"].constant("mode") == "ASPECTJ"
+		c.proxied = l.switches["EnableTransactionManagement"].constant("mode") == "ASPECTJ" // woven, so there is no proxy to skip
 	case !l.isBuilt(n.On):
 		objects, c.proxied = l.objectsOf(l.in, receiver, n.On), true
 	}

@@ -94,7 +94,7 @@ func (l *lowering) builtCap(kind string, r recipe, use *jvmsource.Node) *Cap {
 // It also reads all other code about caps, so that the unused ones are known.
 func (a *analysis) gates() []*Cap {
 	var gates []*Cap
-	for _, u := range a.unitsOf(a.Classes(aboutCaps), func(*jvmsource.Method) bool { return true }) {
+	for _, u := range a.unitsOf(a.Classes(aboutCaps), anyMethod) {
 		a.lower(u)
 		name := u.method.Name
 		if name != "doFilter" && name != "doFilterInternal" && name != "preHandle" && name != "getConnection" && u.method.Annotation("Around") == nil {

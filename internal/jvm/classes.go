@@ -90,8 +90,8 @@ func (p *Program) findClass(name string, from *jvmsource.Class) *jvmsource.Class
 		}
 	}
 	file := from.File
-	if i := slices.IndexFunc(file.Classes, func(c *jvmsource.Class) bool { return c.Name == name }); i >= 0 {
-		return file.Classes[i]
+	if own := file.ClassesNamed(name); len(own) > 0 {
+		return own[0]
 	}
 	if imported := importOf(file, name); imported != "" {
 		return p.qualified(imported)
@@ -122,8 +122,8 @@ func ownerName(c *jvmsource.Class) string {
 }
 
 func nested(outer *jvmsource.Class, name string) *jvmsource.Class {
-	for _, class := range outer.File.Classes {
-		if class.Outer == outer && class.Name == name {
+	for _, class := range outer.File.ClassesNamed(name) {
+		if class.Outer == outer {
 			return class
 		}
 	}
@@ -151,8 +151,8 @@ func (p *Program) qualified(qualified string) *jvmsource.Class {
 func (p *Program) declared(name string, fits func(*jvmsource.Class) bool) *jvmsource.Class {
 	search := func(files []*file) *jvmsource.Class {
 		for _, f := range files {
-			for _, class := range p.classesIn(f) {
-				if class.Name == name && fits(class) {
+			for _, class := range p.syntaxOf(f).ClassesNamed(name) {
+				if fits(class) {
 					return class
 				}
 			}
@@ -211,7 +211,7 @@ func (p *Program) family(c *jvmsource.Class) []*jvmsource.Class {
 	classes, seen := []*jvmsource.Class{c}, map[*jvmsource.Class]bool{c: true}
 	for i := 0; i < len(classes); i++ {
 		for _, f := range p.index().extending[classes[i].Name] {
-			for _, class := range p.classesIn(f) {
+			for _, class := range p.syntaxOf(f).Extending(classes[i].Name) {
 				if !seen[class] && slices.Contains(p.lineage(class), c) {
 					classes, seen[class] = append(classes, class), true
 				}
@@ -236,8 +236,8 @@ func (p *Program) staticOwners(name string, from *jvmsource.Class) []*jvmsource.
 	}
 	if file.Kotlin {
 		for _, f := range p.index().declaring[name] {
-			for _, class := range p.classesIn(f) {
-				if class.Kind == jvmsource.TopLevel && (class.File.Package == importedFrom || visible(class.File.Package, file)) {
+			for _, class := range p.syntaxOf(f).ClassesNamed("") { // the top level
+				if class.File.Package == importedFrom || visible(class.File.Package, file) {
 					owners = append(owners, class)
 				}
 			}

@@ -104,7 +104,7 @@ func (p *Program) annotationsOn(d *jvmsource.Declaration, in *jvmsource.Class) [
 // ownAnnotation finds an annotation's declaration. In Java it asks only the file itself and the names of files, which spares the index.
 func (p *Program) ownAnnotation(a annotation) *jvmsource.Class {
 	file := a.scope.class.File
-	if len(p.byFileName()[a.Name]) == 0 && !file.Kotlin && !slices.ContainsFunc(file.Classes, func(c *jvmsource.Class) bool { return c.Name == a.Name }) {
+	if len(p.byFileName()[a.Name]) == 0 && !file.Kotlin && len(file.ClassesNamed(a.Name)) == 0 {
 		return nil
 	}
 	if class := p.Class(a.Name, a.scope.class); class != nil && class.Kind == jvmsource.AnnotationType {

@@ -79,7 +79,7 @@ func (e evaluation) values(nodes []*jvmsource.Node) []model.Text {
 func (e evaluation) operation(n *jvmsource.Node) model.Text {
 	values := e.values(n.Args)
 	switch {
-	case len(values) == 0 || len(n.Name) > 1 || !strings.Contains("+-*/", n.Name):
+	case len(values) == 0 || len(n.Name) > 1 || !strings.ContainsAny(n.Name, "+-*/"):
 		return model.Text{}
 	case len(values) == 1:
 		return respell(n.Text, n.Name+values[0].String())

@@ -71,7 +71,7 @@ func (w *walker) use(workers *Workers) {
 
 // noteNesting keeps the way with the most connections, and of those the shortest.
 func (w *walker) noteNesting(n Nesting, at model.Text, t thread, way *trail) {
-	if strings.HasPrefix(n.Pool, unknownPool) {
+	if w.surveying || strings.HasPrefix(n.Pool, unknownPool) {
 		return
 	}
 	n.At, n.Unsure = at.Pos(), n.Unsure || t.unsure || t.loose

@@ -13,6 +13,7 @@ type lowering struct {
 	ops     []*op
 	blocks  map[*jvmsource.Variable][]*op // the lambdas that locals hold
 	futures map[*jvmsource.Node]*op       // the last op of each call
+	clients map[*jvmsource.Variable]Client
 }
 
 func (a *analysis) lower(u *unit) {
@@ -21,11 +22,12 @@ func (a *analysis) lower(u *unit) {
 	}
 	u.lowered = true
 	l := &lowering{analysis: a, current: u, blocks: map[*jvmsource.Variable][]*op{}, futures: map[*jvmsource.Node]*op{}}
+	l.clients = map[*jvmsource.Variable]Client{}
 	l.in = scope{Program: a.Program, class: u.method.Class, self: u.self, inferred: map[*jvmsource.Variable]typed{}}
 	u.advice = l.capture(l.advise)
 	u.body = l.capture(func() { l.read(u.method.Body()) })
 	if err := u.method.Err(); err != nil {
-		a.giveUp(u.method.Text.Pos().File, err)
+		a.giveUp(pathOf(u.method.Class), err)
 	}
 	switch {
 	case !u.method.Source.Present():

@@ -43,12 +43,12 @@ func (s scope) methodsFor(receiver typed, n *jvmsource.Node) (*jvmsource.Class, 
 func (s scope) methods(owner *jvmsource.Class, call *jvmsource.Node) []*jvmsource.Method {
 	var found []*jvmsource.Method
 	for _, class := range s.lineage(owner) {
-		declared := class.Methods
+		declared := class.MethodsNamed(call.Name)
 		if companion := companionOf(class); companion != nil {
-			declared = slices.Concat(declared, companion.Methods)
+			declared = slices.Concat(declared, companion.MethodsNamed(call.Name))
 		}
 		for _, method := range declared {
-			if method.Name != call.Name || !takes(method, call) {
+			if !takes(method, call) {
 				continue
 			}
 			switch i := slices.IndexFunc(found, func(m *jvmsource.Method) bool { return overrides(m, method) }); {

@@ -118,10 +118,11 @@ func (p *Program) classesWhere(wanted func(*file) bool) []*jvmsource.Class {
 }
 
 func (p *Program) classesOf(files []*file) []*jvmsource.Class {
-	return slices.Concat(source.Map(files, p.classesIn)...)
+	return slices.Concat(source.Map(files, func(f *file) []*jvmsource.Class { return p.syntaxOf(f).Classes })...)
 }
 
-func (p *Program) classesIn(f *file) []*jvmsource.Class {
+// syntaxOf returns an empty file for one that cannot be read.
+func (p *Program) syntaxOf(f *file) *jvmsource.File {
 	f.parse.Do(func() {
 		var text model.Text
 		if text, f.err = p.tree.Read(f.path); f.err == nil {
@@ -130,9 +131,9 @@ func (p *Program) classesIn(f *file) []*jvmsource.Class {
 	})
 	if f.err != nil {
 		p.giveUp(f.path, f.err)
-		return nil
+		return &jvmsource.File{}
 	}
-	return f.syntax.Classes
+	return f.syntax
 }
 
 func (p *Program) giveUp(name string, err error) {

@@ -59,7 +59,7 @@ class A {
 @ConfigurationProperties("app") class Settings { Pool pool; static class Pool { int maxSize = 4; } }
 -- Limits.java --
 interface Limits { int SIZE = 20; String NAME = "b"; int LOOP = LOOP + LOOP; }`)
-		class := p.Classes(AboutProperties)[0]
+		class := p.syntaxOf(p.files[0]).Classes[0]
 		if got := p.Evaluate(result(class.Methods[1]), class); got.String() != want {
 			t.Errorf("%s: got %q, want %q", expression, got, want)
 		}

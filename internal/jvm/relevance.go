@@ -19,14 +19,16 @@ func (a *analysis) markRelevant() []*unit {
 			u.relevant, marked = true, append(marked, u)
 		}
 	}
-	for _, u := range a.lowerAll(a.unitsOf(a.classesWhere(a.mayMatter), func(*jvmsource.Method) bool { return true })) {
+	for _, u := range a.lowerAll(a.unitsOf(a.classesWhere(a.mayMatter), anyMethod)) {
 		if u.starts {
 			mark(u)
 		}
 	}
-	for i := 0; i < len(marked); i++ {
-		a.lowerCallers(marked[i])
-		for _, caller := range marked[i].callers {
+	for done := 0; done < len(marked); {
+		u := marked[done]
+		done++
+		a.lowerCallers(u)
+		for _, caller := range u.callers {
 			mark(caller)
 		}
 	}
@@ -54,32 +56,47 @@ const rareName = 8
 // lowerCallers reads the methods that may call a unit, which then are among its callers if they do.
 func (a *analysis) lowerCallers(u *unit) {
 	name := u.method.Name
-	classes := []*jvmsource.Class{u.method.Class}
-	if !u.method.Is(jvmsource.Private) {
-		files := mentioning(a.files, name)
-		if len(files) > rareName && u.self.Name != "" {
-			files = mentioning(a.acquainted(u.self), name)
-		}
-		classes = a.classesOf(files)
+	files := mentioning(a.files, name)
+	switch {
+	case u.method.Is(jvmsource.Private):
+		own := pathOf(u.method.Class)
+		files = slices.DeleteFunc(files, func(f *file) bool { return f.path != own })
+	case len(files) > rareName && u.self.Name != "":
+		files = mentioning(a.acquainted(u.self), name)
 	}
-	classes = slices.DeleteFunc(classes, func(class *jvmsource.Class) bool {
-		searched := a.searched[className{name, class}]
-		a.searched[className{name, class}] = true
-		return searched
-	})
-	a.lowerAll(a.unitsOf(classes, func(m *jvmsource.Method) bool { return hasWord(m.Source.String(), name) }))
-
+	a.lowerMentions(files, name)
 	for _, found := range a.listeners {
 		if found.unit != u {
 			continue
 		}
 		for _, event := range a.family(found.event) {
-			a.lowerAll(a.unitsOf(a.classesOf(mentioning(a.files, event.Name)), func(m *jvmsource.Method) bool {
-				return hasWord(m.Source.String(), event.Name) || strings.Contains(m.Source.String(), "publish")
-			}))
+			files := mentioning(a.files, event.Name)
+			a.lowerMentions(files, event.Name)
+			a.lowerMentions(files, "publishEvent")
 		}
 	}
 }
+
+// maxSearches is how many names a file is searched for before all of it is read instead.
+const maxSearches = 24
+
+// lowerMentions reads the methods of the files that hold a name.
+func (a *analysis) lowerMentions(files []*file, name string) {
+	var searched, whole []*file
+	for _, f := range files {
+		if names := a.searched[f]; len(names) <= maxSearches && !slices.Contains(names, name) {
+			if a.searched[f] = append(names, name); len(names) == maxSearches {
+				whole = append(whole, f)
+			} else {
+				searched = append(searched, f)
+			}
+		}
+	}
+	a.lowerAll(a.unitsOf(a.classesOf(searched), func(m *jvmsource.Method) bool { return hasWord(m.Source.String(), name) }))
+	a.lowerAll(a.unitsOf(a.classesOf(whole), anyMethod))
+}
+
+func anyMethod(*jvmsource.Method) bool { return true }
 
 // acquainted returns the files that may hold an object of a class: those that name it or an ancestor,
 // and those that inherit from them.

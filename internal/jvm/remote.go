@@ -50,7 +50,12 @@ func (l *lowering) remoteCall(receiver typed, n *jvmsource.Node) bool {
 	}
 	i := slices.IndexFunc(remoteMethods, func(m remoteMethod) bool { return m.matches(receiver, n) })
 	if i >= 0 {
-		client := l.clientOf(receiver, n)
+		holder := l.in.variable(chainStart(n)).Variable
+		client, known := l.clients[holder]
+		if !known || holder == nil {
+			client = l.clientOf(receiver, n)
+			l.clients[holder] = client
+		}
 		client.What = remoteMethods[i].what
 		l.emit(n.Text, remote{&client})
 	}
@@ -67,9 +72,11 @@ func (l *lowering) clientOf(receiver typed, n *jvmsource.Node) Client {
 		return Client{}
 	}
 	r := l.recipeOf(l.in, chainStart(n), l.current.method, endingIn(kind))
-	if len(r.steps) == 0 || mentionsTimeout(l.in.class) || slices.ContainsFunc(r.steps, func(step annotation) bool {
-		return mentionsTimeout(step.scope.class) || strings.HasSuffix(step.Name, "equestFactory")
-	}) {
+	involved := []*jvmsource.Class{l.in.class}
+	for _, step := range r.steps {
+		involved = append(involved, step.scope.class)
+	}
+	if r.last("requestFactory", "setRequestFactory").found() || slices.ContainsFunc(slices.Compact(involved), mentionsTimeout) {
 		return Client{}
 	}
 	if built := r.last("RestTemplate", "newHttpClient"); built.found() && len(built.Args) == 0 {

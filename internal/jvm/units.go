@@ -28,9 +28,10 @@ type unitKey struct {
 }
 
 func (u *unit) label() string {
-	owner := cmp.Or(u.self.Name, strings.TrimSuffix(path.Base(u.self.File.Text.Slice(0, 0).Pos().File), ".kt"))
-	return owner + "." + u.method.Name
+	return cmp.Or(u.self.Name, strings.TrimSuffix(path.Base(pathOf(u.self)), ".kt")) + "." + u.method.Name
 }
+
+func pathOf(class *jvmsource.Class) string { return class.File.Text.Slice(0, 0).Pos().File }
 
 func (u *unit) isAsync() bool {
 	if len(u.advice) == 0 {
@@ -159,8 +160,8 @@ func isStatic(method *jvmsource.Method) bool {
 func (a *analysis) declarations(method *jvmsource.Method, self *jvmsource.Class) []*jvmsource.Method {
 	var found []*jvmsource.Method
 	for _, class := range a.lineage(self) {
-		for _, m := range class.Methods {
-			if m == method || m.Name == method.Name && (overrides(m, method) || overrides(method, m)) {
+		for _, m := range class.MethodsNamed(method.Name) {
+			if m == method || overrides(m, method) || overrides(method, m) {
 				found = append(found, m)
 			}
 		}

@@ -18,6 +18,7 @@ type walker struct {
 	*analysis
 	findings
 	everything bool // no unit is skipped
+	surveying  bool // no thread is known to run the code that is being walked
 	steps      int
 	visited    map[visit]outcome
 	capLists   map[capList]*capList
@@ -77,6 +78,16 @@ func (w *walker) work(jobs []job) {
 	for _, j := range jobs {
 		w.use(j.workers)
 		w.enter(j.unit, true, w.capped(thread{workers: j.workers, loose: j.workers.Kind == model.Quartz}, j.limiter), place{})
+	}
+}
+
+// visitAsync counts the executors of @Async methods whose callers we did not find as used, and concludes no more.
+func (w *walker) visitAsync(units []*unit) {
+	w.surveying = true
+	for _, u := range units {
+		if u.isAsync() {
+			w.enter(u, true, thread{unsure: true}, place{})
+		}
 	}
 }
 

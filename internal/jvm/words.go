@@ -11,15 +11,11 @@ type Subject uint32
 
 // The subjects. Comments count too, so a subject is only a reason to look.
 const (
-	AboutBeans       Subject = 1 << iota // @Bean methods
-	AboutDataSources                     // anything named …DataSource…, HikariConfig
-	AboutProperties                      // code that reads settings
-	AboutLaunch                          // a main method that starts Spring
-	AboutVirtualThreads
-	AboutServer          // customizers of the web server
-	AboutHealth          // health indicators
-	AboutDefaults        // properties that the code sets
-	AboutDefaultTimeouts // setters of transaction and query timeouts
+	AboutBeans           Subject = 1 << iota // @Bean methods
+	AboutDataSources                         // anything named …DataSource…, HikariConfig
+	AboutServer                              // customizers of the web server
+	AboutDefaults                            // properties that the code sets
+	AboutDefaultTimeouts                     // setters of transaction and query timeouts
 
 	aboutSwitches
 	aboutHandlers
@@ -48,11 +44,7 @@ var subjectWords = []struct {
 }{
 	{AboutBeans, []string{"@Bean", "annotation.Bean"}},
 	{AboutDataSources, []string{"DataSource", "HikariConfig"}},
-	{AboutProperties, []string{"@Value", "annotation.Value", "ConfigurationProperties", "getProperty", "RequiredProperty", "@ConditionalOn", "Binder.get"}},
-	{AboutLaunch, []string{"SpringApplication", "runApplication", "ServletInitializer"}},
-	{AboutVirtualThreads, []string{"VirtualThread", "ofVirtual"}},
 	{AboutServer, []string{"ProtocolHandler", "WebServerFactory", "ConnectorCustomizer"}},
-	{AboutHealth, []string{"HealthIndicator"}},
 	{AboutDefaults, []string{"@PropertySource", "spring.config.name", "DefaultProperties", "defaultProperties", ".properties(", "System.setProperty"}},
 	{AboutDefaultTimeouts, []string{"DefaultTimeout", "defaultTimeout", "QueryTimeout", "queryTimeout"}},
 

@@ -18,6 +18,8 @@ type File struct {
 	Package string
 	Imports []Import
 	Classes []*Class // at every depth, but not those inside a method's body
+
+	named, extending byName[*Class]
 }
 
 // Import is one import. Name is what the file calls it, or "*".
@@ -81,16 +83,9 @@ type Class struct {
 	Supers     []Type
 	Fields     []*Variable // with record components and the properties of a primary constructor
 	Methods    []*Method   // with constructors and initializer blocks
-}
 
-// Field returns the field that c itself declares with that name, or nil.
-func (c *Class) Field(name string) *Variable {
-	for _, field := range c.Fields {
-		if field.Name == name {
-			return field
-		}
-	}
-	return nil
+	fields  byName[*Variable]
+	methods byName[*Method]
 }
 
 // Type is a type as it is written. The Name of a Kotlin function type is "Function"; that of an
