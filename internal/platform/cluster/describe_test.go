@@ -54,7 +54,7 @@ type description struct {
 }
 
 func (d *description) line(format string, args ...any) {
-	fmt.Fprintf(d, "%s%s\n", d.prefix, fmt.Sprintf(format, args...))
+	d.WriteString(d.prefix + fmt.Sprintf(format, args...) + "\n")
 }
 
 func (d *description) workload(w *model.Workload) {

@@ -154,10 +154,7 @@ func (s *state) invoke(name string, function reflect.Value, args []any) any {
 	if !ok {
 		s.stop("%s fails", name)
 	}
-	if name == "printf" {
-		args = args[1:]
-	}
-	return s.trace(result, args)
+	return s.trace(name, result, args)
 }
 
 func (s *state) prepare(name string, i int, arg any) any {
