@@ -72,6 +72,7 @@ const (
 	Druid      PoolKind = "Druid"
 	R2DBC      PoolKind = "R2DBC"
 	Unpooled   PoolKind = "unpooled DataSource" // one connection for each thread that asks
+	OtherPool  PoolKind = "connection pool"     // of a library that we do not know, or cannot tell
 )
 
 // Pool is one connection pool, with its values as they are after the library's own corrections.

@@ -12,18 +12,24 @@ import (
 )
 
 // dataSourceBeans returns the application's own that exist under this launch, the primary ones first.
+// Of several with one name only one can exist: we take the first that we understand.
 func (r *resolution) dataSourceBeans() []*settings.DataSource {
-	var primary, others []*settings.DataSource
+	var beans []*settings.DataSource
+	byName := map[string]int{}
 	for _, bean := range r.code.DataSources {
-		switch {
+		switch i, taken := byName[bean.Name]; {
 		case !r.holds(bean.Conditions):
-		case bean.Primary:
-			primary = append(primary, bean)
-		default:
-			others = append(others, bean)
+		case bean.Wrapper:
+			beans = append(beans, bean)
+		case !taken:
+			byName[bean.Name], beans = len(beans), append(beans, bean)
+		case beans[i].Unclear && !bean.Unclear:
+			beans[i] = bean
 		}
 	}
-	return append(primary, others...)
+	isPrimary := func(bean *settings.DataSource) bool { return bean.Primary }
+	others := slices.DeleteFunc(slices.Clone(beans), isPrimary)
+	return append(slices.DeleteFunc(beans, func(bean *settings.DataSource) bool { return !isPrimary(bean) }), others...)
 }
 
 func displacesBoot(beans []*settings.DataSource) bool {
@@ -64,13 +70,17 @@ func (r *resolution) buildBean(bean *settings.DataSource) bool {
 	if class == "" && bean.Connection != "" {
 		class = r.env.Get(bean.Connection + ".type").String()
 	}
-	group := keys.PoolOf(class)
-	recipe := recipe{name: bean.Name, at: bean.At, group: cmp.Or(group, r.poolOnClasspath(), &keys.Hikari), connection: bean.Connection}
+	group := cmp.Or(keys.PoolOf(class), &keys.OtherPool)
+	if class == "" && (!bean.Unclear || len(bean.Steps) > 0) {
+		group = cmp.Or(r.poolOnClasspath(), &keys.Hikari)
+	}
+	recipe := recipe{name: bean.Name, at: bean.At, group: group, connection: bean.Connection}
 	for _, step := range bean.Steps {
 		name, value := step.Property, r.text(step.Value)
 		switch {
 		case step.Prefix != "":
 			recipe.layers = append(recipe.layers, r.under(step.Prefix))
+		case step.IfSet != "" && !r.env.Has(step.IfSet):
 		case step.Driver:
 			recipe.driver = append(recipe.driver, model.Variable{Name: name, Value: value})
 		default:
@@ -83,10 +93,9 @@ func (r *resolution) buildBean(bean *settings.DataSource) bool {
 	if slices.Reverse(recipe.layers); len(recipe.layers) == 0 {
 		recipe.layers = []layer{given(nil, bean.At)}
 	}
-	if bean.Unclear || group == nil && class != "" {
+	if bean.Unclear || group == &keys.OtherPool {
 		recipe.doubt = "the code that builds the DataSource " + bean.Name + " was not fully understood"
-		r.Skip(model.AboutEverything, bean.At, "%s", recipe.doubt)
 	}
-	r.build(recipe)
-	return recipe.doubt == ""
+	pool := r.build(recipe)
+	return recipe.doubt == "" && pool.Size.Known() && (pool.Wait.Known() || pool.Kind == model.Unpooled)
 }

@@ -71,6 +71,17 @@ func TestDataSourceBeans(t *testing.T) {
 			name: "set under a condition", want: "size unknown; wait 30s default",
 			code: `@Bean DataSource a() { var d = new HikariDataSource(); if (big) { d.setMaximumPoolSize(50); } return d; }`,
 		},
+		{
+			name: "a pool that we do not know", properties: "a.max-lifetime=20", want: "pool connection pool; size unknown; gaps 1",
+			code: `@Bean @ConfigurationProperties("a") DataSource a() { return new AtomikosDataSourceBean(); }`,
+		},
+		{
+			name: "set where the key is", properties: "size=4", want: "size 4; wait 30s default",
+			code: `@Bean DataSource a(Environment env) { var d = new HikariDataSource();
+				var size = env.getProperty("size"); if (size != null) d.setMaximumPoolSize(Integer.parseInt(size));
+				var wait = env.getProperty("wait"); if (StringUtils.hasText(wait)) { d.setConnectionTimeout(Long.parseLong(wait)); }
+				return d; }`,
+		},
 		{name: "recursion", want: "size unknown", code: `@Bean DataSource a() { return f(); } DataSource f() { f(); f(); f(); f(); return f(); }`},
 		{
 			name: "Kotlin", want: "size 12; wait 2s; target PostgreSQL db:5432/shop",

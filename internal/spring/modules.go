@@ -46,14 +46,9 @@ func mentionsSpring(tree *source.Tree, file string) bool {
 	if err != nil {
 		return true
 	}
-	for line := range strings.Lines(text.String()) {
-		for _, start := range [...]string{"spring:", "spring.", "server:", "server."} {
-			if strings.HasPrefix(strings.TrimLeft(line, `"'`), start) {
-				return true
-			}
-		}
-	}
-	return false
+	has := func(s string) bool { return strings.Contains(text.String(), s) }
+	isManifest := strings.HasPrefix(text.String(), "apiVersion:") || has("\napiVersion:")
+	return !isManifest && slices.ContainsFunc([]string{"spring:", "spring.", `spring"`, "server:", "server."}, has)
 }
 
 // projectOf returns the folder of the project that a file belongs to, and for a Spring file its classpath root.

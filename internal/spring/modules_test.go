@@ -12,14 +12,15 @@ import (
 func TestLooseModules(t *testing.T) {
 	tree := sourcetest.Tree(t, `
 -- argo/application.yaml --
-kind: Application
+apiVersion: argoproj.io/v1alpha1
+spec: {destination: {server: here}}
 -- built/src/main/resources/application.yml --
 spring: {}
 -- orders/src/main/java/A.java --
 -- orders/src/main/resources/config/application-prod.properties --
 server.port=1
 -- plain/application.yml --
-spring: {}
+{spring.datasource: {url: x}}
 -- shop/conf/server.xml --
 <Server><Service><Connector/></Service></Server>
 -- liberty/server.xml --

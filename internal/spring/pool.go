@@ -31,11 +31,16 @@ func (r *resolution) build(recipe recipe) *model.Pool {
 		correctHikari(b)
 	}
 	if recipe.doubt != "" {
+		r.Skip(model.AboutEverything, recipe.at, "%s", recipe.doubt)
 		b.doubt(recipe.at, recipe.doubt)
 	}
 	pool := &model.Pool{
 		Name: recipe.name, Kind: recipe.group.Pool, At: recipe.at,
 		Size: b.count(keys.Size), MinIdle: b.count(keys.MinIdle), Wait: b.time(keys.Wait), MaxLifetime: b.time(keys.MaxLifetime),
+	}
+	if pool.Kind == model.OtherPool {
+		unknown := model.Origin{Pos: recipe.at, Note: recipe.doubt}
+		pool.Size.Origin, pool.Wait.Origin = unknown, unknown
 	}
 	describeIdling(pool, b)
 	r.connect(pool, b, recipe)
@@ -64,6 +69,7 @@ func describeIdling(pool *model.Pool, b *binding) {
 		}
 	case model.R2DBC:
 		pool.KeepAlive, pool.Validates = never, true
+	case model.OtherPool:
 	case model.Unpooled:
 		pool.Size = model.DefaultOf(model.Unlimited, b.group.System, "", pool.At)
 	default:

@@ -54,9 +54,10 @@ func (r *resolution) buildBootPool() {
 	recipe.layers = []layer{r.under(group.Prefix)}
 	reason := audit.Reason{At: class.Pos(), Why: "the pool is " + group.System, Instead: group}
 	switch {
-	case class.Present() && keys.PoolOf(class.String()) == nil:
-		recipe.doubt = "poolcheck does not know the pool that " + dataSourcePrefix + ".type names"
-		r.Skip(model.AboutEverything, class.Pos(), "%s", recipe.doubt)
+	case group == &keys.OtherPool:
+		recipe.at, recipe.layers, recipe.doubt = class.Pos(), nil, "poolcheck does not know the pool that "+dataSourcePrefix+".type names"
+	case !r.boot.AtLeast(1, 4): // the pool's keys had no block of their own
+		recipe.layers = []layer{r.under(dataSourcePrefix)}
 	case group == &keys.Unpooled, group == &keys.Druid && !r.classpath.has(druidStarters...) && !r.classpath.open():
 		recipe.layers = []layer{given(nil, class.Pos())}
 		r.unbindPools(audit.Reason{At: class.Pos(), Why: "Boot binds no keys to the class that " + dataSourcePrefix + ".type names", Help: "add that pool's starter, or remove the type"})
@@ -76,7 +77,7 @@ func (r *resolution) bootPoolGroup(class string) *keys.Group {
 		return &keys.Druid
 	}
 	if class != "" {
-		return cmp.Or(keys.PoolOf(class), &keys.Hikari)
+		return cmp.Or(keys.PoolOf(class), &keys.OtherPool)
 	}
 	if group := r.poolOnClasspath(); group != nil || !r.classpath.open() {
 		return group
@@ -94,6 +95,8 @@ func (r *resolution) bootPoolGroup(class string) *keys.Group {
 
 func (r *resolution) poolOnClasspath() *keys.Group {
 	switch {
+	case r.classpath.hasHikari() && !r.boot.AtLeast(2, 0) && !r.classpath.excludes("tomcat-jdbc"):
+		return &keys.TomcatJDBC // what the starters brought then
 	case r.classpath.hasHikari():
 		return &keys.Hikari
 	case r.classpath.has("tomcat-jdbc"):

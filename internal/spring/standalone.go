@@ -107,17 +107,14 @@ func (r *resolution) buildJNDI(bean string, name model.Text, at model.Pos) {
 		}
 	}
 	doubt := "the <Resource> behind the JNDI DataSource " + bean + " was not found"
-	r.Skip(model.AboutEverything, at, "%s", doubt)
-	r.build(recipe{name: bean, at: at, group: &keys.DBCP2, layers: []layer{given(nil, at)}, doubt: doubt})
+	r.build(recipe{name: bean, at: at, group: &keys.OtherPool, doubt: doubt})
 }
 
 func (r *resolution) buildResource(name string, resource *tomcat.Resource) {
 	recipe := recipe{name: name, at: resource.At, group: &keys.DBCP2}
 	if factory := resource.Attrs.Get("factory"); factory.Present() {
-		group := keys.PoolOf(factory.String())
-		if recipe.group = cmp.Or(group, &keys.DBCP2); group == nil {
-			recipe.doubt = "poolcheck does not know the factory of the <Resource> " + resource.Names[0]
-			r.Skip(model.AboutEverything, factory.Pos(), "%s", recipe.doubt)
+		if recipe.group = keys.PoolOf(factory.String()); recipe.group == nil {
+			recipe.group, recipe.doubt = &keys.OtherPool, "poolcheck does not know the factory of the <Resource> "+resource.Names[0]
 		}
 	}
 	read := slices.DeleteFunc(exactly(recipe.group, resource.Attrs, false), func(attribute model.Variable) bool {

@@ -34,7 +34,8 @@ type Step struct {
 	Prefix   string
 	Property model.Text // as in "maximumPoolSize", or a driver's parameter
 	Value    model.Text
-	Driver   bool // Property is the driver's
+	Driver   bool   // Property is the driver's
+	IfSet    string // the step is taken only where this key is set
 }
 
 // beans are the @Bean methods of the classes that deal with data sources.

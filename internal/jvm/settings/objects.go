@@ -154,9 +154,13 @@ func (r *run) send(o *object, n *jvmsource.Node, f *frame) *object {
 	return o
 }
 
-// set records a setter. What a condition guards has no one value.
+// set records a setter. What a condition guards has no one value, unless that only asks whether there is one.
 func (r *run) set(o *object, step Step) {
-	if r.branches > 0 && !r.alternatives {
+	switch key, isPlaceholder := strings.CutPrefix(step.Value.String(), "${"); {
+	case r.branches == 0 || r.alternatives:
+	case isPlaceholder && r.branches == 1 && r.tested == step.Value.String() && !strings.Contains(key, ":"):
+		step.IfSet = strings.TrimSuffix(key, "}")
+	default:
 		step.Value = model.Unresolved(step.Property.Pos(), "the code sets it only under a condition")
 	}
 	switch step.Property.String() {

@@ -20,8 +20,9 @@ type run struct {
 	pools []*object
 
 	steps, calls    int
-	branches, loops int  // around the code being followed
-	alternatives    bool // some pool is built only under a condition
+	branches, loops int    // around the code being followed
+	tested          string // the value that the innermost branch checks to be there
+	alternatives    bool   // some pool is built only under a condition
 }
 
 // frame is one call of a method.
@@ -100,12 +101,21 @@ func (r *run) nested(n *jvmsource.Node, f *frame) {
 	branches, loops := r.branches, r.loops
 	switch {
 	case n.Kind == jvmsource.Branch || n.Name == "catch":
-		r.branches++
+		r.branches, r.tested = r.branches+1, r.presenceTest(n, f)
 	case n.Kind == jvmsource.Lambda || n.Name == "loop":
 		r.loops++
 	}
 	r.evalAll(n.Args, f)
 	r.branches, r.loops = branches, loops
+}
+
+// presenceTest returns the value that a branch checks for null or blank, or "".
+func (r *run) presenceTest(branch *jvmsource.Node, f *frame) string {
+	test := branch.On
+	if test == nil || len(test.Args) == 0 || !slices.Contains([]string{"!=", "hasText", "hasLength", "isNotBlank", "isNotEmpty", "nonNull"}, test.Name) {
+		return ""
+	}
+	return r.text(test.Args[0], f).String()
 }
 
 // assign follows a setter, and reports whether that was all there is to it.

@@ -118,12 +118,14 @@ var R2DBC = Group{
 }
 
 // Unpooled is a DataSource that opens a connection for each call.
-var Unpooled = Group{
-	System: "an unpooled DataSource", Pool: model.Unpooled,
-	Keys: []Key{
-		{Name: "url", Role: URL, Type: Secret},
-		{Name: "username", Role: User, Type: Secret},
-	},
+var Unpooled = Group{System: "an unpooled DataSource", Pool: model.Unpooled, Keys: connectionKeys}
+
+// OtherPool is a pool that we do not know.
+var OtherPool = Group{System: "another pool", Pool: model.OtherPool, Keys: connectionKeys}
+
+var connectionKeys = []Key{
+	{Name: "url", Role: URL, Type: Secret},
+	{Name: "username", Role: User, Type: Secret},
 }
 
 // PoolOf returns the keys of the DataSource class with a simple or qualified name, or nil.
