@@ -51,6 +51,9 @@ func (s *Settings) Own(name string) model.Text {
 	return model.Text{}
 }
 
+// Times returns how often this very scope has set a key.
+func (s *Settings) Times(name string) int { return len(s.values[name]) }
+
 // Stated reports whether this scope or one around it sets the key.
 func (s *Settings) Stated(name string) bool {
 	return s != nil && (s.Own(name).Present() || s.parent.Stated(name))

@@ -52,6 +52,9 @@ var httpdProduct = product{
 // debianTimeout is what the apache2.conf of Debian and Ubuntu states.
 const debianTimeout = "300"
 
+// MaxWorkers is the most targets, over all routes, that are read of one httpd.
+const MaxWorkers = 50_000
+
 var workerKeys = []string{"timeout", "ttl", "disablereuse", "enablereuse"}
 
 // leadingDigits reads a number as C's atoi does: whatever follows the digits is lost.
@@ -77,7 +80,8 @@ func recognisesHTTPD(contents string) (recognised, passes bool) {
 
 type httpdWalk struct {
 	*reader
-	routes []*model.Route
+	routes  []*model.Route
+	workers int // over all routes
 }
 
 // httpdHost is the main server or a virtual host.
@@ -188,6 +192,10 @@ func (w *httpdWalk) pass(d *directive.Directive, pattern, url string, host httpd
 	if !slices.Contains([]string{"http", "https", "ajp", "h2", "h2c", "balancer"}, scheme) && !strings.HasPrefix(url, model.Hole) {
 		return // an exception ("!"), a WebSocket or FastCGI
 	}
+	if w.workers > MaxWorkers {
+		w.Skip(model.FileStart(w.Files()[0]), "%s has more targets than the limit of %d", w.Files()[0], MaxWorkers)
+		return
+	}
 	route := &model.Route{At: anchor(d), Path: httpdPath(pattern)}
 	route.Attempts = model.DefaultOf(1, httpdSystem.Name, d.Name.String(), route.At)
 	if scheme != "balancer" {
@@ -203,7 +211,7 @@ func (w *httpdWalk) pass(d *directive.Directive, pattern, url string, host httpd
 	case d.Is("RewriteRule") && scheme != "balancer" && !host.section(url).Has("ProxySet"):
 		route.KeepAlive = model.Duration{} // the default worker keeps no connections
 	}
-	w.routes = append(w.routes, route)
+	w.routes, w.workers = append(w.routes, route), w.workers+len(route.Targets)
 }
 
 // addWorker adds a target, whose parameters stand on the given lines. The route keeps the most generous times.

@@ -1,6 +1,18 @@
 package proxy
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"poolcheck/internal/source/sourcetest"
+)
+
+func TestBalancersAreBounded(t *testing.T) {
+	file := "<Proxy balancer://c>\n" + strings.Repeat("BalancerMember http://a\n", 1000) + "</Proxy>\n" + strings.Repeat("ProxyPass / balancer://c\n", 1000)
+	if p := Loose(sourcetest.Tree(t, "-- a.conf --\n"+file))[0]; len(p.Routes) != MaxWorkers/1000+1 || len(p.Gaps) != 1 {
+		t.Errorf("%d routes, gaps %v", len(p.Routes), p.Gaps)
+	}
+}
 
 func TestHTTPD(t *testing.T) {
 	const pass = "ProxyPass / http://app:8080/"

@@ -132,7 +132,7 @@ func (r *reader) setOnce(settings *daemon.Settings, d *directive.Directive) {
 		r.Report(&model.Fault{At: d.Name.Pos(), Key: name, Message: "nginx takes one value for " + name, Help: `end it with ";" after that value`})
 		value = model.Unresolved(d.Name.Pos(), "its line does not parse")
 	}
-	if earlier := settings.Own(name); earlier.Present() && (!r.loose || earlier.Pos().File == value.Pos().File) {
+	if earlier := settings.Own(name); settings.Times(name) == 1 && (!r.loose || earlier.Pos().File == value.Pos().File) {
 		r.Report(&model.Fault{
 			At: value.Pos(), Key: name, Related: []model.Pos{earlier.Pos()},
 			Message: fmt.Sprintf("nginx will not start with %s twice in one block", name), Help: "remove one of them",

@@ -141,7 +141,9 @@ func (p *parser) skipLua(name model.Text) error {
 			p.skipPast("\n")
 			continue
 		case rest[0] == '"' || rest[0] == '\'':
-			p.at = max(p.at, directive.ClosingQuote(p.s, p.at))
+			if p.at = directive.ClosingQuote(p.s, p.at); p.at < 0 {
+				return model.Faultf(name.Pos(), "a quote in this Lua block is never closed")
+			}
 		case rest[0] == '{':
 			depth++
 		case rest[0] == '}':

@@ -21,6 +21,7 @@ func TestParse(t *testing.T) {
 		"\na {\n b c;":                                   "f:2: this nginx block has no",
 		"a;\n}":                                          "f:2: nginx does not expect",
 		"a \"b;":                                         "f:1: this quote",
+		"x_by_lua_block { 'a }":                          "f:1: a quote in this Lua",
 		"x_by_lua_block {":                               "f:1: this Lua block",
 		strings.Repeat("a{", 200_000):                    "f:1: blocks in f nest deeper",
 	})
