@@ -6,6 +6,9 @@ const chart = "-- c/Chart.yaml --\nname: c\n"
 
 func TestCharts(t *testing.T) {
 	needsURL := chart + "-- c/templates/d.yaml --\n" + deployment("a", "", `env: [{name: URL, value: {{ required "set it" .Values.url | quote }} }],`)
+	counted := func(name string) string {
+		return "-- " + name + "/Chart.yaml --\nname: " + name + "\n-- " + name + "/templates/d.yaml --\n" + deployment(name, "replicas: {{ .Values.n }},", "")
+	}
 	check(t, []example{
 		{"values keep their lines", archive(t, "chart.txtar"), `
 			shop: shop runs acme/shop:2.10 by shop/values.yaml
@@ -38,6 +41,10 @@ func TestCharts(t *testing.T) {
 			envs/live.yaml: a URL="x"
 			!c: Helm plan
 			!values-other`},
+		{"a values file goes to the chart that it is named after", counted("orders") + counted("orders-ui") + "-- values-orders-ui-prod.yaml --\nn: 7\n", `
+			values-orders-ui-prod.yaml: Helm plan, environment "prod"
+			values-orders-ui-prod.yaml: orders-ui steady 7
+			!orders steady 7`},
 		{"a remote chart", remoteChart, `
 			c: c runs acme/c:1 by c/values.yaml
 			c: c steady 4 assumed c/values.yaml:3:17+1

@@ -64,7 +64,7 @@ func valuesBeside(tree *source.Tree, charts []*chart) map[*chart][]valuesFile {
 	for _, parent := range parents {
 		for _, file := range tree.Under(parent) {
 			if v, ok := asValuesFile(parent, file); ok && !insideChart(tree, file) {
-				if c := bestFit(siblings[parent], file); c != nil {
+				if c := bestFit(namedIn(strings.TrimPrefix(file, parent), siblings[parent]), file); c != nil {
 					v.environment = strings.Trim(strings.Replace(v.environment, c.name(), "", 1), "-")
 					found[c] = append(found[c], v)
 				}
@@ -82,16 +82,23 @@ func insideChart(tree *source.Tree, file string) bool {
 	}
 }
 
-// bestFit returns the chart that the file is named after, else the one that knows most of its keys.
+// namedIn returns the chart with the longest name that a file's path holds, else all of them.
+func namedIn(file string, charts []*chart) []*chart {
+	found, longest := charts, 0
+	for _, c := range charts {
+		if name := c.name(); len(name) > longest && strings.Contains(file, name) {
+			found, longest = []*chart{c}, len(name)
+		}
+	}
+	return found
+}
+
+// bestFit returns the one chart that knows most of the file's keys, if there is one.
 func bestFit(charts []*chart, file string) *chart {
 	var best *chart
 	top, tied := 0, false
 	for _, c := range charts {
-		score := c.fit(file)
-		if score > 0 && len(charts) > 1 && strings.Contains(strings.TrimPrefix(file, path.Dir(c.dir)), c.name()) {
-			score += len(c.name()) << 16
-		}
-		if score >= top {
+		if score := c.fit(file); score >= top {
 			best, top, tied = c, score, score == top
 		}
 	}
