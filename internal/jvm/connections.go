@@ -102,8 +102,6 @@ func (w *walker) statement(o *op, s statement, t thread, at place) progress {
 		nest(Nesting{Cause: "DataSource.getConnection"}, l.held)
 	case l.held > 0 && l.suspender != nil:
 		nest(Nesting{Cause: l.suspender.cause()}, l.held)
-	case l.held == 0 && t.session && slot == 0 && !s.jpa: // whether the session has its connection depends on the way here
-		nest(Nesting{Cause: "JDBC beside open-in-view", Unsure: true}, 1)
 	}
 	if !l.open {
 		w.noteLoan(s.pool, t, here)

@@ -32,10 +32,11 @@ func (a *analysis) needs(b *bean) []*bean {
 			needed = append(needed, other)
 		}
 	}
+	body := b.method.Body() // reading it tells which parameters are reassigned
 	for _, param := range b.method.Params {
 		add(variable{Variable: param, in: class})
 	}
-	b.method.Body().Walk(func(n *jvmsource.Node) {
+	body.Walk(func(n *jvmsource.Node) {
 		switch {
 		case n.Var != nil || n.On != nil && !isThis(n.On):
 		case n.Kind == jvmsource.Name && class.Field(n.Name) != nil:

@@ -34,24 +34,29 @@ func (l *lowering) annotatedTransaction(a annotation) transaction {
 	return t
 }
 
-// transactionCall reads the use of a TransactionTemplate.
+// transactionCall reads the use of a TransactionTemplate, or the start of a transaction by its manager.
 func (l *lowering) transactionCall(receiver typed, n *jvmsource.Node) bool {
 	isTemplate := endingIn("TransactionTemplate", "TransactionOperations")
-	if !isTemplate(receiver.root()) || receiver.derived || !strings.HasPrefix(n.Name, "execute") {
+	var definition recipe
+	var manager variable
+	switch {
+	case receiver.derived:
+		return false
+	case isTemplate(receiver.root()) && strings.HasPrefix(n.Name, "execute"):
+		definition = l.recipeOf(l.in, n.On, l.current.method, isTemplate)
+		if built := definition.last("TransactionTemplate"); built.found() {
+			manager = built.scope.variable(built.Arg("value"))
+		}
+	case isManager(receiver.root()) && n.Name == "getTransaction" && len(n.Args) == 1:
+		definition, manager = l.recipeOf(l.in, n.Args[0], l.current.method, endingIn("TransactionDefinition")), l.in.variable(n.On)
+	default:
 		return false
 	}
-	r := l.recipeOf(l.in, n.On, l.current.method, isTemplate)
-	t := transaction{propagation: required, timeout: r.property("timeout"), unsure: l.routes()}
-	if set := lastBefore(r, n, "propagationBehavior", "setPropagationBehavior", "setPropagationBehaviorName"); set.found() && len(set.Args) == 1 {
+	t := transaction{propagation: required, pool: l.managerPool(l.injectionOf(manager)), timeout: definition.property("timeout"), unsure: l.routes()}
+	set := lastBefore(definition, n, "propagationBehavior", "setPropagationBehavior", "setPropagationBehaviorName", "DefaultTransactionDefinition", "DefaultTransactionAttribute")
+	if set.found() && len(set.Args) == 1 {
 		t.propagation = propagationNamed(set)
-	} else if definition := r.last("DefaultTransactionDefinition", "DefaultTransactionAttribute"); definition.found() && len(definition.Args) == 1 {
-		t.propagation = propagationNamed(definition)
 	}
-	manager := injection{}
-	if built := r.last("TransactionTemplate"); built.found() && len(built.Args) > 0 {
-		manager = l.injectionOf(built.scope.variable(built.Args[0]))
-	}
-	t.pool = l.managerPool(manager)
 	l.emit(n.Text, t, l.blocksOf(n)...)
 	return true
 }

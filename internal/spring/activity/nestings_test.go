@@ -42,6 +42,14 @@ func TestProxies(t *testing.T) {
 		{name: "comments and strings", code: orders(`@Transactional public void place() { /* audit.record(); */ log("audit.record()"); }`)},
 		{name: "package-private before Boot 3", code: orders(`@Transactional void place() { audit.record(); }`), with: func(s *model.Service) { s.Module.Boot.V = model.Version{Major: 2, Minor: 7} }},
 		{name: "inherited", code: `@Transactional abstract class Base { protected Audit audit; } @Service class Orders extends Base { public void place() { audit.record(); } }`, want: nests},
+		{name: "generic base", code: `abstract class Base<S extends Step> { S step; @Transactional public void place() { step.go(); } } interface Step { void go(); }
+			@Service class Orders extends Base<Fresh> {} @Service class Idle implements Step { public void go() {} }
+			@Service class Fresh implements Step { ` + newTx + `public void go() {} }`, want: nests},
+		{name: "annotated on the interface", code: orders(`Log log; @Transactional public void place() { log.put(); }`) +
+			`interface Log { ` + newTx + `void put(); } @Service class Stored implements Log { public void put() {} }`, want: nests},
+		{name: "another overload", code: orders(`Log log; @Transactional public void place() { log.put("a"); }`) +
+			`@Service class Log { ` + newTx + `public void put(Row r) {} public void put(String s) {} }`},
+		{name: "provider", code: orders(`ObjectProvider<Audit> audits; @Transactional public void place() { audits.getObject().record(); }`), want: nests},
 		{name: "composed", code: `@Transactional @interface Tx {}` + orders(`@Tx public void place() { audit.record(); }`), want: nests},
 		{name: "Jakarta", code: orders(`Other o; @Transactional public void place() { o.f(); }`) + `@Service class Other { @Transactional(TxType.REQUIRES_NEW) public void f() {} }`, want: nests},
 		{name: "repository", code: orders(`Jobs jobs; @Transactional public void place() { jobs.stop(); }`) + `interface Jobs extends JpaRepository<Job, Long> { ` + newTx + `void stop(); }`, want: nests},
@@ -59,6 +67,8 @@ func TestProxies(t *testing.T) {
 
 func TestLambdasAndEvents(t *testing.T) {
 	publishes := orders(`ApplicationEventPublisher events; @Transactional public void place() { events.publishEvent(new Placed()); }`) + `record Placed() {} record Paid() {}`
+	const templates = `@Configuration class Templates { @Bean TransactionTemplate joining() { return new TransactionTemplate(m); }
+		@Bean TransactionTemplate fresh() { var t = new TransactionTemplate(m); t.setPropagationBehavior(PROPAGATION_REQUIRES_NEW); return t; } }`
 	listener := func(annotations, event string) string {
 		return `@EnableAsync @Component class Seen { ` + annotations + newTx + `public void on(` + event + ` e) {} }`
 	}
@@ -70,6 +80,15 @@ func TestLambdasAndEvents(t *testing.T) {
 			@Component class Tx { ` + newTx + `fun <T> fresh(block: () -> T): T = block() }`, want: nests},
 		{name: "template", code: orders(`TransactionTemplate t; Orders(PlatformTransactionManager m) { t = new TransactionTemplate(m); t.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW); }
 			@Transactional public void place() { t.execute(s -> 1); }`), want: nests},
+		{name: "Kotlin template", code: "//kotlin\n" + `@Service @Transactional class Orders(m: PlatformTransactionManager) {
+			private val t = TransactionTemplate(m).apply { propagationBehavior = PROPAGATION_REQUIRES_NEW }
+			fun place() { t.execute { } } }`, want: nests},
+		{name: "template bean", code: orders(`@Qualifier("fresh") TransactionTemplate t; @Transactional public void place() { t.execute(s -> 1); }`) + templates, want: nests},
+		{name: "another template bean", code: orders(`TransactionTemplate joining; @Transactional public void place() { joining.execute(s -> 1); }`) + templates},
+		{name: "template reset after use", code: orders(`TransactionTemplate t; @Transactional public void place() {
+			t.setPropagationBehavior(PROPAGATION_REQUIRES_NEW); t.execute(s -> 1); t.setPropagationBehavior(PROPAGATION_REQUIRED); }`), want: nests},
+		{name: "manager", code: orders(`PlatformTransactionManager m; @Transactional public void place() {
+			var d = new DefaultTransactionDefinition(); d.setPropagationBehavior(PROPAGATION_REQUIRES_NEW); m.commit(m.getTransaction(d)); }`), want: nests},
 		{name: "plain template", code: orders(`TransactionTemplate t; @Transactional public void place() { t.execute(s -> 1); }`)},
 		{name: "after commit", code: publishes + listener("@TransactionalEventListener ", "Placed"), want: nests + " after a commit"},
 		{name: "another event", code: publishes + listener("@TransactionalEventListener ", "Paid")},

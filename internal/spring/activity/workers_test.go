@@ -65,6 +65,13 @@ func TestCaps(t *testing.T) {
 		{name: "no source", properties: own, with: aspects, want: "20"},
 		{name: "no source, no AspectJ", properties: own, with: virtualThreads, want: `unused Resilience4j bulkhead "db"`},
 		{name: "semaphore", code: orders(`Semaphore s = new Semaphore(30); void place() { if (!s.tryAcquire()) throw new Busy(); try { rows.count(); } finally { s.release(); } }`), with: virtualThreads, want: "30"},
+		{name: "Kotlin gate", with: virtualThreads, want: "30", code: "//kotlin\n" + `@Service class Orders(val gate: Gate, val rows: Rows) { fun place() = gate.guard { rows.count() } }
+			@Component class Gate(@Value("\${permits:30}") permits: Int) { private val s = Semaphore(permits)
+				fun <T> guard(work: () -> T): T { check(s.tryAcquire(1, SECONDS)); try { return work() } finally { s.release() } } }`},
+		{name: "semaphore bean", with: virtualThreads, want: "12", code: orders(`Semaphore gate; void place() { if (gate.tryAcquire()) { try { rows.count(); } finally { gate.release(); } } }`) +
+			`@Configuration class C { @Bean Semaphore gate() { return new Semaphore(12, true); } }`},
+		{name: "registry", with: virtualThreads, properties: own, want: "20",
+			code: orders(`Bulkhead b; Orders(BulkheadRegistry r) { b = r.bulkhead("db"); } void place() { b.executeSupplier(() -> rows.count()); }`)},
 		{name: "released too early", code: orders(`Semaphore s = new Semaphore(30); void place() { s.acquire(); s.release(); rows.count(); }`), with: virtualThreads, want: "open; unused semaphore s"},
 		{name: "filter", with: virtualThreads, want: "40 blocking", code: orders(`void place() { rows.count(); }`) +
 			`@Component class Gate extends OncePerRequestFilter { Semaphore s = new Semaphore(40); void doFilterInternal(FilterChain c) { s.acquire(); c.doFilter(); } }`},
