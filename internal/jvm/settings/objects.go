@@ -21,8 +21,10 @@ const (
 
 // object is a value that has to do with a data source, with what has been done to it so far.
 type object struct {
-	kind kind
 	DataSource
+	kind     kind
+	placed   bool
+	branches int // around the code that made it
 }
 
 // bootPrefix is where Boot's own DataSourceProperties are bound.
@@ -157,15 +159,15 @@ func (r *run) send(o *object, n *jvmsource.Node, f *frame) *object {
 // set records a setter. What a condition guards has no one value, unless that only asks whether there is one.
 func (r *run) set(o *object, step Step) {
 	switch key, isPlaceholder := strings.CutPrefix(step.Value.String(), "${"); {
-	case r.branches == 0 || r.alternatives:
-	case isPlaceholder && r.branches == 1 && r.tested == step.Value.String() && !strings.Contains(key, ":"):
+	case r.branches <= o.branches:
+	case isPlaceholder && r.branches == o.branches+1 && r.tested == step.Value.String() && !strings.Contains(key, ":"):
 		step.IfSet = strings.TrimSuffix(key, "}")
 	default:
 		step.Value = model.Unresolved(step.Property.Pos(), "the code sets it only under a condition")
 	}
 	switch step.Property.String() {
 	case "jndiName":
-		*o = *r.open(DataSource{JNDI: step.Value})
+		r.open(DataSource{JNDI: step.Value})
 	case "poolProperties":
 		o.Unclear = true
 	default:

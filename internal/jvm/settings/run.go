@@ -85,15 +85,23 @@ func (r *run) eval(n *jvmsource.Node, f *frame) *object {
 	case jvmsource.Cast:
 		return r.eval(n.On, f)
 	case jvmsource.New:
-		return r.construct(*n.Type, n, f)
+		return r.place(r.construct(*n.Type, n, f))
 	case jvmsource.Name:
 		return r.name(n, f)
 	case jvmsource.Call:
-		return r.call(n, f)
+		return r.place(r.call(n, f))
 	default:
 		r.nested(n, f)
 	}
 	return nil
+}
+
+// place notes, for a new object, how many branches lie around its birth.
+func (r *run) place(o *object) *object {
+	if o != nil && !o.placed {
+		o.placed, o.branches = true, r.branches
+	}
+	return o
 }
 
 // nested follows the code inside a block, a branch or a lambda.
@@ -112,6 +120,9 @@ func (r *run) nested(n *jvmsource.Node, f *frame) {
 // presenceTest returns the value that a branch checks for null or blank, or "".
 func (r *run) presenceTest(branch *jvmsource.Node, f *frame) string {
 	test := branch.On
+	if test != nil && test.Kind == jvmsource.Block && len(test.Args) == 1 { // its parentheses
+		test = test.Args[0]
+	}
 	if test == nil || len(test.Args) == 0 || !slices.Contains([]string{"!=", "hasText", "hasLength", "isNotBlank", "isNotEmpty", "nonNull"}, test.Name) {
 		return ""
 	}
