@@ -39,7 +39,12 @@ func (c scope) checkBudget(b *capacity.Budget) {
 		f.Message = fmt.Sprintf("%d connections wanted, but %s accepts only %s", steady, who, accepted(b))
 	case peak > b.Usable:
 		f.Message = fmt.Sprintf("a rollout wants %d connections, but %s accepts %s", peak, who, accepted(b))
-		f.Consequence = "Old and new instances hold their pools at the same time. " + f.Consequence
+		overlap := "Old and new instances hold their pools at the same time. "
+		if slices.ContainsFunc(b.Demands, func(d capacity.Demand) bool { return d.Steady == 0 }) {
+			f.Message = fmt.Sprintf("with its jobs running, %d connections are wanted, but %s accepts %s", peak, who, accepted(b))
+			overlap = "Jobs open their pools beside those of the services. "
+		}
+		f.Consequence = overlap + f.Consequence
 	case steady > b.Comfortable() && b.Scope == capacity.Server:
 		f.Message = fmt.Sprintf("%d connections wanted, over %d%% of the %s that %s accepts", steady, 100-capacity.HeadroomPercent, accepted(b), who)
 		f.Consequence = "A migration, a console or one more instance takes the last slots."
@@ -95,8 +100,11 @@ func (c scope) budgetRows(b *capacity.Budget, atPeak bool) []model.Row {
 	var rows []model.Row
 	for _, demand := range b.Demands {
 		instances, sum := model.CountOf("instances.steady", demand.Instances.Steady), demand.Steady
-		if atPeak && demand.Instances.Peak.Known() {
-			instances, sum = model.CountOf("instances.peak", demand.Instances.Peak), demand.Peak
+		if atPeak {
+			instances, sum = model.CountOf("instances.peak", demand.Instances.Peak.Or(demand.Instances.Steady)), demand.Peak
+		}
+		if sum == 0 {
+			continue
 		}
 		text := fmt.Sprintf("%s × %d = %d", model.Plural(int(instances.Number), "instance"), demand.Each.V, sum)
 		switch {
@@ -176,7 +184,9 @@ func (c scope) listUnbudgeted(pool *model.Pool) {
 	case database != nil && !database.MaxConnections.Known():
 		c.unchecked(declareDatabase(database.Name, "max-connections = 100"), "the connection limit of %q is unknown%s", database.Name, because(database.MaxConnections.Origin))
 	case database != nil:
-	case target.Host == "" || strings.Contains(target.Host, model.Hole):
+	case target.Host == "" || target.Host == "localhost" || target.Host == "127.0.0.1":
+		c.unchecked(declareDatabase("main", "max-connections = 100"), "the repository does not say which database server it uses")
+	case strings.Contains(target.Host, model.Hole):
 		c.unchecked(declareDatabase("main", "max-connections = 100"), "the database's address is unknown%s", because(target.Origin))
 	default:
 		c.unchecked(declareDatabase(target.Host, "max-connections = 100"), "the repository does not give the connection limit of %q", target.Host)

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"time"
 
 	"poolcheck/internal/capacity"
 	"poolcheck/internal/model"
@@ -20,8 +21,8 @@ var connectionLifetime = Rule{
 
 func (c scope) checkLifetime(pool *model.Pool) {
 	cut, idle := capacity.IdleCut(pool), capacity.LongestIdle(pool)
-	// A default cut comes after hours, and a pool that tests its connections takes it in its stride.
-	if !model.Finite(cut.Duration) || !idle.Known() || idle.V < cut.V || pool.Validates && !cut.Written() {
+	// A pool that tests its connections takes a cut after hours of silence in its stride.
+	if !model.Finite(cut.Duration) || !idle.Known() || idle.V < cut.V || pool.Validates && (!cut.Written() || cut.V > time.Hour) {
 		return
 	}
 	f := model.Finding{

@@ -54,16 +54,15 @@ func (c scope) reportCause(why cause, f model.Finding) {
 
 // mostProven is the highest severity that a finding's numbers can carry.
 func (c scope) mostProven(f model.Finding) model.Severity {
-	most := model.Error
+	most, s := model.Error, c.service
+	noURL := s != nil && len(s.Pools) > 0 && s.Pools[0].Target.Host == ""
 	for _, row := range f.Rows {
 		for _, fact := range row.Facts {
-			if fact.Origin.Kind != model.Assumed {
-				continue
-			}
-			most = model.Warning
-			// Where even the URL comes from an unseen source, the pool's other settings surely do too.
-			if s := c.service; s != nil && !fact.Origin.Written() && len(s.Pools) > 0 && s.Pools[0].Target.Host == "" {
-				return model.Note
+			switch assumed := fact.Origin.Kind == model.Assumed; {
+			case assumed && noURL && !fact.Origin.Written():
+				return model.Note // where even the URL comes from a config server, the pool's other settings surely do too
+			case assumed, noURL && len(s.Files) == 0 && fact.Origin.Kind == model.Default: // all of its configuration lies elsewhere
+				most = model.Warning
 			}
 		}
 	}

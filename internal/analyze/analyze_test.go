@@ -153,6 +153,20 @@ func TestWhichDeploymentsAreChecked(t *testing.T) {
 			files: profiles + stack("compose.yaml", "orders: {image: orders}", db),
 			want:  []string{"compose.yaml: orders 1×10 → db(100)", "profile prod: orders 0×30 → db(100)"},
 		},
+		"a committed development profile is not what is deployed": {
+			files: module("orders", "localhost", "spring.profiles.active=dev") + profile("orders", "prod", size+"30") + stack("compose.yaml", "orders: {image: orders}"),
+			want:  []string{"compose.yaml: orders 1×30"},
+		},
+		"a profile that only adds to another": {
+			files: file("application.properties", "spring.application.name=orders") + file("application-jobs.properties", "server.tomcat.threads.max=5") +
+				file("application-prod.properties", "spring.datasource.url=jdbc:postgresql://pg/shop"),
+			want: []string{"profile prod: . 0×10"},
+		},
+		"mounted configuration is no service of its own": {
+			files: orders + file("ops/application.properties", size+"7") +
+				stack("compose.yaml", "orders: {image: orders, working_dir: /app, volumes: ['./ops:/app/config']}"),
+			want: []string{"compose.yaml: orders 1×7"},
+		},
 		"a declared environment": {
 			files: orders + file(config.FileName, "environments.eu.services.orders.instances = 5"),
 			want:  []string{"profile default: orders 0×10", "eu: orders 5×10"},

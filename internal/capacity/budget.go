@@ -55,7 +55,7 @@ type Demand struct {
 // Steady is the demand with every autoscaler at its maximum.
 func (b *Budget) Steady() int { return total(b.Demands, func(d Demand) int { return d.Steady }) }
 
-// Peak is the demand while everything is rolled out at once.
+// Peak is the demand while everything is rolled out at once and every job runs.
 func (b *Budget) Peak() int { return total(b.Demands, func(d Demand) int { return d.Peak }) }
 
 // Comfortable is the most demand that leaves the headroom free.
@@ -96,7 +96,7 @@ func Budgets(d *model.Deployment) []Budget {
 	for _, pooler := range d.Poolers {
 		budgets = append(budgets, poolerBudgets(pooler, pooled[pooler])...)
 		for _, backend := range pooler.Backends {
-			if demand := serverDemand(pooler, backend, pooled[pooler]); demand.Steady > 0 {
+			if demand := serverDemand(pooler, backend, pooled[pooler]); demand.Peak > 0 {
 				direct[backend.Database] = append(direct[backend.Database], demand)
 			}
 		}
@@ -117,6 +117,9 @@ func demands(d *model.Deployment) []Demand {
 		for _, pool := range service.Pools {
 			demand := newDemand(service.Name, service.Instances, Connections(service, pool), pool.Target)
 			demand.Service, demand.Pool = service, pool
+			if service.Batch { // it runs only now and then
+				demand.Steady = 0
+			}
 			if len(service.Pools) > 1 {
 				demand.Name += " " + pool.Name
 			}

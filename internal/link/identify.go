@@ -87,7 +87,7 @@ func (l *linker) guessModule(w *model.Workload) *model.Module {
 	if !hasSpringVariables(w) && !hasJDBCVariable(w) && !runsJava(w) && !hasWord(w.Name, applicationWords) {
 		return nil
 	}
-	return only(nearest(near, l.Modules, moduleDir))
+	return only(nearest(near, l.modules.under("."), moduleDir))
 }
 
 // likeliest settles between containers that are like one module. They must all run one image to be its instances.

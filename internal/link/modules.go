@@ -62,8 +62,11 @@ func (x *moduleIndex) names() []string {
 }
 
 func (x *moduleIndex) under(dir string) []*model.Module {
-	return filter(x.all, func(m *model.Module) bool { return source.Within(m.Dir, dir) })
+	return prefer(filter(x.all, func(m *model.Module) bool { return source.Within(m.Dir, dir) }), isBuilt)
 }
+
+// isBuilt tells a project from a folder of loose files, which is often only that project's outside configuration.
+func isBuilt(m *model.Module) bool { return m.Build.Valid() }
 
 func moduleDir(m *model.Module) string { return m.Dir }
 

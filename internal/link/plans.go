@@ -31,7 +31,7 @@ func (l *linker) planSite(plan *model.Plan) *site {
 	s := newSite(d, nodes)
 	s.aliases = plan.Aliases
 	for _, n := range nodes {
-		l.chooseProfileByHost(s, n)
+		l.replaceDevelopmentProfile(s, n)
 	}
 	return s
 }
@@ -82,33 +82,5 @@ func (l *linker) launch(n *node, module *model.Module, d *model.Deployment, prof
 	n.service.Add(module.Remarks)
 	if w := n.workload; w != nil && !n.shelved {
 		n.service.DeployedBy, n.service.Instances, n.service.Batch, n.service.Liveness = w.DeployedBy, w.Instances, w.Batch, w.Liveness
-	}
-}
-
-// chooseProfileByHost handles an image whose profile is chosen when it is built. If the committed
-// development profile cannot reach its database here, and exactly one other profile can, that one runs.
-func (l *linker) chooseProfileByHost(s *site, n *node) {
-	reaches := func(service *model.Service) bool {
-		return len(service.Pools) > 0 && !isLocal(service.Pools[0].Target.Host) && len(s.find(service.Pools[0].Target.Address, n, isStore)) > 0
-	}
-	service := n.service
-	if service == nil || len(service.Pools) == 0 || !slices.ContainsFunc(service.Profiles, IsDevelopment) || reaches(service) {
-		return
-	}
-	committed := spring.ActiveProfiles(l.Tree, service.Module, nil)
-	if !slices.Equal(committed, service.Profiles) || l.Profiles != nil || l.declared.forService(s.Deployment, service.Module).Profiles != nil {
-		return
-	}
-	var fitting []*node
-	for _, profile := range filter(spring.Profiles(l.Tree, service.Module), func(p string) bool { return !IsDevelopment(p) }) {
-		trial := *n
-		if l.launch(&trial, service.Module, s.Deployment, []string{profile}); reaches(trial.service) {
-			fitting = append(fitting, &trial)
-		}
-	}
-	if trial := only(fitting); trial != nil {
-		trial.service.Instances = service.Instances
-		*n = *trial
-		s.pair(service.Name + " with profile " + n.service.Profiles[0] + ", the one that names this deployment's database")
 	}
 }

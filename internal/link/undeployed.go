@@ -1,11 +1,9 @@
 package link
 
 import (
-	"fmt"
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"poolcheck/internal/model"
 	"poolcheck/internal/proxy"
@@ -23,9 +21,12 @@ type variant struct {
 // undeployedSites returns deployments for what the plans leave out. The main variants of all
 // modules run together; every other profile is an alternative with a deployment of its own.
 func (l *linker) undeployedSites() []*site {
-	active := l.activeProfiles()
+	active, mounted := l.activeProfiles(), l.mountedFolders()
 	variants := slices.Concat(source.Map(l.Modules, func(m *model.Module) []variant {
 		profiles, deployed := active[m]
+		if !isBuilt(m) && mounted[m.Dir] {
+			return nil
+		}
 		return l.variants(m, profiles, deployed)
 	})...)
 
@@ -45,7 +46,49 @@ func (l *linker) undeployedSites() []*site {
 	for _, name := range slices.Sorted(maps.Keys(groups)) {
 		sites = append(sites, l.variantSite("profile "+name, name, groups[name]))
 	}
+	dropFragments(sites)
 	return append(sites, l.declaredSites(slices.Concat(l.planned, sites))...)
+}
+
+// mountedFolders returns the folders whose configuration files a deployed service of another module loads.
+func (l *linker) mountedFolders() map[string]bool {
+	mounted := map[string]bool{}
+	for _, s := range l.planned {
+		for _, n := range filter(s.nodes, isService) {
+			for _, file := range n.service.Files {
+				if dir := path.Dir(file); dir != n.service.Module.Dir {
+					mounted[dir] = true
+				}
+			}
+		}
+	}
+	return mounted
+}
+
+// dropFragments leaves out the variants that name no database, where others of the module do. They
+// cannot start, so their profile is one that is added to another.
+func dropFragments(sites []*site) {
+	hasURL := func(n *node) bool {
+		return len(n.service.Pools) > 0 && (n.service.Pools[0].Target.Host != "" || n.service.Pools[0].Target.Engine == model.Embedded)
+	}
+	complete := map[*model.Module]bool{}
+	for _, s := range sites {
+		for _, n := range filter(s.nodes, isService) {
+			complete[n.service.Module] = complete[n.service.Module] || hasURL(n) && !IsDevelopment(s.Environment)
+		}
+	}
+	for _, s := range sites {
+		if !isProduction(s.Environment) { // its URL may well come from a variable
+			s.nodes = slices.DeleteFunc(s.nodes, func(n *node) bool {
+				return isService(n) && complete[n.service.Module] && !hasURL(n) && !statesPool(n.service)
+			})
+		}
+	}
+}
+
+// statesPool reports whether a service's pool has a size or wait of its own, or a fault, which is worth checking even with no URL.
+func statesPool(s *model.Service) bool {
+	return len(s.Faults) > 0 || len(s.Pools) > 0 && (s.Pools[0].Size.Written() || s.Pools[0].Wait.Written())
 }
 
 // activeProfiles returns, for each module that a plan for real use deploys, the profiles that such plans activate.
@@ -138,40 +181,6 @@ func (l *linker) declaredSites(others []*site) []*site {
 		}
 	}
 	return sites
-}
-
-// noteUnloadedProfiles finds a production profile that a production deployment does not activate.
-func (l *linker) noteUnloadedProfiles(s *site) {
-	if s.Platform == model.Loose || !hasWord(s.Environment, productionWords) || l.Profiles != nil {
-		return
-	}
-	for _, n := range s.nodes {
-		service := n.service
-		if service == nil || len(n.workload.HiddenEnv) > 0 || slices.ContainsFunc(n.workload.Env, func(v model.Variable) bool {
-			return hasWord(v.Name.String(), []string{"profile", "profiles", "opts", "options"}) && !v.Value.Known()
-		}) {
-			continue
-		}
-		production := filter(spring.Profiles(l.Tree, service.Module), isProduction)
-		if len(production) == 0 || slices.ContainsFunc(production, func(p string) bool { return slices.Contains(service.Profiles, p) }) {
-			continue
-		}
-		// With no Dockerfile to read, the image itself may choose the profile.
-		if len(service.Profiles) > 0 && n.workload.Env.Get("SPRING_PROFILES_ACTIVE").Known() || n.workload.Build != nil && len(service.Profiles) == 0 {
-			service.Faults = append(service.Faults, &model.Fault{
-				Kind: model.Ineffective, At: n.workload.At, Key: "profile " + production[0],
-				Message: fmt.Sprintf("%s never loads the pool and server settings of profile %q: it runs with %s", path.Base(s.File), production[0], profileList(service.Profiles)),
-				Help:    "add " + production[0] + " to SPRING_PROFILES_ACTIVE",
-			})
-		}
-	}
-}
-
-func profileList(profiles []string) string {
-	if len(profiles) == 0 {
-		return "no profile"
-	}
-	return fmt.Sprintf("%q", strings.Join(profiles, ","))
 }
 
 // IsFallback reports whether a deployment is only the modules' own defaults, which nobody chose for any use.

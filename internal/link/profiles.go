@@ -1,0 +1,79 @@
+package link
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/spring"
+)
+
+// replaceDevelopmentProfile handles an image whose profile is chosen when it is built or started.
+// Where the committed development profile cannot reach its database, the one profile that can is
+// what runs, else the production profile.
+func (l *linker) replaceDevelopmentProfile(s *site, n *node) {
+	reaches := func(n *node) bool {
+		pools := n.service.Pools
+		return len(pools) > 0 && !isLocal(pools[0].Target.Host) && len(s.find(pools[0].Target.Address, n, isStore)) > 0
+	}
+	service := n.service
+	if service == nil || len(service.Pools) == 0 || !slices.ContainsFunc(service.Profiles, IsDevelopment) || IsDevelopment(s.Environment) || reaches(n) {
+		return
+	}
+	chosen := l.Profiles != nil || l.declared.forService(s.Deployment, service.Module).Profiles != nil || n.workload.Env.Get(profilesVariable).Known()
+	if chosen || !slices.Equal(spring.ActiveProfiles(l.Tree, service.Module, nil), service.Profiles) {
+		return
+	}
+	var trials []*node
+	names := map[*node]string{}
+	for _, profile := range filter(spring.Profiles(l.Tree, service.Module), func(p string) bool { return !IsDevelopment(p) }) {
+		trial := new(*n)
+		l.launch(trial, service.Module, s.Deployment, []string{profile})
+		if reaches(trial) || isProduction(profile) && isLocal(service.Pools[0].Target.Host) {
+			trials, names[trial] = append(trials, trial), profile
+		}
+	}
+	if trial := only(prefer(trials, reaches)); trial != nil {
+		trial.service.Instances = service.Instances
+		*n = *trial
+		s.pair(fmt.Sprintf("%s with profile %s, since the committed %s finds no database there", service.Name, names[trial], profileList(service.Profiles)))
+	}
+}
+
+const profilesVariable = "SPRING_PROFILES_ACTIVE"
+
+// noteUnloadedProfiles finds a production profile that a production deployment does not activate.
+func (l *linker) noteUnloadedProfiles(s *site) {
+	if s.Platform == model.Loose || !hasWord(s.Environment, productionWords) || l.Profiles != nil {
+		return
+	}
+	for _, n := range s.nodes {
+		service := n.service
+		if service == nil || len(n.workload.HiddenEnv) > 0 || slices.ContainsFunc(n.workload.Env, func(v model.Variable) bool {
+			return hasWord(v.Name.String(), []string{"profile", "profiles", "opts", "options"}) && !v.Value.Known()
+		}) {
+			continue
+		}
+		production := filter(spring.Profiles(l.Tree, service.Module), isProduction)
+		if len(production) == 0 || slices.ContainsFunc(production, func(p string) bool { return slices.Contains(service.Profiles, p) }) {
+			continue
+		}
+		// With no Dockerfile to read, the image itself may choose the profile.
+		if len(service.Profiles) > 0 && n.workload.Env.Get(profilesVariable).Known() || n.workload.Build != nil && len(service.Profiles) == 0 {
+			service.Faults = append(service.Faults, &model.Fault{
+				Kind: model.Ineffective, At: n.workload.At, Key: "profile " + production[0],
+				Message: fmt.Sprintf("%s never loads the pool and server settings of profile %q: it runs with %s", path.Base(s.File), production[0], profileList(service.Profiles)),
+				Help:    "add " + production[0] + " to " + profilesVariable,
+			})
+		}
+	}
+}
+
+func profileList(profiles []string) string {
+	if len(profiles) == 0 {
+		return "no profile"
+	}
+	return fmt.Sprintf("%q", strings.Join(profiles, ","))
+}
