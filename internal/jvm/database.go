@@ -108,7 +108,9 @@ func (l *lowering) isLoaded(save *jvmsource.Node) bool {
 
 func (l *lowering) databaseCall(receiver typed, n *jvmsource.Node) bool {
 	if n.Name == "getConnection" && strings.HasSuffix(receiver.root(), "DataSource") && !receiver.derived {
-		l.emit(n.Text, statement{pool: l.poolOf(n.On, receiver), raw: true})
+		if l.isInjected(n.On) { // any other may lead to another database
+			l.emit(n.Text, statement{pool: l.poolOf(n.On, receiver), raw: true})
+		}
 		return true
 	}
 	access := clientAccess(receiver)
@@ -126,6 +128,16 @@ func (l *lowering) databaseCall(receiver typed, n *jvmsource.Node) bool {
 	}
 	l.emit(n.Text, s)
 	return true
+}
+
+// isInjected reports whether an expression is a field that only Spring sets.
+func (l *lowering) isInjected(n *jvmsource.Node) bool {
+	v := l.in.variable(n)
+	if !v.field || v.Value != nil || v.Is(jvmsource.Static) {
+		return false
+	}
+	values := l.assignments(v.in)[v.Name]
+	return l.stereotype(l.current.self).found() && !slices.ContainsFunc(values, func(value *jvmsource.Node) bool { return value.Var == nil || value.Var.Value != nil })
 }
 
 func (a *analysis) idSubjects() Subject {

@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,6 +20,16 @@ const maxEvaluated = 500
 // A library's constant gives its name. The rest is a Hole, and a nil expression is absent.
 func (p *Program) Evaluate(n *jvmsource.Node, in *jvmsource.Class) model.Text {
 	return p.scope(in).evaluate(n)
+}
+
+// EvaluateWith is Evaluate inside a method whose parameters have the given values.
+func (p *Program) EvaluateWith(n *jvmsource.Node, in *jvmsource.Class, arguments map[*jvmsource.Variable]model.Text) model.Text {
+	s := p.scope(in)
+	s.arguments = map[*jvmsource.Variable]annotation{}
+	for parameter, value := range arguments {
+		s.arguments[parameter] = annotation{&jvmsource.Node{Kind: jvmsource.String, Text: value}, s}
+	}
+	return s.evaluate(n)
 }
 
 func (s scope) evaluate(n *jvmsource.Node) model.Text {
@@ -194,6 +205,8 @@ func (e evaluation) call(n *jvmsource.Node) model.Text {
 		if e.variable(n).Variable == nil {
 			return e.value(n.On)
 		}
+	case "format", "formatted":
+		return e.format(n)
 	case "toMillis", "toSeconds", "getSeconds":
 		return e.convert(n, first)
 	case "ofMillis", "ofSeconds", "ofMinutes", "ofHours":
@@ -206,6 +219,26 @@ func (e evaluation) call(n *jvmsource.Node) model.Text {
 		return e.within(methods[0].Class).value(result(methods[0]))
 	}
 	return model.Text{}
+}
+
+// format evaluates String.format and formatted for a pattern with nothing but %s.
+func (e evaluation) format(n *jvmsource.Node) model.Text {
+	operands := n.Args
+	if n.On != nil && n.On.Name != "String" {
+		operands = slices.Concat([]*jvmsource.Node{n.On}, n.Args)
+	}
+	values := e.values(operands)
+	if len(values) == 0 || strings.Count(values[0].String(), "%") != len(values)-1 || strings.Count(values[0].String(), "%s") != len(values)-1 {
+		return model.Text{}
+	}
+	var parts []model.Text
+	for i, part := range values[0].Split("%s") {
+		if i > 0 {
+			parts = append(parts, values[i])
+		}
+		parts = append(parts, part)
+	}
+	return model.Concat(parts...)
 }
 
 func (e evaluation) property(n *jvmsource.Node) model.Text {

@@ -8,6 +8,7 @@ import (
 
 	"poolcheck/internal/model"
 	"poolcheck/internal/source/sourcetest"
+	"poolcheck/parsers/jvmsource"
 )
 
 func read(t testing.TB, archive string) *Program {
@@ -39,6 +40,8 @@ func TestEvaluate(t *testing.T) {
 		`10_000L`:                               "10000",
 		`2 * (3 + Limits.SIZE)`:                 "46",
 		`"a." + Limits.NAME`:                    "a.b",
+		`String.format("%s.url", Limits.NAME)`:  "b.url",
+		`"%5d".formatted(1)`:                    model.Hole,
 		`Duration.ofSeconds(5)`:                 "5s",
 		`Duration.ofMinutes(2).toMillis()`:      "120000",
 		`TimeUnit.SECONDS.toMillis(injected)`:   "(${wait:3} * 1000)",
@@ -62,6 +65,29 @@ interface Limits { int SIZE = 20; String NAME = "b"; int LOOP = LOOP + LOOP; }`)
 		class := p.syntaxOf(p.files[0]).Classes[0]
 		if got := p.Evaluate(result(class.Methods[1]), class); got.String() != want {
 			t.Errorf("%s: got %q, want %q", expression, got, want)
+		}
+	}
+}
+
+func TestEvaluateWith(t *testing.T) {
+	p := read(t, "-- A.java --\n"+`class A { String url(String prefix) { return env.getProperty(prefix + ".url"); } }`)
+	method := p.syntaxOf(p.files[0]).Classes[0].Methods[0]
+	got := p.EvaluateWith(result(method), method.Class, map[*jvmsource.Variable]model.Text{method.Params[0]: model.Literal("db")})
+	if got.String() != "${db.url}" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestInferringATypeIsBounded(t *testing.T) {
+	code := "-- A.kt --\nclass A { fun m0() = this\n"
+	for i := range maxDefinitions - 1 {
+		code += fmt.Sprintf("fun m%d() = this%s\n", i+1, strings.Repeat(fmt.Sprintf(".m%d()", i), 20))
+	}
+	p := read(t, code+"}")
+	class := p.syntaxOf(p.files[0]).Classes[0]
+	for method, want := range map[int]string{1: "A", maxDefinitions - 1: ""} {
+		if got := p.scope(class).typeOf(result(class.Methods[method])); got.Name != want {
+			t.Errorf("m%d: got %q, want %q", method, got.Name, want)
 		}
 	}
 }

@@ -76,8 +76,11 @@ func (t *trail) chain(start *op) model.Chain {
 	var chain model.Chain
 	for ; t != nil; t = t.outer {
 		step := model.Step{At: t.op.at.Pos(), Label: t.op.unit.label(), Note: t.note}
-		if last := len(chain) - 1; last < 0 || step.Note != "" || step.At.File != chain[last].At.File || step.At.Line != chain[last].At.Line {
+		switch last := len(chain) - 1; {
+		case last < 0 || t.op == start || step.Label != chain[last].Label || step.Note != "" && chain[last].Note != "":
 			chain = append(chain, step)
+		case step.Note != "": // one step for each method, at the call that leads on
+			chain[last].Note = step.Note
 		}
 		if t.op == start {
 			break

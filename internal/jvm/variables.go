@@ -27,16 +27,20 @@ func (p *Program) Variable(n *jvmsource.Node, in *jvmsource.Class) (*jvmsource.V
 // scope is the place where an expression is read.
 type scope struct {
 	*Program
-	class *jvmsource.Class // that holds the code
-	self  *jvmsource.Class // of the object that runs it: class, or a descendant
-	depth int              // of the definitions followed to get here
+	class    *jvmsource.Class // that holds the code
+	self     *jvmsource.Class // of the object that runs it: class, or a descendant
+	depth    int              // of the definitions followed to get here
+	followed *int             // all that were followed since depth 0
 
 	inferred  map[*jvmsource.Variable]typed      // the types of lambdas' parameters
 	arguments map[*jvmsource.Variable]annotation // what a helper's parameters stand for
 }
 
-// maxDefinitions is how many variables and calls are followed to a value, which may be a cycle.
-const maxDefinitions = 12
+// How many variables and calls are followed to a value, which may be a cycle: in a row, and in all.
+const (
+	maxDefinitions = 12
+	maxFollowed    = 500
+)
 
 func (p *Program) scope(class *jvmsource.Class) scope {
 	return scope{Program: p, class: class, self: class}
@@ -47,7 +51,12 @@ func (s scope) inside(class *jvmsource.Class) scope {
 	if class != s.class {
 		s.class, s.self = class, class
 	}
-	s.depth++
+	if s.depth++; s.followed == nil {
+		s.followed = new(int)
+	}
+	if *s.followed++; *s.followed > maxFollowed {
+		s.depth = maxDefinitions + 1
+	}
 	return s
 }
 

@@ -102,8 +102,7 @@ func TestChainShowsWhereEachConnectionIsTaken(t *testing.T) {
 		got = append(got, strings.TrimSpace(fmt.Sprint(step.At, " ", step.Label, " ", step.Note)))
 	}
 	want := `src/Shared.java:1 Api.post
-src/Code.java:2 Orders.place takes connection 1 (transaction)
-src/Code.java:4 Orders.place
+src/Code.java:4 Orders.place takes connection 1 (transaction)
 src/Shared.java:2 Audit.record takes connection 2 (REQUIRES_NEW)`
 	if strings.Join(got, "\n") != want {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))

@@ -114,6 +114,7 @@ func TestOtherCauses(t *testing.T) {
 		{name: "a wait for @Async", code: orders(`Other o; @Transactional public void place() { var f = o.f(); f.join(); }`) + later, want: "2 by a wait for another thread"},
 		{name: "no wait", code: orders(`Other o; @Transactional public void place() { o.f(); }`) + later},
 		{name: "raw connection", code: orders(`DataSource d; @Transactional public void place() { try (var c = d.getConnection()) {} }`), want: "2 by DataSource.getConnection"},
+		{name: "a DataSource of its own", code: orders(`DataSource kept = make(); @Transactional public void place() { DataSource d = make(); d.getConnection(); kept.getConnection(); }`)},
 		{name: "the transaction's connection", code: orders(`DataSource d; @Transactional public void place() { DataSourceUtils.getConnection(d); }`)},
 		{name: "table ids", code: saves + `class Row { @GeneratedValue(strategy = GenerationType.TABLE) Long id; }`, want: "2 by a table-backed id"},
 		{name: "automatic ids", code: saves + `class Row { @GeneratedValue Long id; }`},
