@@ -6,6 +6,7 @@ const chart = "-- c/Chart.yaml --\nname: c\n"
 
 func TestCharts(t *testing.T) {
 	needsURL := chart + "-- c/templates/d.yaml --\n" + deployment("a", "", `env: [{name: URL, value: {{ required "set it" .Values.url | quote }} }],`)
+	huge := func(name string) string { return "-- c/templates/" + name + ".yaml --\n{{ until 2000000000 }}\n" }
 	counted := func(name string) string {
 		return "-- " + name + "/Chart.yaml --\nname: " + name + "\n-- " + name + "/templates/d.yaml --\n" + deployment(name, "replicas: {{ .Values.n }},", "")
 	}
@@ -59,6 +60,9 @@ func TestCharts(t *testing.T) {
 			values-prod.yaml: Bitnami chart c-postgresql PostgreSQL
 			blue-postgresql.default.svc
 			c-postgresql conf "max_connections = 300" stated c/values.yaml:9`},
+		{"a database chart that is not Bitnami's", chart + "dependencies: [{name: postgres, repository: 'oci://example.com'}]\n-- c/values.yaml --\nimage: acme/c\n", `
+			the remote database chart "postgres" is not read
+			!plan`},
 		{"a remote library", chart + "dependencies: [{name: lib, repository: 'oci://example.com'}]\n-- c/values.yaml --\nimage: acme/c\nreplicas: 3\n" +
 			`-- c/templates/d.yaml --` + "\n" + `{{ include "lib.deployment" . }}`, `
 			c steady 3 assumed
@@ -67,6 +71,10 @@ func TestCharts(t *testing.T) {
 			"-- c/templates/b.yaml --\n" + `{{define "a"}}{{include "a" .}}{{end}}{{include "a" .}}`, `
 			a steady 1
 			gap c/templates/b.yaml:1: c/templates/b.yaml is not rendered: it nests deeper than the limit`},
+		{"one huge template leaves the others", chart + "-- c/templates/a.yaml --\n" + deployment("a", "", "") + huge("z"), `
+			a steady 1
+			c/templates/z.yaml is not rendered: it makes more than the limit`},
+		{"many huge templates end the chart", chart + huge("a") + huge("b") + huge("c") + huge("d"), "c/templates/a.yaml is not rendered: the templates before it"},
 		{"a chart that depends on itself", chart + "dependencies: [{name: c, repository: 'file://.'}]\n", "c/Chart.yaml depends on itself"},
 	})
 }

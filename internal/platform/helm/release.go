@@ -2,6 +2,7 @@ package helm
 
 import (
 	"cmp"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -154,8 +155,12 @@ func (r *release) bind(in *instance, values any) {
 
 func (r *release) renderAll(in *instance) {
 	for _, t := range slices.Backward(in.templates) {
-		if !t.yields || in.meta.Str("type") == "library" || r.renderer.Exhausted() {
+		if !t.yields || in.meta.Str("type") == "library" {
 			continue
+		}
+		if r.renderer.Exhausted() {
+			r.refuse(in, t, errors.New("the templates before it have used up the chart's limits, so neither are those after it"))
+			return
 		}
 		in.context["Template"] = map[string]any{"Name": in.path + "/" + t.name, "BasePath": in.path + "/templates"}
 		text, err := r.renderer.Render(t.File, in.context)
@@ -167,7 +172,9 @@ func (r *release) renderAll(in *instance) {
 		for _, fault := range remarks.Faults { // a value that the command line gives may mend it
 			r.refuse(in, t, fault)
 		}
-		r.Plan.Gaps = append(r.Plan.Gaps, remarks.Gaps...)
+		for _, gap := range remarks.Gaps {
+			r.refuse(in, t, model.Faultf(gap.At, "its output is not YAML"))
+		}
 		r.Objects = append(r.Objects, slices.DeleteFunc(objects, isTest)...)
 	}
 }

@@ -22,6 +22,8 @@ func (r *release) readRemote(in *instance, rendered bool) {
 			r.addBitnami(in, d, values)
 		case name == "ingress-nginx":
 			r.Objects = append(r.Objects, kubernetes.NginxConfigIn(values)...)
+		case hasWord(name, "postgres", "postgresql", "mysql", "mariadb", "pgbouncer") && !hasWord(name, "exporter"):
+			r.Plan.Skip(model.AboutBudget, d.Pos(), "the remote database chart %q is not read", name)
 		case isBystander(name):
 		case describesWorkload(values):
 			applications = append(applications, d)
@@ -171,6 +173,9 @@ func (r *release) expand(in *instance, values *yamldoc.Node) *yamldoc.Node {
 	return kubernetes.Rewrite(values, func(key string, text model.Text) model.Text {
 		if !strings.Contains(text.String(), "{{") {
 			return text
+		}
+		if r.renderer.Exhausted() {
+			return model.Unresolved(text.Pos(), "the chart's templates have used up their limits")
 		}
 		incomplete := r.renderer.Incomplete
 		expanded, err := r.renderer.Render(render.NewFile(text), in.context)

@@ -23,14 +23,22 @@ const (
 	moves                  // none: it puts them in a list or map, still traced
 )
 
-func accessOf(name string) access {
+func accessOf(name string, argument int) access {
 	switch name {
+	case "merge", "mergeOverwrite":
+		if argument == 0 { // only the keys of the others are visited in it
+			return peeks
+		}
+	case "dict":
+		if argument%2 == 1 { // a key is printed
+			return moves
+		}
 	case "has", "uniq", "without", "compact", "deepEqual", "urlJoin":
 		return compares
 	case "default", "empty", "coalesce", "ternary", "all", "any", "hasKey", "get", "unset", "pick", "omit", "pluck", "dig",
 		"first", "last", "kindIs", "kindOf", "typeIs", "typeOf", "typeIsLike":
 		return peeks
-	case "dict", "list", "tuple", "set", "append", "push", "prepend", "concat":
+	case "list", "tuple", "set", "append", "push", "prepend", "concat":
 		return moves
 	}
 	return reads
@@ -158,12 +166,9 @@ func (s *state) invoke(name string, function reflect.Value, args []any) any {
 }
 
 func (s *state) prepare(name string, i int, arg any) any {
-	switch accessOf(name) {
+	switch accessOf(name, i) {
 	case moves:
-		if name != "dict" || i%2 == 1 {
-			return arg
-		}
-		s.weigh(arg, 0) // a key is printed
+		return arg
 	case compares:
 		s.weigh(arg, 0)
 		return copied(arg, plain)

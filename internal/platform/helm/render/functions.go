@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"text/template"
 	"time"
 
@@ -15,7 +16,7 @@ import (
 
 func addPlainFunctions(functions map[string]any) {
 	maps.Copy(functions, map[string]any{
-		"print": fmt.Sprint, "printf": fmt.Sprintf, "println": fmt.Sprintln,
+		"print": fmt.Sprint, "printf": printf, "println": fmt.Sprintln,
 		"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper,
 
 		// The same input must give the same output.
@@ -33,6 +34,15 @@ func addPlainFunctions(functions map[string]any) {
 		"merge":          func(into map[string]any, others ...map[string]any) any { return merge(false, into, others...) },
 		"mergeOverwrite": func(into map[string]any, others ...map[string]any) any { return merge(true, into, others...) },
 	})
+}
+
+// printf writes a Hole where fmt would complain of an operand that is missing, or is a Hole itself.
+func printf(format string, operands ...any) string {
+	text := fmt.Sprintf(format, operands...)
+	if !strings.Contains(text, "%!") {
+		return text
+	}
+	return strings.NewReplacer("%!s(<nil>)", model.Hole, "%!d(<nil>)", model.Hole, "%!d(string="+model.Hole+")", model.Hole).Replace(text)
 }
 
 func sortedKeys(all ...map[string]any) []string {

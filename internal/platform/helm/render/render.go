@@ -13,13 +13,16 @@ import (
 	"poolcheck/internal/model"
 )
 
-// Limits on one release.
+// Limits on one file, with all that it includes.
 const (
 	MaxDepth   = 1000     // blocks, includes and data inside each other
 	MaxSteps   = 500_000  // actions, function calls and turns of a loop
 	MaxBytes   = 64 << 20 // all the text and data that it makes, whether printed or not
-	MaxActions = 20_000   // in one file
+	MaxActions = 20_000
 )
+
+// MaxHeavyFiles is how many files' worth of MaxSteps and MaxBytes one release may use in all.
+const MaxHeavyFiles = 3
 
 // File is a template file, parsed when it is first needed. It is safe for concurrent use.
 type File struct {
@@ -69,6 +72,7 @@ type Release struct {
 	steps       int
 	bytes       int
 	depth       int
+	spent       float64 // by the files before this one, as a share of one file's limits
 }
 
 // NewRelease returns a release with no templates.
@@ -95,16 +99,18 @@ func (r *Release) define(definitions map[string]definition) {
 	}
 }
 
-// Exhausted reports whether the release has reached a limit, after which nothing more renders.
-func (r *Release) Exhausted() bool { return r.steps > MaxSteps || r.bytes > MaxBytes }
+// Exhausted reports whether the release has used up its limits, after which nothing more should be rendered.
+func (r *Release) Exhausted() bool { return r.spent >= MaxHeavyFiles }
 
 // Render runs a file. The error is a *model.Fault.
 func (r *Release) Render(file File, data any) (text model.Text, err error) {
 	defer func() {
+		r.spent += min(1, max(float64(r.steps)/MaxSteps, float64(r.bytes)/MaxBytes))
+		r.steps, r.bytes, r.depth = 0, 0, 0
 		switch stopped := recover().(type) {
 		case nil:
 		case *model.Fault:
-			r.depth, err = 0, stopped
+			err = stopped
 		default:
 			panic(stopped)
 		}

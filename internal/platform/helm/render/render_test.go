@@ -65,7 +65,7 @@ func TestOrigins(t *testing.T) {
 }
 
 func TestWhatIsNotGivenIsUnknown(t *testing.T) {
-	for _, source := range []string{`{{ required "x" .none | int }}`, `{{ .gone.deep }}`, `{{ randAlphaNum 9 }}`, `{{ (genCA "a" 1).Cert }}`} {
+	for _, source := range []string{`{{ required "x" .none | int }}`, `{{ .gone.deep }}`, `{{ printf "%s" .gone }}`, `{{ randAlphaNum 9 }}`, `{{ (genCA "a" 1).Cert }}`} {
 		if text, err := rendered(t, source); err != nil || text.Known() {
 			t.Errorf("%s gives %q, %v", source, text, err)
 		}
