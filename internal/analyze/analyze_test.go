@@ -229,6 +229,10 @@ func TestRoutesFindTheirServices(t *testing.T) {
 			files: two + file("nginx.conf", location("127.0.0.1:8081", "5s")),
 			want:  []string{"profile default: billing 0×10 behind nginx 5 s", "profile default: orders 0×10"},
 		},
+		"a lone timeout": {files: orders + file("proxy.conf", "proxy_read_timeout 5s;"), want: []string{"profile default: orders 0×10 behind nginx 5 s"}},
+		"a site that passes nothing on": {
+			files: orders + file("site.conf", "proxy_read_timeout 5s;", "server { root /srv; }"), want: []string{"profile default: orders 0×10"},
+		},
 		"the front end's route is not ours": {files: orders + file("nginx.conf", location("127.0.0.1:3000", "5s")), want: []string{"profile default: orders 0×10"}},
 		"the machine's proxy before a published port": {
 			files: orders + stack("compose.yaml", "orders: {image: orders, ports: ['9000:8080']}") + file("host/site.conf", location("localhost:9000", "5s")),

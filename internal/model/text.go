@@ -23,10 +23,10 @@ type Text struct {
 type provenance struct {
 	size int
 
-	file       string
-	contents   string
-	index      sync.Once
-	lineStarts []int
+	file     string
+	contents string
+	index    sync.Once
+	marks    []mark
 
 	pieces []Text
 	starts []int // of each piece
@@ -197,24 +197,40 @@ func (t Text) locateInPieces() Origin {
 	return origin
 }
 
+// mark is a byte offset whose line and column are known.
+type mark struct{ offset, line, column int }
+
+// markSpacing bounds the characters that are counted for one position, so that a file on one line stays linear.
+const markSpacing = 1024
+
 func (p *provenance) position(offset int, s string) Pos {
-	p.index.Do(func() {
-		p.lineStarts = append(make([]int, 0, strings.Count(p.contents, "\n")+1), 0)
-		for start := 0; ; {
-			i := strings.IndexByte(p.contents[start:], '\n')
-			if i < 0 {
-				return
-			}
-			start += i + 1
-			p.lineStarts = append(p.lineStarts, start)
-		}
-	})
-	line := sort.SearchInts(p.lineStarts, offset+1)
-	pos := Pos{File: p.file, Line: line, Column: utf8.RuneCountInString(p.contents[p.lineStarts[line-1]:offset]) + 1}
+	p.index.Do(p.placeMarks)
+	from := p.marks[sort.Search(len(p.marks), func(i int) bool { return p.marks[i].offset > offset })-1]
+	pos := Pos{File: p.file, Line: from.line, Column: from.column + utf8.RuneCountInString(p.contents[from.offset:offset])}
 	if !strings.Contains(s, "\n") {
 		pos.Width = utf8.RuneCountInString(s)
 	}
 	return pos
+}
+
+func (p *provenance) placeMarks() {
+	next := mark{line: 1, column: 1}
+	p.marks = append(make([]mark, 0, strings.Count(p.contents, "\n")+1), next)
+	for {
+		rest := p.contents[next.offset:]
+		end := min(len(rest), markSpacing)
+		for end < len(rest) && !utf8.RuneStart(rest[end]) {
+			end++
+		}
+		if i := strings.IndexByte(rest[:end], '\n'); i >= 0 {
+			next = mark{next.offset + i + 1, next.line + 1, 1}
+		} else if end < len(rest) {
+			next = mark{next.offset + end, next.line, next.column + utf8.RuneCountInString(rest[:end])}
+		} else {
+			return
+		}
+		p.marks = append(p.marks, next)
+	}
 }
 
 // Variable is a named text: an environment variable, a parameter or a property.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"reflect"
+	"strings"
 	"testing"
 )
 
@@ -28,6 +29,13 @@ func TestPartsOfATextKeepTheirOrigins(t *testing.T) {
 		if got := test.text.Origin(); !reflect.DeepEqual(got, test.want) {
 			t.Errorf("%s: got %+v, want %+v", name, got, test.want)
 		}
+	}
+}
+
+func TestAColumnFarIntoALine(t *testing.T) {
+	text := FileText("a", "x\n"+strings.Repeat("풀", 5000)+"end")
+	if got := text.From(text.Len() - 3).Pos(); got != (Pos{"a", 2, 5001, 3}) {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -47,7 +47,13 @@ func nginxRoutes(r *reader, config directive.Block) []*model.Route {
 		key := d.Arg(0).String()
 		w.totalZones[zone] = key == "$server_name" || key == "$host" || !strings.Contains(key, "$")
 	}
-	w.walk(http, &nginxScope{settings: r.settings(), path: "/"}, model.Pos{})
+	root := &nginxScope{settings: r.settings(), path: "/"}
+	w.walk(http, root, model.Pos{})
+	if r.loose && len(w.routes) == 0 && config.Has("proxy_read_timeout") && !config.Has("server") && !config.Has("location") {
+		// A fragment that only sets the timeout holds for whatever the proxy passes on.
+		settings := w.enter(http, root, model.Pos{}).settings
+		return []*model.Route{{At: anchor(http.All("proxy_read_timeout")[0]), Path: "/", Timeout: settings.Duration("proxy_read_timeout")}}
+	}
 	return w.routes
 }
 
