@@ -77,7 +77,7 @@ func (a *analysis) asyncWorkers(name string) *Workers {
 func (a *analysis) defaultExecutor(own []*bean) *Workers {
 	isTaskExecutor := endingIn("TaskExecutor", "TaskScheduler", "TaskExecutorAdapter")
 	spring := slices.DeleteFunc(slices.Clone(own), func(b *bean) bool {
-		return !isTaskExecutor(b.kind) && !slices.ContainsFunc(a.beanRecipe(b).steps, func(step annotation) bool {
+		return !isTaskExecutor(b.kind) && !chooses(b.method) && !slices.ContainsFunc(a.beanRecipe(b).steps, func(step annotation) bool {
 			return isTaskExecutor(step.Name) || step.Name == "build"
 		})
 	})

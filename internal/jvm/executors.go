@@ -74,7 +74,7 @@ func (a *analysis) group(at model.Text, build func() Workers) *Workers {
 func (a *analysis) executor(r recipe) *Workers {
 	return a.group(r.at, func() Workers {
 		w := sized(r)
-		w.Name, w.Own = r.name, r.shared && (w.Core.Present() || w.Sizing != ByCode)
+		w.Name, w.Own = r.name, r.shared
 		if !r.shared { // each caller builds its own, so its size bounds nothing
 			w.Core, w.Max, w.Queue, w.Sizing = model.Text{}, model.Text{}, model.Text{}, ByCode
 		}

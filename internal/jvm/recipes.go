@@ -106,8 +106,18 @@ func (a *analysis) beanRecipe(b *bean) recipe {
 
 func (a *analysis) recipeIn(method *jvmsource.Method) recipe {
 	r := recipe{name: method.Name, at: method.Text, shared: method.Annotation("Bean", "Override") != nil}
-	a.gather(&r, a.scope(method.Class), method.Body())
+	if !chooses(method) {
+		a.gather(&r, a.scope(method.Class), method.Body())
+	}
 	return r
+}
+
+// chooses reports whether a method picks among different objects, so that we cannot tell which it returns.
+func chooses(method *jvmsource.Method) bool {
+	returned := results(method)
+	return slices.ContainsFunc(returned, func(n *jvmsource.Node) bool {
+		return n.Kind == jvmsource.Branch || len(returned) > 1 && (n.Var == nil || n.Var != returned[0].Var)
+	})
 }
 
 // maxHelpers is how deep a recipe is followed into the methods that it calls.
@@ -124,7 +134,7 @@ func (a *analysis) gather(r *recipe, s scope, code *jvmsource.Node) {
 		if n.Kind != jvmsource.Call || s.depth > maxHelpers || helpers == 0 || n.On != nil && n.On.Kind != jvmsource.Name {
 			return
 		}
-		if _, methods := s.methodsFor(s.typeOf(n.On), n); len(methods) == 1 && !strings.HasPrefix(n.Name, "get") {
+		if _, methods := s.methodsFor(s.typeOf(n.On), n); len(methods) == 1 && !strings.HasPrefix(n.Name, "get") && !chooses(methods[0]) {
 			helpers--
 			helper := s.inside(methods[0].Class)
 			helper.arguments = bindArguments(s, methods[0], n)

@@ -30,7 +30,7 @@ func (l *lowering) annotatedRetry(a annotation) *Retry {
 	if !a.found() {
 		return nil
 	}
-	r := Retry{Name: "@" + a.Name + " on " + l.current.label()}
+	r := Retry{Name: "@" + a.Name + " on " + a.scope.class.Name + "." + l.current.method.Name}
 	switch {
 	case a.Name == "Retry":
 		if !HasAspectJ(l.module) || !a.from("resilience4j") {

@@ -26,6 +26,7 @@ func TestWorkers(t *testing.T) {
 		{name: "cached", code: submits + bean("pool", `return Executors.newCachedThreadPool();`), want: "pool ∞+0 queries"},
 		{name: "helper", code: submits + bean("pool", `return make(4); } Executor make(int threads) { return new ThreadPoolExecutor(1, threads, 0, SECONDS, new ArrayBlockingQueue<>(9));`), want: "pool 4+9 queries"},
 		{name: "computed", code: submits + bean("pool", `return Executors.newFixedThreadPool(cores());`), want: "pool ?+∞ queries"},
+		{name: "one of two", code: submits + bean("pool", `if (virtual()) return Executors.newCachedThreadPool(); return other();`), want: "pool ?+? queries"},
 		{name: "unused", code: orders(`void place() {}`) + bean("pool", fixed)},
 		{name: "@Async with no known caller", code: "@EnableAsync " + orders(`@Async public void other() { rows.count(); }`), want: "applicationTaskExecutor 8+∞ queries"},
 		{name: "Boot's", code: async, properties: "spring.task.execution.pool.max-size=40", want: "applicationTaskExecutor 8+∞ queries"},
