@@ -87,6 +87,7 @@ type Pool struct {
 	Wait        Duration
 	MaxLifetime Duration
 	IdleTimeout Duration // Forever where idle connections are never retired
+	MaxIdle     Duration // Druid: it retires idle connections even below MinIdle
 	KeepAlive   Duration // how often idle connections are pinged; Forever: never
 	Validates   bool     // it tests a connection before lending it
 	Lazy        bool     // a transaction takes its connection at the first statement

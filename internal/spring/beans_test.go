@@ -60,11 +60,11 @@ func TestDataSourceBeans(t *testing.T) {
 			code: `@Bean @Profile("test") DataSource a` + builder,
 		},
 		{
-			name: "not understood", properties: "H.maximum-pool-size=3", want: "size unknown; wait unknown; gaps 1",
+			name: "not understood", properties: "H.maximum-pool-size=3", want: "size unknown; wait unknown",
 			code: `@Bean DataSource a() { return Vault.open(); }`,
 		},
 		{
-			name: "handed to unknown code", want: "size 5 assumed; wait unknown",
+			name: "handed to unknown code", want: "size 5 assumed; wait unknown; gaps 1",
 			code: `@Bean DataSource a() { var d = new HikariDataSource(); d.setMaximumPoolSize(5); Tuning.apply(d); return d; }`,
 		},
 		{
@@ -72,7 +72,7 @@ func TestDataSourceBeans(t *testing.T) {
 			code: `@Bean DataSource a() { var d = new HikariDataSource(); if (big) { d.setMaximumPoolSize(50); } return d; }`,
 		},
 		{
-			name: "a pool that we do not know", properties: "a.max-lifetime=20", want: "pool connection pool; size unknown; gaps 1",
+			name: "a pool that we do not know", properties: "a.max-lifetime=20", want: "pool connection pool; size unknown",
 			code: `@Bean @ConfigurationProperties("a") DataSource a() { return new AtomikosDataSourceBean(); }`,
 		},
 		{
@@ -81,6 +81,21 @@ func TestDataSourceBeans(t *testing.T) {
 				var size = env.getProperty("size"); if (size != null) d.setMaximumPoolSize(Integer.parseInt(size));
 				var wait = env.getProperty("wait"); if (StringUtils.hasText(wait)) { d.setConnectionTimeout(Long.parseLong(wait)); }
 				return d; }`,
+		},
+		{
+			name: "a helper that takes the prefix", properties: "a.url=jdbc:mysql://a/shop\nH.max-pool-size=4", want: "target MySQL a:3306/shop; size 4",
+			code: `@Bean DataSource a() { return pool("a", "spring.datasource.hikari"); }
+				DataSource pool(String p, String q) { var d = new HikariDataSource(); d.setJdbcUrl(env.getProperty(p + ".url"));
+					d.setMaximumPoolSize(env.getProperty(q + ".max-pool-size", Integer.class)); return d; }`,
+		},
+		{
+			name: "a configuration that is a HikariConfig", properties: "a.maximum-pool-size=4", want: "size 4",
+			files: `-- java/Pool.java --
+@ConfigurationProperties("a") class Pool extends HikariConfig { @Bean DataSource a() { return new HikariDataSource(this); } }`,
+		},
+		{
+			name: "embedded", want: "target embedded database :0/mem:; gaps 0",
+			code: `@Bean DataSource a() { return new EmbeddedDatabaseBuilder().setType(H2).addScript("a.sql").build(); }`,
 		},
 		{name: "recursion", want: "size unknown", code: `@Bean DataSource a() { return f(); } DataSource f() { f(); f(); f(); f(); return f(); }`},
 		{

@@ -71,12 +71,13 @@ func (r *resolution) listAddress(target model.Target) {
 	}
 }
 
-// driverOnClasspath returns the one driver for a server, else, where no URL is given, an embedded database's.
+// driverOnClasspath returns the one driver for a server, else an embedded database's.
+// H2 and its like often lie beside a driver that we do not know, so they count only where no URL is given.
 func (r *resolution) driverOnClasspath(hasURL bool) *keys.Driver {
 	var found *keys.Driver
 	for i := range keys.Drivers {
 		switch driver := &keys.Drivers[i]; {
-		case !r.classpath.has(driver.Artifacts...), driver.Engine == model.Embedded && (found != nil || hasURL):
+		case !r.classpath.has(driver.Artifacts...), driver.Engine == model.Embedded && (found != nil || hasURL && !r.classpath.has("sqlite-jdbc")):
 		case found != nil:
 			return nil
 		default:

@@ -178,11 +178,14 @@ func (g *gateway) attempts(filters string) model.Count {
 // firstArgument finds a predicate or filter, written as "Name=first,…" or with name and args. Without
 // the argument it returns an empty text at the name.
 func (g *gateway) firstArgument(list, name string, argumentNames ...string) (model.Text, bool) {
-	for _, index := range g.env.Children(list) {
-		item := list + "[" + index + "]"
+	for i := 0; ; i++ {
+		item := list + "[" + strconv.Itoa(i) + "]"
 		written, arguments, _ := g.env.Get(item).Cut("=")
 		if !written.Present() {
 			written = g.env.Get(item + ".name")
+		}
+		if !written.Present() {
+			return model.Text{}, false
 		}
 		if written.TrimSpace().String() != name {
 			continue
@@ -197,5 +200,4 @@ func (g *gateway) firstArgument(list, name string, argumentNames ...string) (mod
 		}
 		return written.Slice(0, 0), true
 	}
-	return model.Text{}, false
 }

@@ -49,6 +49,13 @@ spring.datasource.url=jdbc:mysql://db/shop
 	}
 }
 
+func TestNameAndActiveProfiles(t *testing.T) {
+	tree, module, launch := scenario{properties: "spring.application.name=orders", env: "SPRING_PROFILES_ACTIVE=prod"}.setUp(t)
+	if got := fmt.Sprintln(Name(tree, module), ActiveProfiles(tree, module, nil), ActiveProfiles(tree, module, launch.Workload)); got != "orders [] [prod]\n" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestMountedModule(t *testing.T) {
 	tree := sourcetest.Tree(t, "-- app.yaml --\nspring.datasource.hikari.maximum-pool-size: 5\n")
 	variable := func(name, value string) model.Variables {

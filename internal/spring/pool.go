@@ -31,7 +31,6 @@ func (r *resolution) build(recipe recipe) *model.Pool {
 		correctHikari(b)
 	}
 	if recipe.doubt != "" {
-		r.Skip(model.AboutEverything, recipe.at, "%s", recipe.doubt)
 		b.doubt(recipe.at, recipe.doubt)
 	}
 	pool := &model.Pool{
@@ -49,6 +48,9 @@ func (r *resolution) build(recipe recipe) *model.Pool {
 	}
 	if timeout := b.time(keys.QueryTimeout); model.Finite(timeout) {
 		pool.QueryTimeouts = append(pool.QueryTimeouts, timeout)
+	}
+	if recipe.doubt != "" && pool.Size.Known() && pool.Target.Engine != model.Embedded { // the rules report an unknown size
+		r.Skip(model.AboutEverything, recipe.at, "%s", recipe.doubt)
 	}
 	r.Pools = append(r.Pools, pool)
 	return pool
@@ -78,6 +80,7 @@ func describeIdling(pool *model.Pool, b *binding) {
 				pool.IdleTimeout = period
 			}
 		}
+		pool.MaxIdle = b.time(keys.MaxIdle)
 		if pings := b.flag(keys.Pings); !pings.V {
 			pool.KeepAlive = model.Duration{V: model.Forever, Origin: pings.Origin}
 		}

@@ -29,7 +29,7 @@ func TestPoolChoice(t *testing.T) {
 			properties: "spring.datasource.type=com.alibaba.druid.pool.DruidDataSource\nspring.datasource.druid.max-active=50",
 			faults:     []string{"ineffective application.properties:2…binds no keys"},
 		},
-		{name: "unknown type", properties: "spring.datasource.type=com.example.Pool", want: "size unknown; gaps 1"},
+		{name: "unknown type", properties: "spring.datasource.type=com.example.Pool", want: "size unknown"},
 		{name: "unpooled", properties: "spring.datasource.type=org.springframework.jdbc.datasource.DriverManagerDataSource", want: "size unlimited default; wait unknown"},
 		{name: "R2DBC", libraries: "webflux data-r2dbc jdbc", properties: "spring.r2dbc.url=r2dbc:postgresql://db/shop\nspring.r2dbc.pool.max-acquire-time=2s", want: "pools 1; pool R2DBC; wait 2s; target PostgreSQL db:5432/shop"},
 		{name: "R2DBC sized by its URL", libraries: "data-r2dbc", properties: "spring.r2dbc.url=r2dbc:pool:mysql://db/shop?maxSize=30", want: "size 30"},
@@ -42,7 +42,7 @@ spring.datasource.dynamic.datasource.replica.hikari.maximum-pool-size=5
 spring.datasource.dynamic.datasource.master.url=jdbc:mysql://a/shop`,
 			want: "name master; size 30; target MySQL a:3306/shop; +size 5",
 		},
-		{name: "JNDI with no resource", properties: "spring.datasource.jndi-name=jdbc/shop", want: "size unknown; gaps 1"},
+		{name: "JNDI with no resource", properties: "spring.datasource.jndi-name=jdbc/shop", want: "size unknown"},
 	})
 }
 

@@ -160,7 +160,7 @@ func (r *resolution) applyCustomizers() {
 		if !r.holds(customizer.Conditions) {
 			continue
 		}
-		if at := customizer.VirtualThreads; at.Valid() {
+		if at := customizer.VirtualThreads; at.Valid() && (!customizer.FollowsBoot || r.usage.VirtualTasks.Valid()) {
 			at.Width = 0
 			r.Server.VirtualThreads = model.Flag{V: true, Origin: model.Origin{Kind: model.Stated, Pos: at, Key: "the server's executor"}}
 		}

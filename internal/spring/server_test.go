@@ -8,6 +8,9 @@ import (
 
 const virtual = "spring.threads.virtual.enabled=true\n"
 
+const guardedExecutor = `void customize(Factory f) { if (isVirtual()) { f.setExecutor(new VirtualThreadTaskExecutor()); } } // WebServerFactory
+`
+
 func onJava(major int) func(*model.Module, *model.Workload) {
 	return func(_ *model.Module, w *model.Workload) {
 		w.RuntimeJDK = model.From(major, model.FileText("Dockerfile", "17"), "FROM")
@@ -38,6 +41,8 @@ func TestEmbeddedServers(t *testing.T) {
 			name: "virtual by a bean", boot: "3.1.5", want: "virtual true; threads unlimited",
 			code: `@Bean TomcatProtocolHandlerCustomizer<?> c() { return h -> h.setExecutor(Executors.newVirtualThreadPerTaskExecutor()); }`,
 		},
+		{name: "virtual under a condition", code: guardedExecutor, want: "virtual false default; threads 200 default"},
+		{name: "virtual under Boot's condition", code: guardedExecutor, properties: virtual, want: "virtual true"},
 		{
 			name: "threads by a bean", want: "threads 20; sockets 8192 default",
 			code: `@Bean TomcatProtocolHandlerCustomizer<?> c() { return h -> h.setMaxThreads(20); }`,

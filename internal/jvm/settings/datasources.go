@@ -102,7 +102,7 @@ func (b *beans) builtBy(method *jvmsource.Method) []*DataSource {
 
 // hasOtherConditions reports whether a bean's existence hangs on something that we do not evaluate.
 func hasOtherConditions(method *jvmsource.Method) bool {
-	others := []string{"Conditional", "ConditionalOnExpression", "ConditionalOnCloudPlatform"}
+	others := []string{"Conditional", "ConditionalOnExpression", "ConditionalOnCloudPlatform", "ConditionalOnThreading"}
 	return method.Annotation(others...) != nil || method.Class.Annotation(others...) != nil
 }
 

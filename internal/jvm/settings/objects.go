@@ -40,7 +40,7 @@ func (r *run) create(class jvmsource.Type, in *jvmsource.Class) *object {
 	case name == "HikariConfig":
 		return &object{kind: config, DataSource: DataSource{Class: name}}
 	case name == "EmbeddedDatabaseBuilder":
-		return &object{kind: config, DataSource: DataSource{Steps: []Step{{Property: model.Literal("url"), Value: model.Literal("jdbc:h2:mem:")}}}}
+		return &object{kind: config, DataSource: DataSource{Class: "SimpleDriverDataSource", Steps: []Step{{Property: model.Literal("url"), Value: model.Literal("jdbc:h2:mem:")}}}}
 	case name == "DataSourceProperties":
 		return &object{kind: properties, DataSource: DataSource{Connection: bootPrefix}}
 	case strings.HasPrefix(name, "Jndi") || name == "InitialContext":
@@ -163,7 +163,7 @@ func (r *run) set(o *object, step Step) {
 	case isPlaceholder && r.branches == o.branches+1 && r.tested == step.Value.String() && !strings.Contains(key, ":"):
 		step.IfSet = strings.TrimSuffix(key, "}")
 	default:
-		step.Value = model.Unresolved(step.Property.Pos(), "the code sets it only under a condition")
+		step.Value = conditional(step.Property)
 	}
 	switch step.Property.String() {
 	case "jndiName":

@@ -68,8 +68,8 @@ func (r *run) eval(n *jvmsource.Node, f *frame) *object {
 	if r.steps--; n == nil || r.steps < 0 {
 		return nil
 	}
-	if name, target, value := assignment(n); name.Present() && r.assign(name, target, value, f) {
-		return nil
+	if name, target, value := assignment(n); name.Present() && (target != nil || f.receiver != nil) {
+		return r.assign(name, target, value, f)
 	}
 	switch n.Kind {
 	case jvmsource.Declare:
@@ -119,18 +119,15 @@ func (r *run) nested(n *jvmsource.Node, f *frame) {
 
 // presenceTest returns the value that a branch checks for null or blank, or "".
 func (r *run) presenceTest(branch *jvmsource.Node, f *frame) string {
-	test := branch.On
-	if test != nil && test.Kind == jvmsource.Block && len(test.Args) == 1 { // its parentheses
-		test = test.Args[0]
-	}
+	test := testOf(branch)
 	if test == nil || len(test.Args) == 0 || !slices.Contains([]string{"!=", "hasText", "hasLength", "isNotBlank", "isNotEmpty", "nonNull"}, test.Name) {
 		return ""
 	}
 	return r.text(test.Args[0], f).String()
 }
 
-// assign follows a setter, and reports whether that was all there is to it.
-func (r *run) assign(name model.Text, target, value *jvmsource.Node, f *frame) bool {
+// assign follows a setter and returns its object, as a builder's setter does.
+func (r *run) assign(name model.Text, target, value *jvmsource.Node, f *frame) *object {
 	o := f.receiver
 	if target != nil {
 		o = r.eval(target, f)
@@ -138,11 +135,8 @@ func (r *run) assign(name model.Text, target, value *jvmsource.Node, f *frame) b
 	if o != nil {
 		r.set(o, Step{Property: name, Value: r.text(value, f)})
 	}
-	if o == nil && target == nil {
-		return false
-	}
 	r.eval(value, f)
-	return true
+	return o
 }
 
 func (r *run) name(n *jvmsource.Node, f *frame) *object {
@@ -280,15 +274,12 @@ func (r *run) enter(method *jvmsource.Method, call *jvmsource.Node, f *frame) *o
 
 // text evaluates an argument.
 func (r *run) text(n *jvmsource.Node, f *frame) model.Text {
-	if passed, found := f.texts[n.Var]; found && n.Kind == jvmsource.Name {
-		return passed
-	}
 	if property := connectionProperty(n); property != "" {
 		if o := r.eval(n.On, f); o != nil && o.kind == properties {
 			return n.Text.As("${" + o.Connection + "." + property + "}")
 		}
 	}
-	return r.Evaluate(n, f.class)
+	return r.EvaluateWith(n, f.class, f.texts)
 }
 
 // connectionProperty returns the key that a getter of DataSourceProperties reads, or "".

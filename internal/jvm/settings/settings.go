@@ -3,13 +3,11 @@
 package settings
 
 import (
-	"slices"
 	"strings"
 
 	"poolcheck/internal/jvm"
 	"poolcheck/internal/model"
 	"poolcheck/internal/source"
-	"poolcheck/parsers/jvmsource"
 )
 
 // Facts are the settings in one module's code.
@@ -29,6 +27,7 @@ type Customizer struct {
 	Conditions     []jvm.Condition
 	Setters        model.Variables // by property name, as in "maxThreads"
 	VirtualThreads model.Pos       // where it hands the server's requests to virtual threads
+	FollowsBoot    bool            // it does so under a condition, which we take to be Boot's own switch
 }
 
 // Read returns the facts of a module. Callers share them.
@@ -51,71 +50,4 @@ func Read(tree *source.Tree, module *model.Module) *Facts {
 		return facts, nil
 	})
 	return facts
-}
-
-// serverProperties lists the setters that matter in a method that customizes the web server.
-func serverProperties(method *jvmsource.Method) []string {
-	customizes := func(t jvmsource.Type) bool {
-		return strings.HasSuffix(t.Name, "Customizer") || strings.HasSuffix(t.Name, "WebServerFactory")
-	}
-	if !customizes(method.Returns) && method.Name != "customize" && (method.Returns.Name != "" || !method.Class.File.Kotlin) {
-		return nil
-	}
-	return []string{"maxThreads", "maxConnections", "acceptCount", "connectionTimeout", "keepAliveTimeout", "executor", "threadPool"}
-}
-
-// timeoutProperties lists the setters that matter in a bean of a transaction manager or a JdbcTemplate.
-func timeoutProperties(method *jvmsource.Method) []string {
-	switch {
-	case method.Annotation("Bean") == nil:
-	case strings.HasSuffix(method.Returns.Name, "TransactionManager"):
-		return []string{"defaultTimeout"}
-	case strings.HasSuffix(method.Returns.Name, "JdbcTemplate"):
-		return []string{"queryTimeout"}
-	}
-	return nil
-}
-
-func customizers(p *jvm.Program, class *jvmsource.Class, wanted func(*jvmsource.Method) []string) []Customizer {
-	var found []Customizer
-	for _, method := range class.Methods {
-		properties := wanted(method)
-		if properties == nil {
-			continue
-		}
-		var c Customizer
-		method.Body().Walk(func(n *jvmsource.Node) {
-			name, _, value := assignment(n)
-			switch {
-			case !slices.Contains(properties, name.String()):
-			case (name.String() == "executor" || name.String() == "threadPool") && isVirtual(method):
-				c.VirtualThreads = name.Pos()
-			default:
-				c.Setters = append(c.Setters, model.Variable{Name: name, Value: p.Evaluate(value, class)})
-			}
-		})
-		if c.Setters != nil || c.VirtualThreads.Valid() {
-			c.Conditions = p.Conditions(class, method)
-			found = append(found, c)
-		}
-	}
-	return found
-}
-
-func isVirtual(method *jvmsource.Method) bool {
-	return strings.Contains(strings.ToLower(method.Source.String()), "virtual") || strings.Contains(method.Name, "irtual")
-}
-
-// assignment reads target.setName(value) and target.name = value. Otherwise name is absent.
-func assignment(n *jvmsource.Node) (name model.Text, target, value *jvmsource.Node) {
-	if len(n.Args) != 1 {
-		return name, nil, nil
-	}
-	if n.Kind == jvmsource.Assign && n.On != nil && n.On.Kind == jvmsource.Name && n.On.Var == nil {
-		return n.On.Text, n.On.On, n.Args[0]
-	}
-	if property, found := strings.CutPrefix(n.Name, "set"); found && property != "" && n.Kind == jvmsource.Call {
-		return n.Text.As(strings.ToLower(property[:1]) + property[1:]), n.On, n.Args[0]
-	}
-	return name, nil, nil
 }

@@ -90,6 +90,7 @@ var Druid = Group{
 		{Name: "max-wait", Role: Wait, Type: Time, Unit: ms, Off: UpToZero, Default: "-1", Seconds: 60, About: aboutWait},
 		{Name: "phy-timeout-millis", Role: MaxLifetime, Type: Time, Unit: ms, Off: UpToZero, Default: "-1", About: aboutLifetime},
 		{Name: "min-evictable-idle-time-millis", Role: IdleTimeout, Type: Time, Unit: ms, Default: "1800000", About: aboutIdle},
+		{Name: "max-evictable-idle-time-millis", Role: MaxIdle, Type: Time, Unit: ms, Default: "25200000", About: "how long any connection may be idle"},
 		{Name: "keep-alive", Role: Pings, Type: Flag, Default: "false", About: aboutPings},
 		{Name: "keep-alive-between-time-millis", Role: KeepAlive, Type: Time, Unit: ms, Default: "120000", About: "the time between pings of an idle connection"},
 		{Name: "test-while-idle", Role: Validates, Type: Flag, Default: "true", About: aboutBorrow},
@@ -101,7 +102,7 @@ var Druid = Group{
 		{Name: "connection-properties", Role: DriverProperties, Type: Secret},
 	},
 	Others: "initial-size max-idle login-timeout connect-timeout remove-abandoned-timeout remove-abandoned-timeout-millis " +
-		"validation-query-timeout transaction-query-timeout max-evictable-idle-time-millis max-wait-thread-count",
+		"validation-query-timeout transaction-query-timeout max-wait-thread-count",
 }
 
 // R2DBC is r2dbc-pool.

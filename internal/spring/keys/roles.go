@@ -16,6 +16,7 @@ const (
 	Wait
 	MaxLifetime
 	IdleTimeout
+	MaxIdle          // retires idle connections even below the pool's minimum
 	KeepAlive        // of a pool: the time between pings; of a server: how long an idle connection lives
 	Pings            // switches a pool's pings on
 	EvictionPeriod   // a pool retires and pings nothing while this is off
