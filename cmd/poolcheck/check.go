@@ -44,9 +44,9 @@ func checkCommand() *cli.Command {
 }
 
 func check(c *cli.Context) error {
-	threshold := slices.Index(thresholds, c.String("fail-on"))
-	if threshold < int(model.Note) {
-		return config.Unknown("--fail-on value", c.String("fail-on"), thresholds[model.Note:])
+	threshold, err := failOn(c)
+	if err != nil {
+		return err
 	}
 	if c.String("write-baseline") != "" {
 		return writeBaseline(c)
@@ -59,17 +59,26 @@ func check(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	r.Notes = threshold == int(model.Note)
+	r.Notes = threshold == model.Note
 	if err := chosen.write(c, r); err != nil {
 		return err
 	}
 	for _, t := range r.Targets {
-		fails := slices.ContainsFunc(t.Findings, func(f model.Finding) bool { return int(f.Severity) >= threshold })
+		fails := slices.ContainsFunc(t.Findings, func(f model.Finding) bool { return f.Severity >= threshold })
 		if fails || c.Bool("fail-on-unchecked") && len(t.Unchecked) > 0 {
 			return errFindings
 		}
 	}
 	return nil
+}
+
+// failOn returns the mildest severity that fails the run. For "never" it is above them all.
+func failOn(c *cli.Context) (model.Severity, error) {
+	i := slices.Index(thresholds, c.String("fail-on"))
+	if i < int(model.Note) {
+		return 0, config.Unknown("--fail-on value", c.String("fail-on"), thresholds[model.Note:])
+	}
+	return model.Severity(i), nil
 }
 
 func writeBaseline(c *cli.Context) error {

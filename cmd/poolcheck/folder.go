@@ -30,7 +30,7 @@ func foldersOf(paths []string) ([]folder, error) {
 		abs, info, err := resolve(path)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			return nil, fmt.Errorf("%s is no file, folder or command; see poolcheck --help", path)
+			return nil, fmt.Errorf("%q is no file, folder or command; see poolcheck --help", path)
 		case err != nil:
 			return nil, err
 		case info.Mode().IsRegular():

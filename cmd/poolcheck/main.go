@@ -63,6 +63,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 }
 
 func newApp(stdout, stderr io.Writer) *cli.App {
+	cli.VersionFlag = &cli.BoolFlag{Name: "version", Usage: "print the version", DisableDefaultText: true} // -v is --verbose
 	app := &cli.App{
 		Name:      "poolcheck",
 		Usage:     "find the connection-pool outage that a repository's settings already contain",

@@ -13,6 +13,7 @@ const maxCauses = 5
 
 // Move is a change in what a limit on connections has to carry, or in the limit.
 type Move struct {
+	Path       string   `json:"path,omitempty"` // as in Entry
 	Deployment string   `json:"deployment"`
 	Name       string   `json:"name"`
 	Steady     Change   `json:"steady"`

@@ -74,7 +74,7 @@ func TestEveryKey(t *testing.T) {
 		s.ConnectionsPerThread.V, s.Bulkhead.V, s.Load.RequestsPerSecond.V, s.Load.HoldTime.V, s.Load.RequestTime.V,
 		s.Variables.Get("DB_POOL_SIZE").String(), s.Variables.Get("app.on").String(),
 		s.Variables.Get("DB_POOL_SIZE").Pos(), s.Name.Pos(),
-		c.Environments[0].Name.String(), c.Environments[0].Services[0].Instances.Steady.Origin.Key,
+		c.Environments[0].Name.String(), c.Environments[0].Services[0].Instances.Steady.Key,
 	}
 	want := []any{
 		[]string{"samples/**", "old"}, true, model.Error, true,

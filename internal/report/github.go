@@ -23,7 +23,7 @@ func GitHub(w io.Writer, r *Report) error {
 		at := t.inRepository(f.At)
 		fmt.Fprintf(&out, "::%s file=%s,line=%d,col=%d,endColumn=%d,title=%s::%s\n",
 			githubLevels[f.Severity], property.Replace(Inert(at.File)), at.Line, at.Column, at.Column+at.Width,
-			property.Replace("poolcheck: "+string(f.Rule)), message.Replace(strings.Join(details(t, f), "\n")))
+			property.Replace("poolcheck: "+string(f.Rule)), message.Replace(strings.Join(r.details(t, f), "\n")))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

@@ -101,7 +101,14 @@ func JSON(w io.Writer, r *Report) error {
 			document.Deployments = append(document.Deployments, deploymentJSON(dir, d, true))
 		}
 		for _, outcome := range t.Outcomes {
-			document.Moved, document.Gone = append(document.Moved, outcome.Moves...), append(document.Gone, outcome.Gone...)
+			for _, move := range outcome.Moves {
+				move.Path = dir
+				document.Moved = append(document.Moved, move)
+			}
+			for _, entry := range outcome.Gone {
+				entry.Path = dir
+				document.Gone = append(document.Gone, entry)
+			}
 		}
 	}
 	document.Findings, document.Unchecked, document.Deployments = list(document.Findings), list(document.Unchecked), list(document.Deployments)

@@ -22,6 +22,7 @@ type Report struct {
 	Notes   bool // show notes
 	Quiet   bool // show findings and the last line only
 	Color   bool
+	Module  string // show draws only this module; empty for all
 }
 
 // Target is one checked folder. After a comparison, its Findings are only the new and the worse.
@@ -72,6 +73,19 @@ func (r *Report) Label(t *Target) string {
 	return ""
 }
 
+// maxRows is the most rows of one finding that are shown without --verbose.
+const maxRows = 12
+
+// rows returns a finding's arithmetic. The last row always stays, since it holds the limit.
+func (r *Report) rows(f *model.Finding) []model.Row {
+	more := len(f.Rows) - maxRows
+	if more <= 1 || r.Verbose {
+		return f.Rows
+	}
+	rest := model.Row{Label: "…", Text: fmt.Sprintf("%d more (--verbose)", more)}
+	return slices.Replace(slices.Clone(f.Rows), maxRows-1, len(f.Rows)-1, rest)
+}
+
 // sources says where the numbers of a row come from: "compose.yaml:27, HikariCP default".
 func sources(row model.Row, place func(model.Pos) model.Pos) string {
 	var names []string
@@ -104,9 +118,9 @@ func places(positions []model.Pos, place func(model.Pos) model.Pos) []string {
 }
 
 // details returns a whole finding as plain lines, for formats with one field for it.
-func details(t *Target, f *model.Finding) []string {
+func (r *Report) details(t *Target, f *model.Finding) []string {
 	lines := []string{f.Message}
-	for _, row := range f.Rows {
+	for _, row := range r.rows(f) {
 		line := row.Label + ": " + strings.Join(strings.Fields(row.Text), " ")
 		if from := sources(row, t.inRepository); from != "" {
 			line += " (" + from + ")"

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -85,6 +86,17 @@ Not checked:
 `
 	if diff := cmp.Diff(want, render(t, Text, sample(t))); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestLongArithmeticKeepsItsLimit(t *testing.T) {
+	r := sample(t)
+	r.Targets[0].Findings[0].Rows = append(slices.Repeat([]model.Row{{Label: "demand"}}, 50), model.Row{Label: "the limit"})
+	if got := render(t, Text, r); strings.Count(got, "demand") != 11 || !strings.Contains(got, "39 more") || !strings.Contains(got, "the limit") {
+		t.Error(got)
+	}
+	if r.Verbose = true; strings.Count(render(t, Text, r), "demand") != 50 {
+		t.Error("--verbose leaves rows out")
 	}
 }
 

@@ -113,7 +113,7 @@ func SARIF(w io.Writer, r *Report) error {
 	}
 	seen := fingerprints{}
 	for t, f := range r.findings() {
-		run.Results = append(run.Results, resultSARIF(t, f, seen.of(t, f)))
+		run.Results = append(run.Results, r.resultSARIF(t, f, seen.of(t, f)))
 	}
 	invocation := sarifInvocation{Successful: true}
 	for _, t := range r.Targets {
@@ -125,12 +125,12 @@ func SARIF(w io.Writer, r *Report) error {
 	return writeJSON(w, sarifLog{sarifSchema, "2.1.0", []sarifRun{run}})
 }
 
-func resultSARIF(t *Target, f *model.Finding, fingerprint string) sarifResult {
+func (r *Report) resultSARIF(t *Target, f *model.Finding, fingerprint string) sarifResult {
 	result := sarifResult{
 		RuleID: f.Rule, Level: f.Severity.String(), Locations: []sarifLocation{locationSARIF(t, f.At, "")},
 		Fingerprints: map[string]string{"poolcheck/v1": fingerprint},
 	}
-	lines := details(t, f)
+	lines := r.details(t, f)
 	lines[0] += "."
 	for i, line := range lines {
 		lines[i] = textSARIF(line).Text

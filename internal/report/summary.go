@@ -195,7 +195,7 @@ func (r *Report) sections(all ...section) []section {
 	all = slices.DeleteFunc(all, func(s section) bool { return len(s.items) == 0 })
 	for i, s := range all {
 		if more := len(s.items) - maxItems; more > 1 && !r.Verbose {
-			all[i].items = append(s.items[:maxItems], item{text: fmt.Sprintf("and %d more (--verbose lists them)", more)})
+			all[i].items = slices.Replace(s.items, maxItems, len(s.items), item{text: fmt.Sprintf("and %d more (--verbose lists them)", more)})
 		}
 	}
 	return all

@@ -46,7 +46,7 @@ func (t *terminal) paint(s style, text string) string {
 	return c.Sprint(text)
 }
 
-func (t *terminal) linef(format string, args ...any) { fmt.Fprintf(t, format+"\n", args...) }
+func (t *terminal) linef(format string, args ...any) { fmt.Fprintf(&t.Builder, format+"\n", args...) }
 
 // table writes aligned rows, with one style for each column.
 func (t *terminal) table(indent string, styles []style, rows [][]string) {

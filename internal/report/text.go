@@ -10,9 +10,6 @@ import (
 	"poolcheck/internal/model"
 )
 
-// maxRows is the most rows of one finding that are shown without --verbose.
-const maxRows = 12
-
 // Text writes the report that people read.
 func Text(w io.Writer, r *Report) error {
 	out := &terminal{colored: r.Color}
@@ -44,12 +41,8 @@ func (t *terminal) finding(r *Report, target *Target, f *model.Finding) {
 		t.excerpt(excerptAt(target.Tree, f.At), at.Line, tone)
 	}
 	var rows, steps [][]string
-	for _, row := range f.Rows {
+	for _, row := range r.rows(f) {
 		rows = append(rows, []string{row.Label, row.Text, sources(row, target.Local)})
-	}
-	if more := len(rows) - maxRows; more > 1 && !r.Verbose {
-		// The last row holds the limit that the others are measured against.
-		rows = slices.Replace(rows, maxRows-1, len(rows)-1, []string{"…", fmt.Sprintf("%d more", more), "--verbose lists them"})
 	}
 	t.table("   ", []style{plain, plain, faint}, rows)
 	for i, step := range f.Chain {
