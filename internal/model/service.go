@@ -83,6 +83,7 @@ type Pool struct {
 	Target Target
 
 	Size        Count
+	InitialSize Count // unknown for HikariCP, which has none
 	MinIdle     Count
 	Wait        Duration
 	MaxLifetime Duration

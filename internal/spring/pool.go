@@ -35,7 +35,8 @@ func (r *resolution) build(recipe recipe) *model.Pool {
 	}
 	pool := &model.Pool{
 		Name: recipe.name, Kind: recipe.group.Pool, At: recipe.at,
-		Size: b.count(keys.Size), MinIdle: b.count(keys.MinIdle), Wait: b.time(keys.Wait), MaxLifetime: b.time(keys.MaxLifetime),
+		Size: b.count(keys.Size), InitialSize: b.count(keys.InitialSize), MinIdle: b.count(keys.MinIdle),
+		Wait: b.time(keys.Wait), MaxLifetime: b.time(keys.MaxLifetime),
 	}
 	if pool.Kind == model.OtherPool {
 		unknown := model.Origin{Pos: recipe.at, Note: recipe.doubt}

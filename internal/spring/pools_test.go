@@ -21,7 +21,7 @@ func TestPoolChoice(t *testing.T) {
 		{name: "loose without a database", launch: loose, properties: "server.port=81", want: "pools 0; port 81"},
 		{name: "Boot 1.5", boot: "1.5.22", want: "pool Tomcat JDBC"},
 		{name: "Boot 1.3", boot: "1.3.8", properties: "spring.datasource.max-active=5", want: "size 5"},
-		{name: "Tomcat JDBC", libraries: "jdbc -HikariCP tomcat-jdbc", want: "pool Tomcat JDBC; size 100 default; ping forever default"},
+		{name: "Tomcat JDBC", libraries: "jdbc -HikariCP tomcat-jdbc", want: "pool Tomcat JDBC; size 100 default; initial 10 default; ping forever default"},
 		{name: "DBCP2 by type", properties: "spring.datasource.type=org.apache.commons.dbcp2.BasicDataSource\nspring.datasource.dbcp2.max-total=-1", want: "pool DBCP2; size unlimited; wait forever default; idle forever default"},
 		{name: "Druid starter", libraries: "jdbc druid-spring-boot-3-starter", properties: "spring.datasource.druid.maxActive=50\nspring.datasource.druid.keep-alive=true", want: "pool Druid; size 50; wait forever default; ping 2m0s default"},
 		{

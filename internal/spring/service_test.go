@@ -126,7 +126,7 @@ func describe(s *model.Service) []string {
 	}
 	for i, p := range s.Pools {
 		own := []string{
-			"pool " + string(p.Kind), "name " + p.Name, "size " + show(p.Size), "min-idle " + show(p.MinIdle), "wait " + show(p.Wait),
+			"pool " + string(p.Kind), "name " + p.Name, "size " + show(p.Size), "initial " + show(p.InitialSize), "min-idle " + show(p.MinIdle), "wait " + show(p.Wait),
 			"lifetime " + show(p.MaxLifetime), "idle " + show(p.IdleTimeout), "ping " + show(p.KeepAlive), fmt.Sprint("lazy ", p.Lazy),
 			"socket " + show(p.SocketTimeout), "statement " + show(p.StatementTimeout), "prepare " + show(p.Session.PrepareThreshold),
 			fmt.Sprint("queries ", len(p.QueryTimeouts)), fmt.Sprint("init ", p.Session.InitSQL.Known()),

@@ -4,6 +4,7 @@ import "poolcheck/internal/model"
 
 const (
 	aboutSize     = "the most connections, idle and in use"
+	aboutInitial  = "the connections that it opens at start-up"
 	aboutMinIdle  = "the idle connections that it keeps open"
 	aboutWait     = "how long a thread waits for a connection"
 	aboutLifetime = "the age at which a connection is retired"
@@ -43,6 +44,7 @@ var TomcatJDBC = Group{
 	System: "Tomcat JDBC", Prefix: "spring.datasource.tomcat", Pool: model.TomcatJDBC,
 	Keys: []Key{
 		{Name: "max-active", Role: Size, Off: KeepsDefault, Default: "100", About: aboutSize},
+		{Name: "initial-size", Role: InitialSize, Default: "10", About: aboutInitial},
 		{Name: "min-idle", Role: MinIdle, Default: "10", About: aboutMinIdle},
 		{Name: "max-wait", Role: Wait, Type: Time, Unit: ms, Off: UpToZero, Default: "30000", Seconds: 60, About: aboutWait},
 		{Name: "max-age", Role: MaxLifetime, Type: Time, Unit: ms, Off: UpToZero, Default: "0", Seconds: 1800, About: aboutLifetime},
@@ -55,7 +57,7 @@ var TomcatJDBC = Group{
 		{Name: "init-s-q-l", Role: InitSQL, Type: Secret},
 		{Name: "connection-properties", Role: DriverProperties, Type: Secret},
 	},
-	Others: "initial-size max-idle login-timeout remove-abandoned-timeout suspect-timeout validation-query-timeout db-properties",
+	Others: "max-idle login-timeout remove-abandoned-timeout suspect-timeout validation-query-timeout db-properties",
 }
 
 // DBCP2 is Commons DBCP, which also backs a Tomcat <Resource> that names no factory.
@@ -63,6 +65,7 @@ var DBCP2 = Group{
 	System: "DBCP2", Prefix: "spring.datasource.dbcp2", Pool: model.DBCP2,
 	Keys: []Key{
 		{Name: "max-total", Role: Size, Off: BelowZero, Default: "8", About: aboutSize},
+		{Name: "initial-size", Role: InitialSize, Default: "0", About: aboutInitial},
 		{Name: "min-idle", Role: MinIdle, Default: "0", About: aboutMinIdle},
 		{Name: "max-wait-millis", Role: Wait, Type: Time, Unit: ms, Off: BelowZero, Default: "-1", About: aboutWait},
 		{Name: "max-wait", Role: Wait, Type: Duration, Unit: ms, Off: BelowZero, Since: "3.2", About: aboutWait},
@@ -77,7 +80,7 @@ var DBCP2 = Group{
 		{Name: "connection-init-sqls", Role: InitSQL, Type: Secret},
 		{Name: "connection-properties", Role: DriverProperties, Type: Secret},
 	},
-	Others: "initial-size max-idle login-timeout remove-abandoned-timeout validation-query-timeout " +
+	Others: "max-idle login-timeout remove-abandoned-timeout validation-query-timeout " +
 		"soft-min-evictable-idle-time-millis soft-min-evictable-idle min-evictable-idle max-conn",
 }
 
@@ -86,6 +89,7 @@ var Druid = Group{
 	System: "Druid", Prefix: "spring.datasource.druid", Pool: model.Druid,
 	Keys: []Key{
 		{Name: "max-active", Role: Size, Default: "8", Least: 1, About: aboutSize},
+		{Name: "initial-size", Role: InitialSize, Default: "0", About: aboutInitial},
 		{Name: "min-idle", Role: MinIdle, Default: "0", About: aboutMinIdle},
 		{Name: "max-wait", Role: Wait, Type: Time, Unit: ms, Off: UpToZero, Default: "-1", Seconds: 60, About: aboutWait},
 		{Name: "phy-timeout-millis", Role: MaxLifetime, Type: Time, Unit: ms, Off: UpToZero, Default: "-1", About: aboutLifetime},
@@ -101,7 +105,7 @@ var Druid = Group{
 		{Name: "connection-init-sqls", Role: InitSQL, Type: Secret},
 		{Name: "connection-properties", Role: DriverProperties, Type: Secret},
 	},
-	Others: "initial-size max-idle login-timeout connect-timeout remove-abandoned-timeout remove-abandoned-timeout-millis " +
+	Others: "max-idle login-timeout connect-timeout remove-abandoned-timeout remove-abandoned-timeout-millis " +
 		"validation-query-timeout transaction-query-timeout max-wait-thread-count",
 }
 
@@ -110,12 +114,13 @@ var R2DBC = Group{
 	System: "R2DBC", Prefix: "spring.r2dbc.pool", Pool: model.R2DBC,
 	Keys: []Key{
 		{Name: "max-size", Role: Size, Default: "10", Least: 1, About: aboutSize},
+		{Name: "initial-size", Role: InitialSize, Default: "10", About: aboutInitial},
 		{Name: "min-idle", Role: MinIdle, Default: "0", About: aboutMinIdle},
 		{Name: "max-acquire-time", Role: Wait, Type: Duration, Unit: ms, Off: UpToZero, Default: "-1", Seconds: 60, About: aboutWait},
 		{Name: "max-life-time", Role: MaxLifetime, Type: Duration, Unit: ms, Off: UpToZero, Default: "-1", Seconds: 1800, About: aboutLifetime},
 		{Name: "max-idle-time", Role: IdleTimeout, Type: Duration, Unit: ms, Off: BelowZero, Default: "30m", Seconds: 600, About: aboutIdle},
 	},
-	Others: "initial-size max-create-connection-time max-validation-time",
+	Others: "max-create-connection-time max-validation-time",
 }
 
 // Unpooled is a DataSource that opens a connection for each call.

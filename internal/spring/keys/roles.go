@@ -12,6 +12,7 @@ const (
 	URL
 	User
 	Size
+	InitialSize
 	MinIdle
 	Wait
 	MaxLifetime
