@@ -20,6 +20,7 @@ var checkFormats = []format{
 	{"github", report.GitHub},
 	{"gitlab", report.GitLab},
 	{"markdown", report.Markdown},
+	{"html", report.HTML},
 }
 
 // thresholds are the values of --fail-on, each at the index of its severity.

@@ -3,20 +3,30 @@ package main
 import (
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"poolcheck/internal/analyze"
 	"poolcheck/internal/config"
+	"poolcheck/internal/report"
+	"poolcheck/internal/report/setting"
 	"poolcheck/rules"
 )
 
 func explainCommand() *cli.Command {
-	return &cli.Command{Name: "explain", Usage: "print a rule's page", ArgsUsage: "RULE", Action: explain}
+	return &cli.Command{
+		Name:      "explain",
+		Usage:     "print a rule's page, or how a setting got its value",
+		ArgsUsage: "RULE | KEY [PATH...]",
+		Flags:     slices.Concat(textFlags(), viewFlags()),
+		Action:    explain,
+	}
 }
 
 func explain(c *cli.Context) error {
-	if c.NArg() != 1 {
-		return errors.New("explain takes one rule; poolcheck rules lists them")
+	if c.NArg() == 0 {
+		return errors.New("explain takes a rule or a setting's key; poolcheck rules lists the rules")
 	}
 	for _, rule := range rules.All() {
 		if string(rule.ID) == c.Args().First() {
@@ -24,5 +34,26 @@ func explain(c *cli.Context) error {
 			return err
 		}
 	}
-	return config.Unknown("rule", c.Args().First(), ruleIDs())
+	return explainKey(c, c.Args().First(), c.Args().Tail())
+}
+
+func explainKey(c *cli.Context, key string, paths []string) error {
+	r, err := analyzeServices(c, paths)
+	if errors.Is(err, analyze.ErrNothingToCheck) && len(paths) == 0 {
+		r, err = &report.Report{}, nil // outside a repository, the tables still say what a key means
+	}
+	if err != nil {
+		return err
+	}
+	index := setting.NewIndex(r.Inputs())
+	stories := index.Explain(key)
+	if len(stories) == 0 {
+		known := index.Keys()
+		for _, id := range ruleIDs() {
+			known = append(known, string(id))
+		}
+		return config.Unknown("rule or key", key, known)
+	}
+	r.Color = colored(c, true)
+	return report.Settings(c.App.Writer, r, stories)
 }

@@ -41,7 +41,7 @@ func tuneCollector() {
 
 // commands lists the commands in the order of the help page.
 func commands() []*cli.Command {
-	return []*cli.Command{checkCommand(), showCommand(), explainCommand(), rulesCommand(), completionCommand()}
+	return []*cli.Command{checkCommand(), fixCommand(), showCommand(), explainCommand(), sizeCommand(), alertsCommand(), initCommand(), rulesCommand(), completionCommand()}
 }
 
 func run(args []string, stdout, stderr io.Writer) int {

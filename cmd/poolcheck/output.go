@@ -35,13 +35,29 @@ func formatNames(formats []format) []string {
 
 // outputFlags are the flags of every command that writes a report.
 func outputFlags(formats []format) []cli.Flag {
-	return []cli.Flag{
+	return append([]cli.Flag{
 		&cli.StringSliceFlag{
 			Name: "format", Aliases: []string{"f"}, DefaultText: formats[0].name,
 			Usage: "write `FORMAT`, or FORMAT=FILE; may be repeated: " + strings.Join(formatNames(formats), ", "),
 		},
-		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `FILE`, not to standard output", TakesFile: true},
-		&cli.StringFlag{Name: "color", Value: "auto", Usage: "colour the text `WHEN`: " + strings.Join(colorModes, ", ")},
+		outputFlag(),
+	}, textFlags()...)
+}
+
+func outputFlag() cli.Flag {
+	return &cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `FILE`, not to standard output", TakesFile: true}
+}
+
+// textFlags are the flags of every command that writes for people.
+func textFlags() []cli.Flag {
+	checkMode := func(_ *cli.Context, mode string) error {
+		if !slices.Contains(colorModes, mode) {
+			return config.Unknown("--color value", mode, colorModes)
+		}
+		return nil
+	}
+	return []cli.Flag{
+		&cli.StringFlag{Name: "color", Value: "auto", Usage: "colour the text `WHEN`: " + strings.Join(colorModes, ", "), Action: checkMode},
 		&cli.BoolFlag{Name: "verbose", Aliases: []string{"v"}, Usage: "show notes, and every list in full", DisableDefaultText: true},
 	}
 }
@@ -56,9 +72,6 @@ type outputs []output
 
 // chooseOutputs reads the output flags. Call it before the analysis, so that a mistake shows at once.
 func chooseOutputs(c *cli.Context, formats []format) (outputs, error) {
-	if !slices.Contains(colorModes, c.String("color")) {
-		return nil, config.Unknown("--color value", c.String("color"), colorModes)
-	}
 	choices := c.StringSlice("format")
 	if len(choices) == 0 {
 		choices = []string{formats[0].name}

@@ -9,15 +9,17 @@ import (
 )
 
 var showFormats = []format{
+	{"text", report.Show},
 	{"json", report.FactsJSON},
+	{"html", report.HTML},
 }
 
 func showCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "show",
-		Usage:     "show the numbers that were read, and where each comes from",
+		Usage:     "draw each database's budget, and each request's path and timeouts",
 		ArgsUsage: "[PATH...]",
-		Flags:     slices.Concat(outputFlags(showFormats), analysisFlags()),
+		Flags:     slices.Concat(outputFlags(showFormats), viewFlags()),
 		Action:    show,
 	}
 }
@@ -27,7 +29,7 @@ func show(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	r, err := analyzePaths(c, c.Args().Slice(), analysis.run)
+	r, err := analyzeServices(c, c.Args().Slice())
 	if err != nil {
 		return err
 	}

@@ -120,7 +120,9 @@ func FactsJSON(w io.Writer, r *Report) error {
 	facts := []jsonFact{}
 	for _, t := range r.Targets {
 		for _, fact := range t.Facts() {
-			facts = append(facts, factJSON(r.Label(t), fact))
+			if r.Module == "" || fact.Module == r.Module {
+				facts = append(facts, factJSON(r.Label(t), fact))
+			}
 		}
 	}
 	return writeJSON(w, struct {

@@ -22,7 +22,7 @@ type Report struct {
 	Notes   bool // show notes
 	Quiet   bool // show findings and the last line only
 	Color   bool
-	Module  string // show draws only this module; empty for all
+	Module  string // if not empty, the views keep to this module's services
 }
 
 // Target is one checked folder. After a comparison, its Findings are only the new and the worse.

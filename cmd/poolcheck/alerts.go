@@ -1,0 +1,38 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"poolcheck/internal/report/alerts"
+)
+
+func alertsCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "alerts",
+		Usage:     "write Prometheus alerting rules with each service's own numbers",
+		ArgsUsage: "[PATH...]",
+		Flags: append([]cli.Flag{
+			&cli.StringFlag{Name: "label", Value: alerts.DefaultLabel, Usage: "select a service's series by the label `NAME`"},
+			outputFlag(),
+		}, viewFlags()...),
+		Action: writeAlerts,
+	}
+}
+
+func writeAlerts(c *cli.Context) error {
+	if err := alerts.CheckLabel(c.String("label")); err != nil {
+		return fmt.Errorf("--label: %w", err)
+	}
+	r, err := analyzeServices(c, c.Args().Slice())
+	if err != nil {
+		return err
+	}
+	file := c.String("output")
+	if file == "-" {
+		file = ""
+	}
+	return writeTo(c, file, func(w io.Writer) error { return alerts.Write(w, r.Inputs(), c.String("label")) })
+}

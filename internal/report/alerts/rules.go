@@ -1,0 +1,144 @@
+package alerts
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"poolcheck/internal/capacity"
+	"poolcheck/internal/model"
+)
+
+// holdPercent is the share of the transaction timeout that the slowest transactions should stay under.
+const holdPercent = 80
+
+// The values of the severity label.
+const (
+	warn = "warning"
+	page = "critical"
+)
+
+// A rule is one alert. No text from the repository is in it but the selector in expr.
+type rule struct {
+	name, expr, pending, severity, summary string
+}
+
+// gauges are the names under which Micrometer's Prometheus registry publishes a pool. Empty: it has none.
+type gauges struct{ busy, size, waiting, timeouts, held string }
+
+var (
+	jdbcGauges = gauges{busy: "jdbc_connections_active", size: "jdbc_connections_max"}
+	poolGauges = map[model.PoolKind]gauges{
+		model.Hikari: {
+			"hikaricp_connections_active", "hikaricp_connections_max", "hikaricp_connections_pending",
+			"hikaricp_connections_timeout_total", "hikaricp_connections_usage_seconds",
+		},
+		model.TomcatJDBC: jdbcGauges,
+		model.DBCP2:      jdbcGauges,
+		model.R2DBC:      {busy: "r2dbc_pool_acquired_connections", size: "r2dbc_pool_max_allocated_connections", waiting: "r2dbc_pool_pending_connections"},
+	}
+	threadGauges = map[model.ServerKind]gauges{
+		model.Tomcat: {busy: "tomcat_threads_busy_threads", size: "tomcat_threads_config_max_threads"},
+		model.Jetty:  {busy: "jetty_threads_busy", size: "jetty_threads_config_max"},
+	}
+)
+
+// A subject is one service in all the deployments that run it, since its series do not tell them apart.
+type subject struct {
+	name, selector string
+	runs           []*model.Service
+}
+
+// rules returns the subject's alerts, and remarks on those that it cannot have.
+func (s *subject) rules() (rules []rule, remarks []string) {
+	var kinds []model.PoolKind
+	sizes := map[gauges][]model.Count{}
+	for _, service := range s.runs {
+		for _, pool := range service.Pools {
+			if !slices.Contains(kinds, pool.Kind) {
+				kinds = append(kinds, pool.Kind)
+			}
+			sizes[poolGauges[pool.Kind]] = append(sizes[poolGauges[pool.Kind]], pool.Size)
+		}
+	}
+	for _, kind := range kinds {
+		g, published := poolGauges[kind]
+		if !published {
+			remarks = append(remarks, fmt.Sprintf("Spring Boot publishes no metrics for its pool (%s).", kind))
+		} else if sizes[g] != nil {
+			more, remark := s.poolRules(g, sizes[g])
+			rules, remarks, sizes[g] = append(rules, more...), append(remarks, remark...), nil
+		}
+	}
+	if !slices.ContainsFunc(s.runs, func(r *model.Service) bool { return r.Module.Opaque || r.Module.Has("micrometer-registry-prometheus") }) {
+		remarks = append(remarks, "Its build names no micrometer-registry-prometheus.")
+	}
+	return append(rules, s.threadRules()...), remarks
+}
+
+func (s *subject) poolRules(g gauges, sizes []model.Count) (rules []rule, remarks []string) {
+	rules = []rule{s.busy("PoolBusy", g, sizes, "connections")}
+	if g.waiting == "" {
+		return rules, []string{"Its pool publishes no waiters, timeouts or hold times."}
+	}
+	rules = append(rules, rule{"PoolWaiters", s.series(g.waiting) + " > 0", "1m", page, "requests have waited for a connection for a minute"})
+	if g.timeouts == "" {
+		return rules, nil
+	}
+	rules = append(rules, rule{"PoolTimeouts", "increase(" + s.series(g.timeouts) + "[5m]) > 0", "", page, "a request gave up waiting for a connection"})
+	limit := s.transactionTimeout()
+	if !model.Finite(limit) {
+		return rules, []string{"It has no transaction timeout to measure the hold time against."}
+	}
+	threshold := limit.V / 100 * holdPercent
+	return append(rules, rule{
+		"PoolHoldTime", fmt.Sprintf(`%s{%s,quantile="0.99"} > %s`, g.held, s.selector, decimal(float64(threshold)/float64(time.Second))), "3m", warn,
+		fmt.Sprintf("the slowest 1%% hold a connection for over %s, and the transaction timeout is %s", model.FormatDuration(threshold), model.FormatDuration(limit.V)),
+	}), nil
+}
+
+// transactionTimeout is the shortest over the subject's deployments and pools.
+func (s *subject) transactionTimeout() model.Duration {
+	var shortest model.Duration
+	for _, service := range s.runs {
+		for _, pool := range service.Pools {
+			shortest = capacity.Shortest(shortest, capacity.TransactionLimit(service.TransactionTimeout, pool).Duration)
+		}
+	}
+	return shortest
+}
+
+func (s *subject) threadRules() []rule {
+	var rules []rule
+	for _, kind := range []model.ServerKind{model.Tomcat, model.Jetty} {
+		var threads []model.Count
+		for _, service := range s.runs {
+			if server := service.Server; server.Kind == kind && !server.VirtualThreads.V && !server.Reactive && !service.Batch {
+				threads = append(threads, server.Threads)
+			}
+		}
+		if threads != nil {
+			rules = append(rules, s.busy("ServerThreadsBusy", threadGauges[kind], threads, "request threads"))
+		}
+	}
+	return rules
+}
+
+// busy compares with the service's own size where that is one sure number, and else with the size that it publishes.
+func (s *subject) busy(name string, g gauges, sizes []model.Count, things string) rule {
+	r := rule{name: name, pending: "3m", severity: warn}
+	size := sizes[0].V
+	if slices.ContainsFunc(sizes, func(c model.Count) bool { return !model.Bounded(c) || c.Kind == model.Assumed || c.V != size }) {
+		r.expr = fmt.Sprintf("%s / %s > %s", s.series(g.busy), s.series(g.size), decimal(capacity.BusyPercent/100.0))
+		r.summary = fmt.Sprintf("over %d%% of the %s are in use", capacity.BusyPercent, things)
+	} else {
+		r.expr = fmt.Sprintf("%s > %s", s.series(g.busy), decimal(float64(size*capacity.BusyPercent)/100))
+		r.summary = fmt.Sprintf("over %d%% of the %d %s are in use", capacity.BusyPercent, size, things)
+	}
+	return r
+}
+
+func (s *subject) series(metric string) string { return metric + "{" + s.selector + "}" }
+
+func decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }

@@ -1,0 +1,107 @@
+package report
+
+import (
+	"strings"
+)
+
+// pageWidth is the columns that the drawn views fit into.
+const pageWidth = 80
+
+// A cell is text with a style, which may be padded or cut to a width.
+type cell struct {
+	text  string
+	style style
+}
+
+func widthOf(text string) int { return widths.StringWidth(Inert(text)) }
+
+func blanks(n int) string { return strings.Repeat(" ", max(0, n)) }
+
+// clip cuts the end off a text that is wider than width.
+func clip(text string, width int) string { return widths.Truncate(Inert(text), max(1, width), "…") }
+
+func (c cell) left(width int) cell {
+	c.text = clip(c.text, width)
+	c.text += blanks(width - widthOf(c.text))
+	return c
+}
+
+func (c cell) right(width int) cell {
+	c.text = blanks(width-widthOf(c.text)) + c.text
+	return c
+}
+
+// clipSource shortens where a value comes from: a path loses its leading folders, and a remark its end.
+func clipSource(source string, width int) string {
+	source = Inert(source)
+	place := strings.TrimSuffix(source, " (assumed)")
+	if widthOf(source) <= width {
+		return source
+	} else if !strings.HasSuffix(strings.TrimRight(place, "0123456789"), ":") {
+		return clip(source, width)
+	}
+	for rest, more := place, true; more; {
+		if _, rest, more = strings.Cut(rest, "/"); more {
+			if place = rest; strings.Contains(place, "/") && widthOf(place)+2 <= width {
+				return "…/" + place
+			}
+		}
+	}
+	if over := widthOf(place) - width; over > 0 {
+		return widths.TruncateLeft(place, over+1, "…")
+	}
+	return place
+}
+
+// line writes cells side by side.
+func (t *terminal) line(cells ...cell) {
+	var line strings.Builder
+	for _, c := range cells {
+		if text := strings.TrimRight(c.text, " "); text != "" {
+			line.WriteString(t.paint(c.style, text))
+			c.text = c.text[len(text):]
+		}
+		line.WriteString(c.text)
+	}
+	t.linef("%s", strings.TrimRight(line.String(), " "))
+}
+
+// sourced writes cells, and a value's source in the room that they leave.
+func (t *terminal) sourced(source string, cells ...cell) {
+	room := pageWidth - 2
+	for _, c := range cells {
+		room -= widthOf(c.text)
+	}
+	t.line(append(cells, cell{text: "  "}, cell{clipSource(source, room), faint})...)
+}
+
+// wrapped writes a text over as many lines as it needs, each indented as far as the lead reaches.
+func (t *terminal) wrapped(lead, body cell) {
+	room, line := pageWidth-widthOf(lead.text), ""
+	for word := range strings.FieldsSeq(Inert(body.text)) {
+		if word = clip(word, room); line != "" && widthOf(line)+1+widthOf(word) > room {
+			t.line(lead, cell{line, body.style})
+			lead, line = cell{text: blanks(widthOf(lead.text))}, ""
+		}
+		line = strings.TrimPrefix(line+" "+word, " ")
+	}
+	t.line(lead, cell{line, body.style})
+}
+
+// heading writes a name and remarks on it, with a verdict at the right edge.
+func (t *terminal) heading(name string, verdict cell, remarks ...string) {
+	room := pageWidth - widthOf(verdict.text) - 2
+	name = clip(name, room)
+	if room -= widthOf(name); room < 4 || len(remarks) == 0 {
+		t.line(cell{name, strong}, cell{text: blanks(room + 2)}, verdict)
+		return
+	}
+	t.line(cell{name, strong}, cell{" · " + strings.Join(remarks, " · "), faint}.left(room), cell{text: "  "}, verdict)
+}
+
+// others names the members of a group beside the one that was written out.
+func (t *terminal) others(r *Report, names []string) {
+	if len(names) > 0 {
+		t.wrapped(cell{"  alike: ", faint}, cell{text: r.names(names)})
+	}
+}

@@ -1,0 +1,123 @@
+package picture
+
+import (
+	"slices"
+	"time"
+
+	"poolcheck/internal/capacity"
+	"poolcheck/internal/model"
+)
+
+// Ladder is a service's timeouts on one scale, which runs from 0 to 1.
+type Ladder struct {
+	Rungs    []Rung
+	Deadline float64 // where the caller gives up; 0 where that is not known, or never
+}
+
+// Rung is one timeout.
+type Rung struct {
+	Name   string
+	Time   Number
+	Length float64
+	Beyond bool // it runs off the scale
+	Late   bool // it should end before the deadline, and does not
+
+	span time.Duration
+}
+
+// The scale ends at this many deadlines at most, so that one long timeout does not flatten the others.
+const deadlinesOnScale = 3
+
+func (in Input) ladder(s *model.Service) Ladder {
+	pools, deadline := capacity.RequestPools(s), capacity.RequestDeadline(s)
+	limit := model.Forever
+	var rungs []Rung
+	if len(pools) == 0 {
+		pools = s.Pools[:1]
+	} else if rungs = in.callerRungs(s); model.Finite(deadline.Duration) {
+		limit = deadline.V
+	}
+	for _, pool := range pools {
+		for _, rung := range in.poolRungs(s, pool, limit) {
+			// Pools often share their timeouts, and a rung says nothing new the second time.
+			if !slices.ContainsFunc(rungs, func(r Rung) bool { return r.Name == rung.Name && r.Time.String() == rung.Time.String() }) {
+				rungs = append(rungs, rung)
+			}
+		}
+	}
+	return scaled(rungs, limit)
+}
+
+func (in Input) rung(name string, d model.Duration, late bool) Rung {
+	return Rung{Name: name, Time: in.Time(d), Late: late && d.Known(), span: d.V}
+}
+
+func (in Input) callerRungs(s *model.Service) []Rung {
+	var rungs []Rung
+	if s.ClientTimeout.Known() {
+		rungs = append(rungs, in.rung("client", s.ClientTimeout, false))
+	}
+	hops := capacity.MainPath(s).Hops
+	if s.ProxyTimeout.Known() {
+		return append(rungs, in.rung("proxy", s.ProxyTimeout, false))
+	} else if len(hops) == 0 && len(rungs) == 0 {
+		return []Rung{in.rung("proxy", model.Duration{Origin: model.Origin{Note: "none in the repository"}}, false)}
+	}
+	for _, hop := range hops {
+		rungs = append(rungs, in.rung(hop.Product, hop.Timeout, false))
+	}
+	return rungs
+}
+
+func (in Input) poolRungs(s *model.Service, pool *model.Pool, deadline time.Duration) []Rung {
+	var rungs []Rung
+	waitIsLate := deadline != model.Forever && pool.Wait.V >= deadline
+	if pool.Kind != model.Unpooled {
+		rungs = append(rungs, in.rung("pool wait", pool.Wait, waitIsLate))
+	}
+	work := capacity.WorkLimit(s, pool)
+	for _, limit := range []capacity.Limit{capacity.TransactionLimit(s.TransactionTimeout, pool), capacity.QueryLimit(pool), capacity.StatementLimit(pool)} {
+		if model.Finite(limit.Duration) {
+			rungs = append(rungs, in.rung(limit.Name, limit.Duration, limit.Key == work.Key && limit.V > deadline))
+		}
+	}
+	if model.Finite(pool.SocketTimeout) {
+		rungs = append(rungs, in.rung("socket timeout", pool.SocketTimeout, false))
+	}
+	switch {
+	case !work.Known():
+		rungs = append(rungs, Rung{Name: "work limit", Time: Number{Text: "none", Source: "none found"}, span: model.Forever})
+	case model.Finite(pool.Wait):
+		sum := pool.Wait.V + min(work.V, model.Forever-pool.Wait.V)
+		rungs = append(rungs, in.rung("wait + work", model.Duration{V: sum, Origin: model.Origin{Kind: sumKind(pool.Wait.Kind, work.Kind)}}, sum > deadline))
+	}
+	return rungs
+}
+
+// sumKind is the kind of a number that follows from two others.
+func sumKind(a, b model.Kind) model.Kind {
+	if a == b || a == model.Assumed {
+		return a
+	} else if b == model.Assumed {
+		return b
+	}
+	return model.Stated
+}
+
+func scaled(rungs []Rung, deadline time.Duration) Ladder {
+	end := 1.0
+	for _, rung := range rungs {
+		if rung.span != model.Forever {
+			end = max(end, float64(rung.span))
+		}
+	}
+	ladder := Ladder{Rungs: rungs}
+	// The last tenth is left to the rungs that run off the scale.
+	if end = min(end, max(1, float64(deadline))*deadlinesOnScale) * 10 / 9; deadline != model.Forever {
+		ladder.Deadline = float64(deadline) / end
+	}
+	for i, rung := range rungs {
+		rungs[i].Length, rungs[i].Beyond = min(1, float64(rung.span)/end), float64(rung.span) > end
+	}
+	return ladder
+}

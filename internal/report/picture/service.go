@@ -1,0 +1,99 @@
+package picture
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/report/alike"
+)
+
+// Service is the way of a request through one instance of a service.
+type Service struct {
+	Instances string // "4 instances, 5 in a rollout"
+	Pool      Number // the size of the primary pool
+	Wait      Number
+	Severity  model.Severity // of its worst alarm; 0 with none
+	Alarms    []Alarm
+	Gates     []Gate
+	Ladder    Ladder
+}
+
+// Alarm is a rule that has an error or a warning about a service.
+type Alarm struct {
+	Rule     model.RuleID
+	Severity model.Severity
+}
+
+// addServices adds the services that have a pool, and returns the names of the others.
+func (in Input) addServices(groups *alike.Groups[Service]) (poolless []string) {
+	findings := map[string][]*model.Finding{}
+	for i, f := range in.Findings {
+		for _, module := range f.Modules {
+			findings[module] = append(findings[module], &in.Findings[i])
+		}
+	}
+	for _, d := range in.Deployments {
+		for _, s := range d.Services {
+			switch {
+			case !in.Wants(s):
+			case len(s.Pools) == 0:
+				poolless = append(poolless, s.Name)
+			default:
+				service := in.service(s, alarms(findings[s.Module.Dir], d))
+				groups.Add(service.key(), in.Member(s.Name, d), service)
+			}
+		}
+	}
+	return poolless
+}
+
+func (in Input) service(s *model.Service, alarms []Alarm) Service {
+	service := Service{
+		Instances: in.instances(s.Instances), Pool: in.Count(s.Pools[0].Size), Wait: in.Time(s.Pools[0].Wait),
+		Alarms: alarms, Gates: in.gates(s), Ladder: in.ladder(s),
+	}
+	if len(alarms) > 0 {
+		service.Severity = alarms[0].Severity
+	}
+	return service
+}
+
+// alarms takes findings worst first, and keeps that order.
+func alarms(findings []*model.Finding, d *model.Deployment) []Alarm {
+	var all []Alarm
+	for _, f := range findings {
+		told := slices.ContainsFunc(all, func(a Alarm) bool { return a.Rule == f.Rule })
+		if f.Severity > model.Note && !told && slices.Contains(f.Deployments, d.Name) {
+			all = append(all, Alarm{f.Rule, f.Severity})
+		}
+	}
+	return all
+}
+
+func (in Input) instances(n model.Instances) string {
+	if !n.Steady.Known() {
+		return "instances unknown"
+	}
+	text := in.Count(n.Steady).String() + " instance"
+	if n.Steady.V != 1 {
+		text += "s"
+	}
+	if n.Peak.V > n.Steady.V {
+		text += fmt.Sprintf(", %d in a rollout", n.Peak.V)
+	}
+	return text
+}
+
+// key is equal for services that differ only in names and files.
+func (s Service) key() string {
+	parts := []string{s.Instances, fmt.Sprint(s.Alarms)}
+	for _, gate := range s.Gates {
+		parts = append(parts, gate.Name, gate.Width.String(), gate.Wait.String(), gate.Queue)
+	}
+	for _, rung := range s.Ladder.Rungs {
+		parts = append(parts, rung.Name, rung.Time.String())
+	}
+	return strings.Join(parts, "\x00")
+}
