@@ -51,6 +51,10 @@ func readEntries(file model.Text) ([]entry, error) {
 	if file.Len() == 0 {
 		return nil, nil
 	}
+	tokens := tokenize(file)
+	if err := checkDepth(tokens); err != nil {
+		return nil, err
+	}
 	var document map[string]any
 	meta, err := toml.Decode(file.String(), &document)
 	if err != nil {
@@ -63,7 +67,7 @@ func readEntries(file model.Text) ([]entry, error) {
 		}
 		return nil, model.Faultf(at, "not valid TOML")
 	}
-	keys, sites := meta.Keys(), findSites(file)
+	keys, sites := meta.Keys(), findSites(tokens)
 	entries := make([]entry, min(len(keys), len(sites)))
 	for i := range entries {
 		entries[i] = sites[i].entry(keys[i], lookup(document, keys[i]))

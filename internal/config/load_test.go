@@ -92,6 +92,9 @@ func TestEveryKey(t *testing.T) {
 
 func TestMistakes(t *testing.T) {
 	for file, want := range map[string]string{
+		"a" + strings.Repeat(".a", 50_000) + " = 1":     `:1: keys or values nest deeper than the limit of 32`,
+		"a = " + strings.Repeat("{a = ", 50_000):        `:1: keys or values nest deeper than the limit of 32`,
+		"a = " + strings.Repeat(`\"`, 50_000):           `:1: not valid TOML`,
 		"exlude = []":                                   `:1: unknown key "exlude"; the nearest is "exclude"`,
 		"\n[service.a]":                                 `:2: unknown key "service"; the nearest is "services"`,
 		"[services.a]\n\ninstance = 2":                  `:3: unknown key "instance"; the nearest is "instances"`,
@@ -116,7 +119,7 @@ func TestMistakes(t *testing.T) {
 	} {
 		_, err := load(file)
 		if err == nil || !strings.HasPrefix(err.Error(), FileName+want) || strings.Contains(err.Error(), "hunter") {
-			t.Errorf("%q gave %v, want %s", file, err, want)
+			t.Errorf("%.80q gave %v, want %s", file, err, want)
 		}
 	}
 }

@@ -18,7 +18,7 @@ type site struct {
 }
 
 var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)#[^\n]*|"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|[=\[\]{},\n]|[^\s=\[\]{},#"']+`)
+	return regexp.MustCompile(`(?s)#[^\n]*|"""(?:\\.|\\$|[^\\])*?(?:"{3,5}|$)|'''.*?(?:'{3,5}|$)|"(?:\\.?|[^"\\])*"?|'[^']*'?|[=\[\]{},\n]|[^\s=\[\]{},#"']+`)
 })
 
 func tokenize(text model.Text) []model.Text {
@@ -31,9 +31,32 @@ func tokenize(text model.Text) []model.Text {
 	return tokens
 }
 
-func findSites(file model.Text) []site {
+// MaxDepth is how deep brackets may nest, and how many parts a key may have. The TOML library's
+// time grows with the square of either.
+const MaxDepth = 32
+
+func checkDepth(tokens []model.Text) error {
+	brackets, parts := 0, 0
+	for i, token := range tokens {
+		switch token.String() {
+		case "[", "{":
+			brackets, parts = brackets+1, 0
+		case "]", "}":
+			brackets, parts = brackets-1, 0
+		case "=", ",", "\n":
+			parts = 0
+		default:
+			parts += len(segments(tokens[i : i+1]))
+		}
+		if max(brackets, parts) > MaxDepth {
+			return model.Faultf(token.Pos(), "keys or values nest deeper than the limit of %d", MaxDepth)
+		}
+	}
+	return nil
+}
+
+func findSites(tokens []model.Text) []site {
 	var sites []site
-	tokens := tokenize(file)
 	arrays, wordsFrom := 0, 0
 	for i, token := range tokens {
 		switch token.String() {
