@@ -1,0 +1,124 @@
+// Package fix solves for settings that repair findings, checks them in memory, and writes them.
+package fix
+
+import (
+	"cmp"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"poolcheck/internal/analyze"
+	"poolcheck/internal/model"
+)
+
+// Plan is the edits that repair one repository, and what they leave open.
+type Plan struct {
+	Edits         []Edit
+	Holds         []Hold
+	Before, After []model.Finding // at their lines in the files as they are, and as they will be
+
+	files []*patch
+}
+
+// Edit is one value to change or one key to add.
+type Edit struct {
+	At       model.Pos // in the file as it is; for a new key, the block that gets it
+	Key      string
+	Old, New string // Old is empty for a new key
+	Reasons  []Reason
+}
+
+// Reason is the finding that an edit answers, and why its value does.
+type Reason struct {
+	Rule model.RuleID
+	Text string
+}
+
+// Hold is a repair that is not made, and why.
+type Hold struct {
+	Rule model.RuleID
+	At   model.Pos
+	Text string
+}
+
+// solver holds what does not change while edits are tried.
+type solver struct {
+	files   *overlay
+	options analyze.Options
+	least   model.Severity
+	start   *draft
+	sources map[string]*original
+}
+
+// Solve plans the repair of the findings of severity least or worse. It changes nothing in fsys.
+func Solve(fsys fs.FS, options analyze.Options, least model.Severity) (*Plan, error) {
+	s := &solver{files: newOverlay(fsys), options: options, least: least, start: &draft{}, sources: map[string]*original{}}
+	if err := s.analyze(s.start); err != nil {
+		return nil, err
+	}
+	// What one pass holds back may be safe beside the edits that it made, so passes repeat until
+	// one changes nothing, as a second run would.
+	for base := s.start; ; {
+		p := &pass{solver: s, base: base, refused: map[site]string{}}
+		next, err := p.run()
+		if err != nil {
+			return nil, err
+		}
+		if next == base || len(p.refused) == 0 {
+			return s.plan(next, p.holds), nil
+		}
+		base = next
+	}
+}
+
+// A pass gets as far from its base as it can without a new alarm.
+type pass struct {
+	*solver
+	base    *draft
+	refused map[site]string // why a site must stay as it is in base
+	holds   []Hold
+}
+
+func (p *pass) run() (*draft, error) {
+	for current := p.base; ; {
+		refusals := len(p.refused)
+		edits, grew := p.extend(current)
+		var err error
+		switch {
+		case len(p.refused) > refusals:
+		case grew:
+			current, err = p.try(edits)
+		case current == p.base:
+			return current, nil
+		default:
+			if err = p.review(current); err == nil && len(p.refused) == refusals {
+				return current, nil
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		if len(p.refused) > refusals {
+			current = p.base // the other numbers were solved with the refused one, so they are solved anew
+		}
+	}
+}
+
+func (p *pass) refuse(at site, why string) {
+	if p.refused[at] == "" {
+		p.refused[at] = why
+	}
+}
+
+func (s *solver) plan(final *draft, holds []Hold) *Plan {
+	plan := &Plan{Before: s.start.result.Findings, After: final.result.Findings}
+	for _, e := range sorted(final.edits) {
+		plan.Edits = append(plan.Edits, e.Edit)
+	}
+	for _, file := range slices.Sorted(maps.Keys(final.patches)) {
+		plan.files = append(plan.files, final.patches[file])
+	}
+	slices.SortFunc(holds, func(a, b Hold) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Text, b.Text)) })
+	plan.Holds = slices.Compact(holds)
+	return plan
+}

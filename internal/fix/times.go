@@ -1,0 +1,133 @@
+package fix
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"poolcheck/internal/capacity"
+	"poolcheck/internal/model"
+)
+
+// orderTimes asks for lifetimes, pool waits and keep-alives in the right order, from the database outwards.
+func (r *round) orderTimes() {
+	for _, d := range r.result.Deployments {
+		for _, s := range d.Services {
+			for _, pool := range s.Pools {
+				if r.alarmed(shorterLifetime, d, s, about(pool.MaxLifetime.Origin, "database.idle-timeout")) {
+					r.shortenLifetime(s, pool)
+				}
+			}
+			for _, pool := range capacity.RequestPools(s) {
+				if r.alarmed(shorterWait, d, s, about(pool.Wait.Origin, "pool.wait")) {
+					r.shortenWait(s, pool)
+				}
+			}
+			if r.alarmed(longerKeepAlive, d, s, about(s.Server.KeepAlive.Origin, "server.keep-alive")) {
+				r.lengthenKeepAlive(s)
+			}
+		}
+	}
+}
+
+// about matches the findings that rest on a fact and stand at a value. Defaults share one finding.
+func about(value model.Origin, fact model.FactKey) func(*model.Finding) bool {
+	return func(f *model.Finding) bool {
+		return (f.At == value.Pos || !value.Written() && f.At.Width == 0) && slices.ContainsFunc(f.Rows, func(row model.Row) bool {
+			return slices.ContainsFunc(row.Facts, func(cited model.Fact) bool { return cited.Key == fact })
+		})
+	}
+}
+
+func (r *round) shortenLifetime(s *model.Service, pool *model.Pool) {
+	cut := capacity.IdleCut(pool)
+	if !model.Finite(cut.Duration) || capacity.LongestIdle(pool).V < cut.V {
+		return
+	}
+	why := fmt.Sprintf("%s closes idle connections after %s", cut.Who, model.FormatDuration(cut.V))
+	if lifetime, found := capacity.AdvisedLifetime(cut.V); found {
+		r.ask(wish{goal: shorterLifetime, service: s, origin: pool.MaxLifetime.Origin, amount: int64(lifetime), why: why})
+	} else {
+		r.hold(shorterLifetime, cut.Pos, fmt.Sprintf("no lifetime fits: %s, and a pool keeps them for at least %s", why, model.FormatDuration(lifetime)))
+	}
+}
+
+func (r *round) shortenWait(s *model.Service, pool *model.Pool) {
+	deadline, work := capacity.RequestDeadline(s), longestWork(s, pool)
+	if !model.Finite(deadline.Duration) || pool.Wait.V < deadline.V && pool.Wait.V+work.V <= deadline.V {
+		return
+	}
+	why := fmt.Sprintf("%s gives up after %s", deadline.Who, model.FormatDuration(deadline.V))
+	if work.Known() {
+		why += fmt.Sprintf(", of which the %s may take %s", work.Name, model.FormatDuration(work.V))
+	}
+	wait, found := capacity.AdvisedWait(deadline.V, work.Duration)
+	if !found {
+		r.hold(shorterWait, pool.Wait.Pos, "no pool wait fits: "+why)
+		return
+	}
+	// A stated wait above one of these would break the timeout ladder.
+	for _, outer := range []model.Duration{capacity.TransactionLimit(s.TransactionTimeout, pool).Duration, s.Server.ConnectionTimeout} {
+		if outer.Written() && outer.V >= time.Second {
+			wait = min(wait, outer.V)
+		}
+	}
+	r.ask(wish{goal: shorterWait, service: s, origin: pool.Wait.Origin, amount: int64(wait), why: why})
+}
+
+// longestWork is the longest work limit of a request that a shorter wait can make room for.
+func longestWork(s *model.Service, pool *model.Pool) (longest capacity.Limit) {
+	limits := []capacity.Limit{capacity.WorkLimit(s, pool)}
+	for _, own := range s.Activity.Transactions {
+		if own.ByRequest != nil && cmp.Or(own.Pool, s.Pools[0]) == pool {
+			limits = append(limits, capacity.TransactionLimit(own.Timeout, pool))
+		}
+	}
+	for _, limit := range limits {
+		if model.Finite(limit.Duration) && limit.V > longest.V && limit.V <= capacity.RequestDeadline(s).V {
+			longest = limit
+		}
+	}
+	return longest
+}
+
+func (r *round) lengthenKeepAlive(s *model.Service) {
+	hop := capacity.ReusingHop(s)
+	if hop == nil || s.Server.KeepAlive.V > hop.KeepAlive.V {
+		return
+	}
+	if hop.KeepAlive.V == model.Forever {
+		r.hold(longerKeepAlive, s.Server.KeepAlive.Pos, fmt.Sprintf("no keep-alive fits: %s reuses idle connections with no limit", hop.Product))
+		return
+	}
+	r.ask(wish{
+		goal: longerKeepAlive, service: s, origin: keepAliveOrigin(s), amount: int64(capacity.AdvisedKeepAlive(hop.KeepAlive.V)),
+		why: fmt.Sprintf("%s reuses idle connections for %s", hop.Product, model.FormatDuration(hop.KeepAlive.V)),
+	})
+}
+
+// keepAliveKeys gives, for each connection timeout that Tomcat falls back to, the key that it stands in for.
+var keepAliveKeys = map[string]string{
+	"server.tomcat.connection-timeout": "server.tomcat.keep-alive-timeout",
+	"server.connection-timeout":        "server.tomcat.keep-alive-timeout",
+	"connectionTimeout":                "keepAliveTimeout",
+}
+
+// keepAliveOrigin is where the keep-alive is set. A connection timeout that stands in for it also
+// guards against slow clients, so it stays, and the right key goes beside it.
+func keepAliveOrigin(s *model.Service) model.Origin {
+	origin := s.Server.KeepAlive.Origin
+	key, standsIn := keepAliveKeys[origin.Key]
+	if !standsIn {
+		return origin
+	}
+	block := origin.Pos
+	if len(origin.Via) > 0 {
+		block = origin.Via[0]
+	}
+	if origin.Written() && !slices.Contains(s.Files, block.File) {
+		block = s.At
+	}
+	return model.DefaultOf(0, "", key, block).In(time.Millisecond).Origin
+}
