@@ -27,7 +27,7 @@ func (c scope) checkExecutor(w *model.Workers) {
 		f.Message = "this Executor bean switches off Boot's executor, so @Async starts a thread for every call"
 		f.Help = `set spring.task.execution.mode to force (Boot 3.5 and later), or define a bounded executor named "taskExecutor"`
 	case w.Threads.V == model.Unlimited:
-		f.Message, f.Consequence = fmt.Sprintf("executor %q starts a thread for every task", w.Name), swarm
+		f.Message, f.Consequence = fmt.Sprintf("executor %q starts threads without limit", w.Name), swarm
 		f.Help = "limit its threads to a part of the connection pool"
 	case w.Queue.V == model.Unlimited:
 		f.Message = fmt.Sprintf("executor %q queues tasks without limit", w.Name)

@@ -27,11 +27,13 @@ func (l *lowering) advise() {
 			l.emit(found.Text, limit{limiter})
 		}
 	}
+	l.applyAspects(true)
 	if found := find("Transactional", "ApplicationModuleListener"); found.found() && l.isTransactional(u.method) {
 		t := l.annotatedTransaction(found)
 		t.unsure = t.unsure || find("DS", "DataSource", "TargetDataSource").found()
 		l.emit(found.Text, t)
 	}
+	l.applyAspects(false)
 }
 
 // isTransactional is false for the methods that Spring before 6.0 left alone.

@@ -18,6 +18,7 @@ type analysis struct {
 	beans           []*bean
 	switches        map[string]annotation // the @Enable… annotations
 	listeners       []listener
+	aspects         []aspect
 	tableIDs        map[*jvmsource.Class]model.Text
 	implementations map[*jvmsource.Class][]*jvmsource.Class
 	acquaintances   map[*jvmsource.Class][]*file
@@ -87,6 +88,7 @@ func (a *analysis) run() {
 	a.findBeans()
 	a.findListeners()
 	a.findTableIDs()
+	a.findAspects()
 
 	w := newWalker(a)
 	w.everything = a.setup.Pools > 0 && (a.setup.VirtualThreads || a.setup.Pools > 1 || len(a.tableIDs) > 0)

@@ -11,7 +11,7 @@ func (l *lowering) readCall(receiver typed, n *jvmsource.Node) {
 	if n.On != nil && n.On.Kind == jvmsource.Name {
 		held = n.On.Var
 	}
-	if held != nil && l.run(held, n.Text) {
+	if held != nil && (n.Name == "proceed" || !isJoinPoint(held)) && l.run(held, n.Text) {
 		return
 	}
 	owner, methods := l.in.methodsFor(receiver, n)

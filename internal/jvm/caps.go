@@ -100,7 +100,7 @@ func (a *analysis) gates() []*Cap {
 		if name != "doFilter" && name != "doFilterInternal" && name != "preHandle" && name != "getConnection" && u.method.Annotation("Around") == nil {
 			continue
 		}
-		if limiter := a.firstCap(u.body, maxHelpers); limiter != nil && !slices.Contains(gates, limiter) {
+		if limiter := a.search(u, func(o *op) bool { return o.entersCap() != nil }).entersCap(); limiter != nil && !slices.Contains(gates, limiter) {
 			limiter.PerLoan = name == "getConnection"
 			gates = append(gates, limiter)
 		}
@@ -108,30 +108,14 @@ func (a *analysis) gates() []*Cap {
 	return gates
 }
 
-func (a *analysis) firstCap(ops []*op, depth int) *Cap {
-	for _, o := range ops {
-		var inner [][]*op
+// entersCap returns nil for any other op, and for none.
+func (o *op) entersCap() *Cap {
+	if o != nil {
 		switch action := o.action.(type) {
 		case acquire:
 			return action.limiter
 		case limit:
 			return action.limiter
-		case branch:
-			for _, way := range action.ways {
-				inner = append(inner, way.ops)
-			}
-		case call:
-			if target := action.targets; len(target) == 1 && depth > 0 {
-				a.lower(target[0])
-				if limiter := a.firstCap(target[0].body, depth-1); limiter != nil {
-					return limiter
-				}
-			}
-		}
-		for _, ops := range inner {
-			if limiter := a.firstCap(ops, depth); limiter != nil {
-				return limiter
-			}
 		}
 	}
 	return nil

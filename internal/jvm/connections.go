@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"poolcheck/internal/model"
 )
 
 // slot returns the index of a pool in thread.loans. The pools beyond the limit share the last.
@@ -33,15 +35,15 @@ func (w *walker) transaction(o *op, tx transaction, t thread, at place, inner co
 	}
 	switch begins := tx.propagation == required || tx.propagation == nestedTx; {
 	case tx.propagation == notSupported && l.open:
-		l.open, l.suspender, at = false, o, at.to(o, "suspends the transaction, which keeps its connection")
+		l.open, l.suspended, t.suspender, at = false, true, o, at.to(o, "suspends the transaction, which keeps its connection")
 		return inner(t, at)
 	case l.held >= maxHeld || tx.propagation != requiresNew && (!begins || l.open):
 		return inner(t, at)
 	}
-	cause := "REQUIRES_NEW"
+	cause, where := requiresNew, o.at
 	switch {
-	case !l.open && l.suspender != nil:
-		cause = l.suspender.cause()
+	case l.suspended:
+		cause, where = t.suspender.cause(), t.suspender.at
 	case t.committed:
 		cause = "REQUIRES_NEW after a commit"
 	}
@@ -49,9 +51,9 @@ func (w *walker) transaction(o *op, tx transaction, t thread, at place, inner co
 		at = at.to(o, taking(1, "transaction"))
 	} else {
 		at = at.to(o, taking(l.held, cause))
-		w.noteNesting(Nesting{Cause: cause, Pool: tx.pool, Connections: int(l.held), Unsure: tx.unsure}, o.at, t, at.trail)
+		w.noteNesting(Nesting{Cause: cause, Pool: tx.pool, Connections: int(l.held), Unsure: tx.unsure}, where, t, at.trail)
 	}
-	l.open, l.suspender, t.committed, t.started = true, nil, false, false
+	l.open, l.suspended, t.committed, t.started = true, false, false, false
 	t.session = t.session || slot == 0 && l.held == 1 && w.mayOpenSession(t)
 	w.noteLoan(tx.pool, t, at.trail)
 	w.noteTimeout(tx, t, at.trail)
@@ -67,7 +69,7 @@ func (w *walker) await(o *op, t thread, at place, work code) {
 	}
 	for i := range t.loans {
 		if t.loans[i].open {
-			t.loans[i].open, t.loans[i].suspender = false, o
+			t.loans[i].open, t.loans[i].suspended, t.suspender = false, true, o
 		}
 	}
 	t.monitor, t.retry, t.committed = nil, nil, false
@@ -85,23 +87,17 @@ func (o *op) cause() string {
 func (w *walker) statement(o *op, s statement, t thread, at place) progress {
 	slot := w.slot(s.pool)
 	l, here := t.loans[slot], at.trail.to(o, "queries the database")
-	nest := func(n Nesting, held uint8) {
+	nest := func(n Nesting, where model.Text, held uint8) {
 		n.Pool, n.Connections = s.pool, int(held)+1
-		where := o.at
-		if n.TableIDs {
-			where = s.tableID
-		} else if n.Cause == notSupported {
-			where = l.suspender.at
-		}
 		w.noteNesting(n, where, t, at.trail.to(o, taking(held+1, n.Cause)))
 	}
 	switch {
 	case s.tableID.Present():
-		nest(Nesting{Cause: "a table-backed id", TableIDs: true}, max(l.held, 1))
+		nest(Nesting{Cause: "a table-backed id", TableIDs: true}, s.tableID, max(l.held, 1))
 	case l.held > 0 && s.raw && (t.started || !w.setup.LazyConnections):
-		nest(Nesting{Cause: "DataSource.getConnection"}, l.held)
-	case l.held > 0 && l.suspender != nil:
-		nest(Nesting{Cause: l.suspender.cause()}, l.held)
+		nest(Nesting{Cause: "DataSource.getConnection"}, o.at, l.held)
+	case l.held > 0 && l.suspended:
+		nest(Nesting{Cause: t.suspender.cause()}, t.suspender.at, l.held)
 	}
 	if !l.open {
 		w.noteLoan(s.pool, t, here)

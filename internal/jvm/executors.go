@@ -111,6 +111,9 @@ func sized(r recipe) Workers {
 	switch built.Name {
 	case "ThreadPoolTaskExecutor":
 		w.Core, w.Max, w.Queue = firstPresent(w.Core, one), firstPresent(w.Max, unlimited), firstPresent(w.Queue, unlimited)
+		if built.Class != nil && len(built.Class.MethodsNamed("createQueue")) > 0 {
+			w.Queue = computed(built.Node)
+		}
 	case "ThreadPoolExecutor":
 		w.Core, w.Max, w.Queue = built.argument(0), built.argument(1), queueOf(built)
 	case "newFixedThreadPool", "newSingleThreadExecutor":

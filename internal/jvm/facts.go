@@ -1,8 +1,6 @@
 package jvm
 
-import (
-	"poolcheck/internal/model"
-)
+import "poolcheck/internal/model"
 
 // Setup is what the settings of a deployment change about the paths that the code takes.
 type Setup struct {

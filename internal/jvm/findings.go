@@ -135,7 +135,7 @@ func (w *walker) noteRetry(retry *Retry, t thread) {
 	}
 	if !t.unsure {
 		retry.ByRequest = retry.ByRequest || t.workers == nil
-		if t.retry != nil {
+		if t.retry != nil && (!t.holds() || !retry.onlyConflicts()) {
 			t.retry.enclose(retry)
 		}
 	}

@@ -58,7 +58,7 @@ func (l *lowering) run(v *jvmsource.Variable, at model.Text) bool {
 		l.emit(at, invoke{}, ops...)
 		return true
 	}
-	holdsCode := isFunctionType(v.Type.Simple()) && slices.Contains(l.current.method.Params, v)
+	holdsCode := slices.Contains(l.current.method.Params, v) && (isFunctionType(v.Type.Simple()) || isJoinPoint(v) || l.isOwnFunctionType(v.Type))
 	if holdsCode {
 		l.emit(at, invoke{v})
 	}
@@ -67,4 +67,10 @@ func (l *lowering) run(v *jvmsource.Variable, at model.Text) bool {
 
 func isFunctionType(name string) bool {
 	return endingIn("Runnable", "Callable", "Supplier", "Function", "Consumer", "Callback", "Operator", "Predicate", "Action", "Work", "Executable")(name)
+}
+
+// isOwnFunctionType tells an interface of the program that only lambdas implement.
+func (l *lowering) isOwnFunctionType(t jvmsource.Type) bool {
+	class := l.Class(t.Name, l.in.class)
+	return class != nil && class.Kind == jvmsource.Interface && len(class.Methods) == 1 && len(class.Supers) == 0 && len(l.concrete(class)) == 0
 }

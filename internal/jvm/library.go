@@ -10,12 +10,14 @@ import (
 // libraryCall emits what a call does whose code is not in the program.
 func (l *lowering) libraryCall(receiver typed, owner *jvmsource.Class, n *jvmsource.Node) {
 	switch {
-	case n.Name == "publishEvent" && len(n.Args) == 1:
+	case (n.Name == "publishEvent" || n.Name == "registerEvent" && l.Extends(l.in.self, "AbstractAggregateRoot")) && len(n.Args) == 1:
 		l.publishArgument(n)
 	case n.Name == "registerSynchronization" && len(n.Args) == 1:
 		l.synchronization(n.Args[0])
 	case n.Name == "synchronized" && n.On == nil:
-		l.emit(n.Text, monitor{}, l.blocksOf(n)...)
+		l.emit(n.Text, exclusive{monitor: true}, l.blocksOf(n)...)
+	case (n.Name == "lock" || n.Name == "tryLock" || n.Name == "lockInterruptibly") && owner == nil && n.On != nil:
+		l.locks = true
 	case owner != nil && l.repositoryCall(owner, n):
 	case l.transactionCall(receiver, n), l.databaseCall(receiver, n), l.remoteCall(receiver, n):
 	case l.executorCall(receiver, n), l.capCall(receiver, n), l.retryCall(receiver, n):

@@ -11,6 +11,7 @@ type lowering struct {
 	in      scope
 	current *unit
 	ops     []*op
+	locks   bool                          // the method takes a Lock
 	blocks  map[*jvmsource.Variable][]*op // the lambdas that locals hold
 	futures map[*jvmsource.Node]*op       // the last op of each call
 	clients map[*jvmsource.Variable]Client
@@ -33,7 +34,9 @@ func (a *analysis) lower(u *unit) {
 	case !u.method.Source.Present():
 		u.body = l.capture(l.generated)
 	case u.method.Is(jvmsource.Synchronized) || u.method.Annotation("Synchronized") != nil && l.in.class.File.Kotlin:
-		u.body = l.capture(func() { l.emit(u.method.Text, monitor{}, u.body...) })
+		u.body = l.capture(func() { l.emit(u.method.Text, exclusive{monitor: true}, u.body...) })
+	case l.locks && len(u.body) > 0:
+		u.body = l.capture(func() { l.emit(u.method.Text, exclusive{}, u.body...) })
 	}
 }
 
@@ -44,6 +47,8 @@ func (l *lowering) emit(at model.Text, action action, body ...*op) {
 		for _, target := range action.targets {
 			target.callers = append(target.callers, l.current)
 		}
+	case intercept:
+		action.advice.callers = append(action.advice.callers, l.current)
 	case transaction:
 		l.current.starts = l.current.starts || action.suspends() || action.timeout.Present()
 	case statement:
@@ -132,7 +137,7 @@ func (l *lowering) readArgument(n *jvmsource.Node) {
 func (l *lowering) readBlock(n *jvmsource.Node) {
 	switch n.Name {
 	case "synchronized":
-		l.emit(n.Text, monitor{}, l.readAll(n.Args)...)
+		l.emit(n.Text, exclusive{monitor: true}, l.readAll(n.Args)...)
 	case "catch":
 		if ops := l.readAll(n.Args); len(ops) > 0 {
 			l.emit(n.Text, branch{[]way{{ops, true}}})

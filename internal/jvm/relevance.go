@@ -65,6 +65,12 @@ func (a *analysis) lowerCallers(u *unit) {
 		files = mentioning(a.acquainted(u.self), name)
 	}
 	a.lowerMentions(files, name)
+	for _, found := range a.aspects {
+		if found.unit == u {
+			advised := func(m *jvmsource.Method) bool { return m.Annotation(found.annotation) != nil }
+			a.lowerAll(a.unitsOf(a.classesOf(mentioning(a.files, found.annotation)), advised))
+		}
+	}
 	for _, found := range a.listeners {
 		if found.unit != u {
 			continue

@@ -130,3 +130,9 @@ func (r *Retry) enclose(inner *Retry) {
 		r.Inner = inner
 	}
 }
+
+// onlyConflicts reports whether r retries nothing but lost updates. In a joined transaction those show at the commit, past it.
+func (r *Retry) onlyConflicts() bool {
+	isConflict := endingIn("ConcurrencyFailureException", "OptimisticLockingFailureException", "OptimisticLockException", "StaleObjectStateException")
+	return len(r.Exceptions) > 0 && !slices.ContainsFunc(r.Exceptions, func(name string) bool { return !isConflict(name) })
+}

@@ -15,6 +15,7 @@ type thread struct {
 	loose     bool     // fewer threads than its group has may get here at once
 	retry     *Retry
 	monitor   *op
+	suspender *op  // the last NOT_SUPPORTED or wait that put a transaction aside
 	committed bool // the transaction has ended, but its connection is not back yet
 	loans     [maxPools]loan
 	progress
@@ -34,7 +35,7 @@ const maxPools = 8
 type loan struct {
 	held      uint8
 	open      bool // a transaction is running, on the last of them
-	suspender *op  // the NOT_SUPPORTED or the wait that put it aside
+	suspended bool // by the thread's suspender
 }
 
 func (t thread) holds() bool {

@@ -36,7 +36,7 @@ func (l *lowering) annotatedTransaction(a annotation) transaction {
 
 // transactionCall reads the use of a TransactionTemplate, or the start of a transaction by its manager.
 func (l *lowering) transactionCall(receiver typed, n *jvmsource.Node) bool {
-	isTemplate := endingIn("TransactionTemplate", "TransactionOperations")
+	isTemplate, isDefinition := endingIn("TransactionTemplate", "TransactionOperations"), endingIn("TransactionDefinition")
 	var definition recipe
 	var manager variable
 	switch {
@@ -46,9 +46,12 @@ func (l *lowering) transactionCall(receiver typed, n *jvmsource.Node) bool {
 		definition = l.recipeOf(l.in, n.On, l.current.method, isTemplate)
 		if built := definition.last("TransactionTemplate"); built.found() {
 			manager = built.scope.variable(built.Arg("value"))
+			if len(built.Args) == 2 {
+				definition.steps = slices.Concat(l.recipeOf(built.scope, built.Args[1], l.current.method, isDefinition).steps, definition.steps)
+			}
 		}
 	case isManager(receiver.root()) && n.Name == "getTransaction" && len(n.Args) == 1:
-		definition, manager = l.recipeOf(l.in, n.Args[0], l.current.method, endingIn("TransactionDefinition")), l.in.variable(n.On)
+		definition, manager = l.recipeOf(l.in, n.Args[0], l.current.method, isDefinition), l.in.variable(n.On)
 	default:
 		return false
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"poolcheck/internal/model"
 	"poolcheck/parsers/jvmsource"
 )
 
@@ -39,84 +38,6 @@ func (u *unit) isAsync() bool {
 	}
 	_, spawns := u.advice[0].action.(spawn)
 	return spawns
-}
-
-// op is one thing that a unit does to threads or connections. All else is left out of it.
-type op struct {
-	at      model.Text
-	unit    *unit
-	action  action
-	body    []*op // of the actions that wrap code
-	awaited bool  // the code waits for the future that it returns
-}
-
-// action is one of the types below.
-type action interface{ isAction() }
-
-type (
-	// call enters one of its targets.
-	call struct {
-		targets []*unit
-		proxied bool
-		unsure  bool
-		passes  []passed
-	}
-	// invoke runs the lambda that was passed for a parameter, or else the op's body.
-	invoke struct{ parameter *jvmsource.Variable }
-	// branch runs one of its ways.
-	branch struct{ ways []way }
-	// statement uses a connection for a moment.
-	statement struct {
-		pool    string
-		jpa     bool
-		raw     bool       // it asks the DataSource, past any transaction
-		tableID model.Text // the id that it may have to refill
-	}
-	remote struct{ client *Client }
-	// transaction wraps a body.
-	transaction struct {
-		propagation string
-		pool        string
-		timeout     model.Text
-		unsure      bool // it may go to another pool
-	}
-	// afterCommit runs a body when the transaction has ended but still has its connection.
-	afterCommit struct {
-		always bool // also with no transaction
-		before bool // it runs just before the commit instead
-	}
-	spawn   struct{ workers *Workers }
-	limit   struct{ limiter *Cap }
-	acquire struct{ limiter *Cap }
-	release struct{ limiter *Cap }
-	repeat  struct{ retry *Retry }
-	monitor struct{}
-)
-
-func (call) isAction()        {}
-func (invoke) isAction()      {}
-func (branch) isAction()      {}
-func (statement) isAction()   {}
-func (remote) isAction()      {}
-func (transaction) isAction() {}
-func (afterCommit) isAction() {}
-func (spawn) isAction()       {}
-func (limit) isAction()       {}
-func (acquire) isAction()     {}
-func (release) isAction()     {}
-func (repeat) isAction()      {}
-func (monitor) isAction()     {}
-
-// passed is code that a call hands to its target as the argument at an index.
-type passed struct {
-	call  *jvmsource.Node
-	index int
-	ops   []*op
-}
-
-type way struct {
-	ops    []*op
-	leaves bool // it returns or throws
 }
 
 func (a *analysis) unit(method *jvmsource.Method, self *jvmsource.Class) *unit {

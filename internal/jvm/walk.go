@@ -39,13 +39,11 @@ type outcome struct {
 // place is where the walk is.
 type place struct {
 	trail   *trail
-	lambdas map[*jvmsource.Variable]closure
+	lambdas lambdas
 }
 
-type closure struct {
-	ops     []*op
-	lambdas map[*jvmsource.Variable]closure
-}
+// lambdas is the code that a method's parameters hold.
+type lambdas map[*jvmsource.Variable]func(thread, *trail) progress
 
 func (p place) to(o *op, note string) place {
 	p.trail = p.trail.to(o, note)
@@ -152,7 +150,7 @@ func (w *walker) step(o *op, t thread, at place) progress {
 			return t.progress
 		}
 		if lambda, found := at.lambdas[action.parameter]; found {
-			return w.run(lambda.ops, t, place{at.trail.to(o, ""), lambda.lambdas})
+			return lambda(t, at.trail.to(o, ""))
 		}
 		return w.run(o.body, t, at)
 	case branch:
@@ -199,9 +197,9 @@ func (w *walker) call(o *op, c call, t thread, at place) progress {
 		for _, p := range c.passes {
 			if parameter := parameterFor(target.method, p.call, p.index); parameter != nil {
 				if inside.lambdas == nil {
-					inside.lambdas = map[*jvmsource.Variable]closure{}
+					inside.lambdas = lambdas{}
 				}
-				inside.lambdas[parameter] = closure{p.ops, at.lambdas}
+				inside.lambdas[parameter] = func(t thread, way *trail) progress { return w.run(p.ops, t, place{way, at.lambdas}) }
 			}
 		}
 		after = merge(t.progress, after, w.enter(target, c.proxied, t, inside))
@@ -251,9 +249,11 @@ func (w *walker) wrap(o *op, t thread, at place, inner code) progress {
 	case repeat:
 		w.noteRetry(action.retry, t)
 		t.retry = action.retry
-	case monitor:
+	case intercept:
+		return w.intercept(o, action.advice, t, at, inner)
+	case exclusive:
 		t.loose = t.loose || !t.holds()
-		if w.setup.VirtualThreads && t.monitor == nil {
+		if action.monitor && w.setup.VirtualThreads && t.monitor == nil {
 			t.monitor, at = o, at.to(o, "enters synchronized")
 		}
 	}

@@ -33,7 +33,7 @@ const (
 	aboutWorkers
 	aboutCaps
 	aboutRetries
-	aboutMonitors
+	aboutAspects
 )
 
 // subjectWords are the words that show each subject. One that is no annotation has at least
@@ -64,7 +64,7 @@ var subjectWords = []struct {
 	{aboutWorkers, []string{"@Scheduled", "@KafkaListener", "@RabbitListener", "@JmsListener", "@SqsListener", "JobExecutionContext", "ListenerContainerFactory"}},
 	{aboutCaps, []string{"Bulkhead", "Semaphore", "@ConcurrencyLimit"}},
 	{aboutRetries, []string{"@Retry", "RetryTemplate", "Retryer"}},
-	{aboutMonitors, []string{"synchronized", "@Synchronized"}},
+	{aboutAspects, []string{"@Aspect"}},
 }
 
 var remoteWords = []string{

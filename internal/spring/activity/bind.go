@@ -56,7 +56,7 @@ func (b *binder) setup() jvm.Setup {
 	}
 	if setup.Pools > 0 {
 		primary := s.Pools[0]
-		setup.LazyConnections = primary.Lazy
+		setup.LazyConnections = primary.Lazy || b.is("spring.jpa.properties.hibernate.connection.provider_disables_autocommit", "true")
 		setup.EmulatedSequences = primary.Target.Engine == model.MySQL && !b.is("spring.jpa.hibernate.use-new-id-generator-mappings", "false")
 	}
 	return setup

@@ -59,6 +59,7 @@ func TestRetries(t *testing.T) {
 		{name: "not enabled", code: orders(`@Retryable public void place() { rows.count(); }`)},
 		{name: "nested", code: layers("@Retryable(maxAttempts = 4, backoff = @Backoff(delay = 100, multiplier = 2))", "@Retryable(A.class)"), want: "4 with 700 ms around 3; 3 with 2 s"},
 		{name: "other exceptions", code: layers("@Retryable(B.class)", "@Retryable(A.class)"), want: "3 with 2 s; 3 with 2 s"},
+		{name: "conflicts in a joined transaction", code: layers("@Transactional @Retryable", "@Retryable(OptimisticLockException.class)"), want: "3 with 2 s database; 3 with 2 s"},
 		{name: "Framework 7", code: "import org.springframework.resilience.annotation.*; @EnableResilientMethods " + layers("@Retryable(maxRetries = 1)", ""), want: "2 with 1 s database"},
 		{name: "Resilience4j", code: "import io.github.resilience4j.retry.annotation.Retry; " + layers(`@Retry(name = "a")`, ""), with: withLibrary("aspectjweaver"),
 			properties: "resilience4j.retry.configs.default.max-attempts=5", want: "5 with 2 s database"},

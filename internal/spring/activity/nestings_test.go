@@ -89,6 +89,12 @@ func TestLambdasAndEvents(t *testing.T) {
 			t.setPropagationBehavior(PROPAGATION_REQUIRES_NEW); t.execute(s -> 1); t.setPropagationBehavior(PROPAGATION_REQUIRED); }`), want: nests},
 		{name: "manager", code: orders(`PlatformTransactionManager m; @Transactional public void place() {
 			var d = new DefaultTransactionDefinition(); d.setPropagationBehavior(PROPAGATION_REQUIRES_NEW); m.commit(m.getTransaction(d)); }`), want: nests},
+		{name: "definition in a variable", code: orders(`@Transactional public void place() { var d = new DefaultTransactionDefinition();
+			d.setPropagationBehavior(PROPAGATION_REQUIRES_NEW); new TransactionTemplate(m, d).execute(s -> 1); }`), want: nests},
+		{name: "own function type", code: orders(`Tx tx; void place() { tx.in(() -> audit.record()); }`) +
+			`interface Step { void go(); } @Component class Tx { @Transactional public void in(Step s) { s.go(); } }`, want: nests},
+		{name: "domain event", code: orders(`@Transactional public void place(){ Row r = load(); r.pay(); rows.save(r); }`) + listener("@EventListener ", "Paid") +
+			`record Paid() {} class Row extends AbstractAggregateRoot<Row> { void pay() { registerEvent(new Paid()); } }`, want: nests},
 		{name: "plain template", code: orders(`TransactionTemplate t; @Transactional public void place() { t.execute(s -> 1); }`)},
 		{name: "after commit", code: publishes + listener("@TransactionalEventListener ", "Placed"), want: nests + " after a commit"},
 		{name: "another event", code: publishes + listener("@TransactionalEventListener ", "Paid")},
@@ -97,6 +103,28 @@ func TestLambdasAndEvents(t *testing.T) {
 			`record Placed() {} class Events { static ApplicationEventPublisher p; static void raise(Object e) { p.publishEvent(e); } }`, want: nests},
 		{name: "callback", code: orders(`@Transactional public void place() { TransactionSynchronizationManager.registerSynchronization(
 			new TransactionSynchronization() { public void afterCommit() { audit.record(); } }); }`), want: nests + " after a commit"},
+	})
+}
+
+func TestAspects(t *testing.T) {
+	aspect := func(order, advice string) string {
+		return `@Aspect @Component ` + order + ` class Locking { Fresh fresh; Audit audit; ` + advice + ` }
+			@Component class Fresh { ` + newTx + `public Object proceed(ProceedingJoinPoint p) { return p.proceed(); } }`
+	}
+	const around = `@Around("@annotation(shop.Locked)") Object lock(ProceedingJoinPoint p) { p.getArgs(); return fresh.proceed(p); }`
+	const stock = `@Service class Stock { @Locked public void take() {} }`
+	both := orders(`@Transactional @Locked public void place() {}`)
+	check(t, nestings, []example{
+		{name: "called in a transaction", code: orders(`Stock s; @Transactional public void place() { s.take(); }`) + stock + aspect("@Order(1)", around), want: nests},
+		{name: "called outside one", code: orders(`Stock s; public void place() { s.take(); }`) + stock + aspect("", around)},
+		{name: "inside the method's own", code: both + aspect("", around), want: nests},
+		{name: "ordered before it", code: both + aspect("@Order(1)", around)},
+		{name: "not annotated", code: orders(`@Transactional public void place() {}`) + aspect("", around)},
+		{name: "the method runs in the aspect's", code: orders(`@Locked public void place() { audit.record(); }`) + aspect("", around), want: nests},
+		{name: "named pointcut with a bound annotation", want: nests, code: both + aspect("", `@Pointcut("@annotation(l)") void locked(Locked l) {}
+			@AfterReturning(pointcut = "locked(l)") void log(Locked l) { audit.record(); }`)},
+		{name: "it proceeds out of sight", code: orders(`@Locked `+nesting) + aspect("@Order(1)",
+			`@Around("@annotation(Locked)") void f(ProceedingJoinPoint p) { audit.record(); library.call(p); }`), want: nests},
 	})
 }
 
@@ -122,6 +150,7 @@ func TestOtherCauses(t *testing.T) {
 		{name: "UUIDs on MySQL", code: saves + `class Row { @GeneratedValue UUID id; }`, with: mySQL},
 		{name: "lazy, no statement yet", code: orders(nesting), with: func(s *model.Service) { s.Pools[0].Lazy = true }},
 		{name: "lazy, after a statement", code: orders(`@Transactional public void place() { rows.count(); audit.record(); }`), with: func(s *model.Service) { s.Pools[0].Lazy = true }, want: nests},
+		{name: "Hibernate connects late", code: orders(nesting), properties: "spring.jpa.properties.hibernate.connection.provider_disables_autocommit=true"},
 		{name: "open-in-view lends its own", code: orders(`public void place() { rows.count(); audit.record(); }`), with: openInView},
 		{name: "another pool", with: batchPool, code: orders(`@Transactional("batchTx") public void place() { audit.record(); }`) + `@Configuration class Pools {
 			@Bean @Primary DataSource dataSource() { return null; } @Bean DataSource batch() { return null; }
@@ -140,6 +169,8 @@ func TestThreadsThatReachANesting(t *testing.T) {
 		{name: "asynchronous", code: "@EnableAsync " + orders(`@Async `+nesting), want: nests + " on 8 executor"},
 		{name: "@Async is off", code: orders(`@Async ` + nesting), want: nests},
 		{name: "bulkhead", code: orders(`@Bulkhead(name = "db") ` + nesting), with: withLibrary("aspectjweaver"), want: nests + " capped at 25"},
+		{name: "behind a lock", code: orders(`Orders self; Lock l; void place() { if (l.tryLock()) self.work(); } ` + work), want: nests + " unsure"},
+		{name: "lock inside the transaction", code: orders(`Lock l; @Transactional public void place() { l.lock(); audit.record(); }`), want: nests},
 		{name: "semaphore inside the transaction", code: orders(`Semaphore s = new Semaphore(4); @Transactional public void place() { s.acquire(); audit.record(); }`), want: nests},
 	})
 }

@@ -23,6 +23,7 @@ func TestWorkers(t *testing.T) {
 	}, []example{
 		{name: "an endless queue keeps the core size", code: submits + bean("pool", spring+`return e;`), want: "pool 3+∞ queries"},
 		{name: "a bounded queue grows to the maximum", code: submits + bean("pool", spring+`e.setQueueCapacity(50); return e;`), properties: "n=20", want: "pool 20+50 queries"},
+		{name: "a queue of its own", code: submits + bean("pool", `return new ThreadPoolTaskExecutor() { Queue createQueue(int n) { return q; } };`), want: "pool 1+? queries"},
 		{name: "cached", code: submits + bean("pool", `return Executors.newCachedThreadPool();`), want: "pool ∞+0 queries"},
 		{name: "helper", code: submits + bean("pool", `return make(4); } Executor make(int threads) { return new ThreadPoolExecutor(1, threads, 0, SECONDS, new ArrayBlockingQueue<>(9));`), want: "pool 4+9 queries"},
 		{name: "computed", code: submits + bean("pool", `return Executors.newFixedThreadPool(cores());`), want: "pool ?+∞ queries"},
