@@ -140,7 +140,7 @@ func (i *inspection) findStrayFacts() {
 		}
 		_, e := i.trace(fact.Origin.Pos)
 		falls := was < 0 || fact.Number >= 0 && fact.Number < was
-		why := ""
+		var why string
 		switch {
 		case fact.Key == "pool.size" && !falls:
 			why = "that would grow a pool of " + fact.Module
