@@ -73,9 +73,9 @@ func (a *analysis) mayMatter(f *file) bool {
 	if a.setup.Pools == 0 {
 		return f.subjects&aboutRetries != 0
 	}
-	subjects := aboutPropagation | aboutExecutors | aboutAsync | aboutRetries
-	if a.setup.OpenInView || a.Mentions(aboutTransactions) {
-		subjects |= aboutRemoteCalls | aboutConnections
+	subjects := startingSubjects
+	if !a.setup.OpenInView && !a.Mentions(aboutTransactions) { // no connection is held
+		subjects &^= aboutRemoteCalls | aboutConnections
 	}
 	return f.subjects&subjects != 0 || f.subjects&aboutTimeouts != 0 && f.subjects&aboutTransactions != 0
 }

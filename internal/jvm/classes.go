@@ -30,7 +30,7 @@ func (p *Program) buildIndex() *index {
 
 func (p *Program) outlineOf(f *file) *jvmsource.Outline {
 	f.skim.Do(func() {
-		text, _ := p.tree.Read(f.path) // the scan has recorded the failure
+		text, _ := p.textOf(f) // the scan has recorded the failure
 		f.outline = jvmsource.Skim(text, f.kotlin())
 	})
 	return f.outline
@@ -55,14 +55,7 @@ func (p *Program) Class(name string, from *jvmsource.Class) *jvmsource.Class {
 	if name == "" || from == nil || isCommonType(name) {
 		return nil
 	}
-	key := className{name, from}
-	known, found := p.classes.Load(key)
-	if !found {
-		known = p.findClass(name, from)
-		p.classes.Store(key, known)
-	}
-	class, _ := known.(*jvmsource.Class)
-	return class
+	return p.classes.get(className{name, from}, func() *jvmsource.Class { return p.findClass(name, from) })
 }
 
 func isCommonType(name string) bool {
@@ -173,20 +166,17 @@ func (p *Program) lineage(c *jvmsource.Class) []*jvmsource.Class {
 	if c == nil {
 		return nil
 	}
-	if known, found := p.lineages.Load(c); found {
-		classes, _ := known.([]*jvmsource.Class)
-		return classes
-	}
-	classes := []*jvmsource.Class{c}
-	for i := 0; i < len(classes) && i < maxLineage; i++ {
-		for _, super := range classes[i].Supers {
-			if class := p.Class(super.Name, classes[i]); class != nil && !slices.Contains(classes, class) {
-				classes = append(classes, class)
+	return p.lineages.get(c, func() []*jvmsource.Class {
+		classes := []*jvmsource.Class{c}
+		for i := 0; i < len(classes) && i < maxLineage; i++ {
+			for _, super := range classes[i].Supers {
+				if class := p.Class(super.Name, classes[i]); class != nil && !slices.Contains(classes, class) {
+					classes = append(classes, class)
+				}
 			}
 		}
-	}
-	p.lineages.Store(c, classes)
-	return classes
+		return classes
+	})
 }
 
 // Extends reports whether c has an ancestor, in the program or in a library, with any of the simple names.

@@ -85,7 +85,14 @@ func (a annotation) constant(names ...string) string {
 
 // annotationsOn returns a declaration's annotations, and then those that the program's own annotations carry.
 func (p *Program) annotationsOn(d *jvmsource.Declaration, in *jvmsource.Class) []annotation {
-	var all []annotation
+	if len(d.Annotations) == 0 {
+		return nil
+	}
+	return p.annotations.get(d, func() []annotation { return p.expandAnnotations(d, in) })
+}
+
+func (p *Program) expandAnnotations(d *jvmsource.Declaration, in *jvmsource.Class) []annotation {
+	all := make([]annotation, 0, len(d.Annotations))
 	for _, n := range d.Annotations {
 		all = append(all, annotation{n, p.scope(in)})
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"poolcheck/internal/model"
 	"poolcheck/internal/source"
@@ -24,11 +25,12 @@ type Program struct {
 	subjects Subject
 	kotlin   bool // some file is
 
-	byFileName func() map[string][]*file
-	index      func() *index
-	classes    sync.Map // className → *jvmsource.Class
-	lineages   sync.Map // *jvmsource.Class → its lineage
-	assigned   sync.Map // *jvmsource.Class → what its code assigns to its fields
+	byFileName  func() map[string][]*file
+	index       func() *index
+	classes     cache[className, *jvmsource.Class]
+	lineages    cache[*jvmsource.Class, []*jvmsource.Class]
+	assigned    cache[*jvmsource.Class, map[string][]*jvmsource.Node]
+	annotations cache[*jvmsource.Declaration, []annotation]
 
 	mu         sync.Mutex
 	unreadable map[string]*model.Fault
@@ -42,6 +44,7 @@ type file struct {
 	path     string
 	subjects Subject
 	scanErr  error
+	kept     model.Text // its contents, if the scan expected a need for them
 
 	parse   sync.Once
 	syntax  *jvmsource.File
@@ -78,9 +81,15 @@ func Read(tree *source.Tree, module *model.Module) *Program {
 func scan(tree *source.Tree, root string) []*file {
 	files, _ := source.Memo(tree, root, func() ([]*file, error) {
 		paths := slices.DeleteFunc(slices.Clone(tree.Under(root)), func(name string) bool { return !source.IsCode(name) })
+		var busy atomic.Bool // the code will most likely be outlined, so it is kept and not read twice
 		return source.Map(paths, func(name string) *file {
 			f := &file{path: name}
-			f.scanErr = tree.Scan(name, func(contents []byte) { f.subjects = subjectsOf(contents) })
+			f.scanErr = tree.Scan(name, func(contents []byte) {
+				if f.subjects = subjectsOf(contents); f.subjects&startingSubjects != 0 || busy.Load() {
+					busy.Store(true)
+					f.kept = model.FileText(name, string(contents))
+				}
+			})
 			return f
 		}), nil
 	})
@@ -121,11 +130,18 @@ func (p *Program) classesOf(files []*file) []*jvmsource.Class {
 	return slices.Concat(source.Map(files, func(f *file) []*jvmsource.Class { return p.syntaxOf(f).Classes })...)
 }
 
+func (p *Program) textOf(f *file) (model.Text, error) {
+	if f.kept.Present() {
+		return f.kept, nil
+	}
+	return p.tree.Read(f.path)
+}
+
 // syntaxOf returns an empty file for one that cannot be read.
 func (p *Program) syntaxOf(f *file) *jvmsource.File {
 	f.parse.Do(func() {
 		var text model.Text
-		if text, f.err = p.tree.Read(f.path); f.err == nil {
+		if text, f.err = p.textOf(f); f.err == nil {
 			f.syntax, f.err = jvmsource.Parse(text, f.kotlin())
 		}
 	})

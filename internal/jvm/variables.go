@@ -158,20 +158,17 @@ func (p *Program) definition(v variable) *jvmsource.Node {
 
 // assignments lists what a class's methods assign to its fields.
 func (p *Program) assignments(class *jvmsource.Class) map[string][]*jvmsource.Node {
-	if known, found := p.assigned.Load(class); found {
-		values, _ := known.(map[string][]*jvmsource.Node)
+	return p.assigned.get(class, func() map[string][]*jvmsource.Node {
+		values := map[string][]*jvmsource.Node{}
+		for _, method := range class.Methods {
+			method.Body().Walk(func(n *jvmsource.Node) {
+				if n.Kind == jvmsource.Assign && len(n.Args) == 1 && n.On.Var == nil && (n.On.On == nil || isThis(n.On.On)) {
+					values[n.On.Name] = append(values[n.On.Name], n.Args[0])
+				}
+			})
+		}
 		return values
-	}
-	values := map[string][]*jvmsource.Node{}
-	for _, method := range class.Methods {
-		method.Body().Walk(func(n *jvmsource.Node) {
-			if n.Kind == jvmsource.Assign && len(n.Args) == 1 && n.On.Var == nil && (n.On.On == nil || isThis(n.On.On)) {
-				values[n.On.Name] = append(values[n.On.Name], n.Args[0])
-			}
-		})
-	}
-	p.assigned.Store(class, values)
-	return values
+	})
 }
 
 // result returns the one expression that a method returns, or nil.

@@ -36,6 +36,9 @@ const (
 	aboutAspects
 )
 
+// startingSubjects are those that a finding may start from.
+const startingSubjects = aboutPropagation | aboutExecutors | aboutAsync | aboutRetries | aboutRemoteCalls | aboutConnections
+
 // subjectWords are the words that show each subject. One that is no annotation has at least
 // gramSize+stride-1 letters.
 var subjectWords = []struct {

@@ -123,22 +123,21 @@ func (p *parser) skipToBody() {
 
 func (p *parser) javaMember(d Declaration) {
 	p.typeArguments()
-	method := &Method{Class: p.class}
+	var returns Type
 	switch {
 	case p.at("{"):
-		method.Declaration, method.Constructor = d, true
 	case !p.isWord(0):
 		return
 	case p.peek(1) == "(" || p.peek(1) == "{":
-		method.Declaration, method.Constructor = p.declared(d), true
+		d = p.declared(d)
 	default:
-		if method.Returns = p.typeName(); p.peek(1) != "(" {
-			p.class.Fields = append(p.class.Fields, p.javaVariables(d, method.Returns)...)
+		if returns = p.typeName(); p.peek(1) != "(" {
+			p.class.Fields = append(p.class.Fields, p.javaVariables(d, returns)...)
 			return
 		}
-		method.Declaration = p.declared(d)
+		d = p.declared(d)
 	}
-	method.Params = p.parameters()
+	method := &Method{Declaration: d, Class: p.class, Constructor: returns.Name == "", Returns: returns, Params: p.parameters()}
 	if p.skipToBody(); p.at("{") {
 		method.Source = p.inside()
 	}

@@ -34,10 +34,9 @@ type lexer struct {
 func isLetter(c byte) bool { return c|0x20-'a' < 26 || c == '_' || c == '$' || c >= 0x80 }
 func isDigit(c byte) bool  { return c-'0' < 10 }
 
-// tokens always ends with an endToken.
-func (l *lexer) tokens() []token {
-	tokens := make([]token, 0, min(len(l.s)/5, 256)+2)
-	var open []int
+// tokens appends to an empty slice, and always ends with an endToken.
+func (l *lexer) tokens(tokens []token) []token {
+	open := make([]int, 0, 16)
 	newline := true
 	for i := 0; i < len(l.s); {
 		c := l.s[i]

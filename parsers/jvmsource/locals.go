@@ -9,9 +9,6 @@ type hiddenLocal struct {
 func (r *reading) enter(variables []*Variable) int {
 	mark := len(r.hidden)
 	for _, v := range variables {
-		if r.locals == nil {
-			r.locals = map[string]*Variable{}
-		}
 		r.hidden = append(r.hidden, hiddenLocal{v.Name, r.locals[v.Name]})
 		r.locals[v.Name] = v
 	}

@@ -18,10 +18,32 @@ func (x *byName[T]) find(name string, all []T, names func(item T, add func(strin
 	return x.items[name]
 }
 
-// ClassesNamed returns the file's classes with a simple name.
-func (f *File) ClassesNamed(name string) []*Class {
-	return f.named.find(name, f.Classes, func(c *Class, add func(string)) { add(c.Name) })
+// few is how many items are searched more quickly than they are indexed.
+const few = 32
+
+type named interface{ name() string }
+
+func (d *Declaration) name() string { return d.Name }
+
+func withName[T named](name string, all []T, index *byName[T]) []T {
+	if len(all) > few {
+		return index.find(name, all, func(item T, add func(string)) { add(item.name()) })
+	}
+	var found []T
+	for i, item := range all {
+		switch {
+		case item.name() != name:
+		case found == nil:
+			found = all[i : i+1 : i+1]
+		default:
+			found = append(found, item)
+		}
+	}
+	return found
 }
+
+// ClassesNamed returns the file's classes with a simple name.
+func (f *File) ClassesNamed(name string) []*Class { return withName(name, f.Classes, &f.named) }
 
 // Extending returns the file's classes that have a direct supertype with a simple name.
 func (f *File) Extending(name string) []*Class {
@@ -33,13 +55,11 @@ func (f *File) Extending(name string) []*Class {
 }
 
 // MethodsNamed returns the methods that c itself declares with a name.
-func (c *Class) MethodsNamed(name string) []*Method {
-	return c.methods.find(name, c.Methods, func(m *Method, add func(string)) { add(m.Name) })
-}
+func (c *Class) MethodsNamed(name string) []*Method { return withName(name, c.Methods, &c.methods) }
 
 // Field returns the field that c itself declares with a name, or nil.
 func (c *Class) Field(name string) *Variable {
-	if fields := c.fields.find(name, c.Fields, func(v *Variable, add func(string)) { add(v.Name) }); len(fields) > 0 {
+	if fields := withName(name, c.Fields, &c.fields); len(fields) > 0 {
 		return fields[0]
 	}
 	return nil

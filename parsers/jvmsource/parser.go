@@ -3,6 +3,7 @@ package jvmsource
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"poolcheck/internal/model"
 )
@@ -19,7 +20,8 @@ const maxLookahead = 120
 // Parse reads a file's declarations. The error is a *model.Fault.
 func Parse(text model.Text, kotlin bool) (*File, error) {
 	file := &File{Text: text, Kotlin: kotlin}
-	r := &reading{file: file, class: &Class{Kind: TopLevel, File: file}}
+	r := startReading(&Class{Kind: TopLevel, File: file}, false)
+	defer r.finish()
 	r.open(text).members()
 	if r.err != nil {
 		return nil, r.err
@@ -40,7 +42,20 @@ type reading struct {
 
 	locals map[string]*Variable
 	hidden []hiddenLocal // what each declaration in scope replaced
+	store  []token       // of all the blocks opened so far
 }
+
+// readings keeps the memory of finished readings, which would otherwise be a third of all that parsing takes.
+var readings = sync.Pool{New: func() any { return &reading{locals: map[string]*Variable{}, store: make([]token, 0, 4096)} }}
+
+func startReading(class *Class, local bool) *reading {
+	r, _ := readings.Get().(*reading)
+	clear(r.locals)
+	*r = reading{file: class.File, class: class, local: local, locals: r.locals, hidden: r.hidden[:0], store: r.store[:0]}
+	return r
+}
+
+func (r *reading) finish() { readings.Put(r) }
 
 func (r *reading) fail(at model.Text, message string) {
 	if r.err == nil {
@@ -62,7 +77,10 @@ type parser struct {
 }
 
 func (r *reading) open(text model.Text) *parser {
-	tokens := (&lexer{reading: r, text: text, s: text.String()}).tokens()
+	tokens := (&lexer{reading: r, text: text, s: text.String()}).tokens(r.store[len(r.store):])
+	if used := len(r.store) + len(tokens); used <= cap(r.store) { // else they have moved out of it
+		r.store = r.store[:used]
+	}
 	return &parser{reading: r, text: text, tokens: tokens, limit: len(tokens) - 1}
 }
 

@@ -126,7 +126,8 @@ type Method struct {
 func (m *Method) Body() *Node {
 	m.once.Do(func() {
 		if m.body == nil && m.Source.Present() {
-			r := &reading{file: m.Class.File, class: m.Class, local: true}
+			r := startReading(m.Class, true)
+			defer r.finish()
 			m.body = r.body(m)
 			m.err = r.err
 		}
