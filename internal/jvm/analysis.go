@@ -2,6 +2,7 @@ package jvm
 
 import (
 	"slices"
+	"sync"
 
 	"poolcheck/internal/model"
 	"poolcheck/parsers/jvmsource"
@@ -9,24 +10,38 @@ import (
 
 // analysis is one reading of a program under one Setup.
 type analysis struct {
+	*wiring
+	registry registry
+}
+
+// wiring is how Spring puts the program together. Once the beans are found, it is safe for concurrent use.
+type wiring struct {
 	*Program
-	setup   Setup
+	setup Setup
+
+	asking  sync.Mutex
 	holds   func(Condition) bool
 	answers []answer
-	facts   *Facts
 
-	beans           []*bean
-	switches        map[string]annotation // the @Enable… annotations
-	listeners       []listener
-	aspects         []aspect
-	tableIDs        map[*jvmsource.Class]model.Text
-	implementations map[*jvmsource.Class][]*jvmsource.Class
-	acquaintances   map[*jvmsource.Class][]*file
-	searched        map[*file][]string // the names that each was searched for
-	units           map[unitKey]*unit
-	workers         map[model.Pos]*Workers // by where they are built
-	caps            map[string]*Cap
-	retries         map[model.Pos]*Retry
+	beans     []*bean
+	switches  map[string]annotation // the @Enable… annotations
+	listeners []listener
+	aspects   []aspect
+	tableIDs  map[*jvmsource.Class]model.Text
+
+	implementations cache[*jvmsource.Class, []*jvmsource.Class]
+	units           cache[unitKey, *unit]
+}
+
+// registry holds the one object for each thing that several units may use. The first to ask describes it.
+type registry struct {
+	workers cache[model.Pos, *Workers] // by where they are built
+	caps    cache[string, *Cap]
+	retries cache[model.Pos, *Retry]
+}
+
+func (r *registry) empty() bool {
+	return len(r.workers.known)+len(r.caps.known)+len(r.retries.known) == 0
 }
 
 type answer struct {
@@ -52,12 +67,12 @@ func (p *Program) Analyze(setup Setup, holds func(Condition) bool) *Facts {
 			return f.facts
 		}
 	}
-	a := &analysis{Program: p, setup: setup, holds: holds, facts: &Facts{}}
+	a, facts := &analysis{wiring: &wiring{Program: p, setup: setup, holds: holds}}, &Facts{}
 	if a.worthwhile() {
-		a.run()
+		facts = a.run()
 	}
-	p.analyses = append(p.analyses, finished{setup, a.answers, a.facts})
-	return a.facts
+	p.analyses = append(p.analyses, finished{setup, a.answers, facts})
+	return facts
 }
 
 // worthwhile tells from the scan alone whether anything could be found.
@@ -80,10 +95,7 @@ func (a *analysis) mayMatter(f *file) bool {
 	return f.subjects&subjects != 0 || f.subjects&aboutTimeouts != 0 && f.subjects&aboutTransactions != 0
 }
 
-func (a *analysis) run() {
-	a.implementations, a.units = map[*jvmsource.Class][]*jvmsource.Class{}, map[unitKey]*unit{}
-	a.workers, a.caps, a.retries = map[model.Pos]*Workers{}, map[string]*Cap{}, map[model.Pos]*Retry{}
-	a.acquaintances, a.searched = map[*jvmsource.Class][]*file{}, map[*file][]string{}
+func (a *analysis) run() *Facts {
 	a.findSwitches()
 	a.findBeans()
 	a.findListeners()
@@ -92,29 +104,38 @@ func (a *analysis) run() {
 
 	w := newWalker(a)
 	w.everything = a.setup.Pools > 0 && (a.setup.VirtualThreads || a.setup.Pools > 1 || len(a.tableIDs) > 0)
-	var candidates []*unit
+	var handlers []*unit
 	if w.everything {
-		candidates = a.unitsOf(a.Classes(aboutHandlers), anyMethod)
+		handlers = a.handlers(a.unitsOf(a.Classes(aboutHandlers), anyMethod))
+		a.lowerReachable(handlers)
 	} else {
-		candidates = append(a.markRelevant(), a.unitsOf(a.Classes(aboutStreams), returnsStream)...)
+		handlers = a.handlers(append(a.markRelevant(), a.unitsOf(a.Classes(aboutStreams), returnsStream)...))
 	}
-	w.serve(a.handlers(candidates))
+	w.serve(handlers)
 	if a.setup.Pools > 0 {
 		w.work(a.jobs())
 		w.visitAsync(a.lowerAll(a.unitsOf(a.Classes(aboutAsync), anyMethod)))
 	}
 	w.finish()
+	return w.facts
 }
 
 // exists reports whether the profiles and properties let a class, or one of its @Bean methods, be a bean.
 func (a *analysis) exists(class *jvmsource.Class, method *jvmsource.Method) bool {
 	for _, condition := range a.Conditions(class, method) {
-		holds := a.holds(condition)
-		if a.answers = append(a.answers, answer{condition, holds}); !holds {
+		if !a.ask(condition) {
 			return false
 		}
 	}
 	return true
+}
+
+func (a *analysis) ask(condition Condition) bool {
+	a.asking.Lock()
+	defer a.asking.Unlock()
+	holds := a.holds(condition)
+	a.answers = append(a.answers, answer{condition, holds})
+	return holds
 }
 
 // switches are the annotations that others need to take effect.

@@ -27,11 +27,7 @@ func (a *analysis) hasBootExecutor() bool {
 
 // builtInGroup returns the one Workers that a library's settings size.
 func (a *analysis) builtInGroup(sizing Sizing, kind model.WorkerKind, name string) *Workers {
-	key := model.Pos{Line: int(sizing)}
-	if a.workers[key] == nil {
-		a.workers[key] = &Workers{Kind: kind, Name: name, Sizing: sizing}
-	}
-	return a.workers[key]
+	return a.registry.workers.get(model.Pos{Line: int(sizing)}, func() *Workers { return &Workers{Kind: kind, Name: name, Sizing: sizing} })
 }
 
 func (a *analysis) bootExecutor() *Workers {

@@ -137,9 +137,10 @@ func isAbstract(class *jvmsource.Class) bool {
 
 // concrete returns the classes that an object of a type may have: the components among them, if there are any.
 func (a *analysis) concrete(class *jvmsource.Class) []*jvmsource.Class {
-	if known, found := a.implementations[class]; found {
-		return known
-	}
+	return a.implementations.get(class, func() []*jvmsource.Class { return a.findConcrete(class) })
+}
+
+func (a *analysis) findConcrete(class *jvmsource.Class) []*jvmsource.Class {
 	var components, others []*jvmsource.Class
 	conditional := false
 	for _, c := range a.family(class) {
@@ -160,7 +161,6 @@ func (a *analysis) concrete(class *jvmsource.Class) []*jvmsource.Class {
 	default:
 		components = others
 	}
-	a.implementations[class] = components
 	return components
 }
 

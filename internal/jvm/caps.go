@@ -18,10 +18,7 @@ const NoAspectJ = "AspectJ is not on the classpath, so its annotation is ignored
 
 // limiter returns the one Cap with a key.
 func (a *analysis) limiter(key string, c Cap) *Cap {
-	if a.caps[key] == nil {
-		a.caps[key] = &c
-	}
-	return a.caps[key]
+	return a.registry.caps.get(key, func() *Cap { return &c })
 }
 
 func (l *lowering) annotatedCap(a annotation) *Cap {
@@ -121,9 +118,9 @@ func (o *op) entersCap() *Cap {
 	return nil
 }
 
-func (a *analysis) unusedCaps() []*Cap {
-	unused := slices.SortedFunc(maps.Values(a.caps), func(x, y *Cap) int { return x.At.Compare(y.At) })
-	for _, handler := range a.facts.Handlers {
+func (a *analysis) unusedCaps(handlers [][]Entry) []*Cap {
+	unused := slices.SortedFunc(maps.Values(a.registry.caps.known), func(x, y *Cap) int { return x.At.Compare(y.At) })
+	for _, handler := range handlers {
 		for _, entry := range handler {
 			unused = slices.DeleteFunc(unused, func(c *Cap) bool { return slices.Contains(entry.Caps, c) })
 		}

@@ -63,12 +63,11 @@ func (r recipe) builds() bool {
 // group returns the one Workers of a place.
 func (a *analysis) group(at model.Text, build func() Workers) *Workers {
 	pos := at.Pos()
-	if a.workers[pos] == nil {
+	return a.registry.workers.get(pos, func() *Workers {
 		workers := build()
 		workers.At = pos
-		a.workers[pos] = &workers
-	}
-	return a.workers[pos]
+		return &workers
+	})
 }
 
 func (a *analysis) executor(r recipe) *Workers {

@@ -11,6 +11,7 @@ import (
 
 // findings is what a walk has met so far, each thing once.
 type findings struct {
+	facts        *Facts
 	nestings     []*nestingWay
 	nestingWays  map[nestingKey]*nestingWay
 	remoteCalls  map[*op]remoteWay
@@ -48,6 +49,7 @@ type reach struct {
 
 func newFindings() findings {
 	return findings{
+		facts:       &Facts{},
 		nestingWays: map[nestingKey]*nestingWay{}, remoteCalls: map[*op]remoteWay{}, timeouts: map[model.Pos]*Transaction{},
 		pinned: map[*op]bool{}, requestPools: map[string]bool{},
 	}
@@ -165,7 +167,7 @@ func (w *walker) finish() {
 	// An inherited method is one place, however many classes run it.
 	w.facts.RemoteCalls = slices.CompactFunc(w.facts.RemoteCalls, func(a, b *RemoteCall) bool { return a.At() == b.At() })
 	if w.setup.VirtualThreads {
-		w.facts.UnusedCaps = w.unusedCaps()
+		w.facts.UnusedCaps = w.unusedCaps(w.facts.Handlers)
 	}
 	if w.setup.Pools > 1 && w.Mentions(aboutHandlers) {
 		w.facts.UnusedPools = w.unusedPools(w.requestPools)

@@ -2,6 +2,7 @@ package jvm
 
 import (
 	"poolcheck/internal/model"
+	"poolcheck/internal/source"
 	"poolcheck/parsers/jvmsource"
 )
 
@@ -17,14 +18,55 @@ type lowering struct {
 	clients map[*jvmsource.Variable]Client
 }
 
-func (a *analysis) lower(u *unit) {
-	if u.lowered {
-		return
+// lowerAll lowers units on all cores. One that names threads, a cap or a retry is lowered again in its turn,
+// so that the registry does not depend on scheduling.
+func (a *analysis) lowerAll(units []*unit) []*unit {
+	var unread []*unit
+	for _, u := range units {
+		if !u.lowered {
+			u.lowered, unread = true, append(unread, u)
+		}
 	}
-	u.lowered = true
-	l := &lowering{analysis: a, current: u, blocks: map[*jvmsource.Variable][]*op{}, futures: map[*jvmsource.Node]*op{}}
-	l.clients = map[*jvmsource.Variable]Client{}
+	for i, done := range source.Map(unread, func(u *unit) bool {
+		apart := &analysis{wiring: a.wiring}
+		apart.translate(u)
+		return apart.registry.empty()
+	}) {
+		u := unread[i]
+		if !done {
+			a.translate(u)
+		}
+		for _, callee := range u.callees {
+			callee.callers = append(callee.callers, u)
+		}
+	}
+	return units
+}
+
+func (a *analysis) lower(u *unit) {
+	if !u.lowered {
+		a.lowerAll([]*unit{u})
+	}
+}
+
+// lowerReachable lowers all that units lead to, which the walk would do on one core.
+func (a *analysis) lowerReachable(units []*unit) {
+	seen := map[*unit]bool{}
+	for len(units) > 0 {
+		var next []*unit
+		for _, u := range a.lowerAll(units) {
+			if !seen[u] {
+				seen[u], next = true, append(next, u.callees...)
+			}
+		}
+		units = next
+	}
+}
+
+func (a *analysis) translate(u *unit) {
+	l := &lowering{analysis: a, current: u, blocks: map[*jvmsource.Variable][]*op{}, futures: map[*jvmsource.Node]*op{}, clients: map[*jvmsource.Variable]Client{}}
 	l.in = scope{Program: a.Program, class: u.method.Class, self: u.self, inferred: map[*jvmsource.Variable]typed{}}
+	u.callees, u.starts = nil, false
 	u.advice = l.capture(l.advise)
 	u.body = l.capture(func() { l.read(u.method.Body()) })
 	if err := u.method.Err(); err != nil {
@@ -44,11 +86,9 @@ func (l *lowering) emit(at model.Text, action action, body ...*op) {
 	l.ops = append(l.ops, &op{at: at, unit: l.current, action: action, body: body})
 	switch action := action.(type) {
 	case call:
-		for _, target := range action.targets {
-			target.callers = append(target.callers, l.current)
-		}
+		l.current.callees = append(l.current.callees, action.targets...)
 	case intercept:
-		action.advice.callers = append(action.advice.callers, l.current)
+		l.current.callees = append(l.current.callees, action.advice)
 	case transaction:
 		l.current.starts = l.current.starts || action.suspends() || action.timeout.Present()
 	case statement:

@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,10 +10,19 @@ import (
 	"poolcheck/parsers/jvmsource"
 )
 
+// relevance is the search for the code that leads to what findings start from.
+type relevance struct {
+	*analysis
+	acquaintances cache[*jvmsource.Class, []*file]
+	mentions      cache[string, []*file]
+	searched      map[*file][]string // the names that each was searched for
+}
+
 // markRelevant works back from the code that findings start from to all that may call it, so that the
 // rest of the program is never parsed. It returns the units that it marked.
 func (a *analysis) markRelevant() []*unit {
 	a.index() // for its outlines
+	r := &relevance{analysis: a, searched: map[*file][]string{}}
 	var marked []*unit
 	mark := func(u *unit) {
 		if !u.relevant {
@@ -25,120 +35,109 @@ func (a *analysis) markRelevant() []*unit {
 		}
 	}
 	for done := 0; done < len(marked); {
-		u := marked[done]
-		done++
-		a.lowerCallers(u)
-		for _, caller := range u.callers {
-			mark(caller)
+		wave := marked[done:]
+		done = len(marked)
+		r.follow(slices.Concat(source.Map(wave, r.leadsTo)...))
+		for _, u := range wave {
+			for _, caller := range u.callers {
+				mark(caller)
+			}
 		}
 	}
 	return marked
 }
 
-func (a *analysis) lowerAll(units []*unit) []*unit {
-	var unread []*jvmsource.Method
-	for _, u := range units {
-		if !u.lowered {
-			unread = append(unread, u.method)
-		}
-	}
-	source.Map(unread, (*jvmsource.Method).Body)
-	for _, u := range units {
-		a.lower(u)
-	}
-	return units
+// lead is a name by which the methods of some files may reach a unit.
+type lead struct {
+	name  string
+	files []*file
 }
 
 // rareName is the most files that may hold a method's name for all of them to be read.
 // With more, a file must also name the method's class.
 const rareName = 8
 
-// lowerCallers reads the methods that may call a unit, which then are among its callers if they do.
-func (a *analysis) lowerCallers(u *unit) {
+func (r *relevance) leadsTo(u *unit) []lead {
 	name := u.method.Name
-	files := mentioning(a.files, name)
+	direct := lead{name, r.mentioning(name)}
 	switch {
 	case u.method.Is(jvmsource.Private):
 		own := pathOf(u.method.Class)
-		files = slices.DeleteFunc(files, func(f *file) bool { return f.path != own })
-	case len(files) > rareName && u.self.Name != "":
-		files = mentioning(a.acquainted(u.self), name)
+		direct.files = slices.DeleteFunc(slices.Clone(direct.files), func(f *file) bool { return f.path != own })
+	case len(direct.files) > rareName && u.self.Name != "":
+		direct.files = holding(r.acquainted(u.self), name)
 	}
-	a.lowerMentions(files, name)
-	for _, found := range a.aspects {
+	leads := []lead{direct}
+	for _, found := range r.aspects {
 		if found.unit == u {
-			advised := func(m *jvmsource.Method) bool { return m.Annotation(found.annotation) != nil }
-			a.lowerAll(a.unitsOf(a.classesOf(mentioning(a.files, found.annotation)), advised))
+			leads = append(leads, lead{found.annotation, r.mentioning(found.annotation)})
 		}
 	}
-	for _, found := range a.listeners {
-		if found.unit != u {
-			continue
-		}
-		for _, event := range a.family(found.event) {
-			files := mentioning(a.files, event.Name)
-			a.lowerMentions(files, event.Name)
-			a.lowerMentions(files, "publishEvent")
+	for _, found := range r.listeners {
+		if found.unit == u {
+			for _, event := range r.family(found.event) {
+				leads = append(leads, lead{event.Name, r.mentioning(event.Name)}, lead{"publishEvent", r.mentioning(event.Name)})
+			}
 		}
 	}
+	return leads
 }
 
 // maxSearches is how many names a file is searched for before all of it is read instead.
 const maxSearches = 24
 
-// lowerMentions reads the methods of the files that hold a name.
-func (a *analysis) lowerMentions(files []*file, name string) {
-	var searched, whole []*file
-	for _, f := range files {
-		if names := a.searched[f]; len(names) <= maxSearches && !slices.Contains(names, name) {
-			if a.searched[f] = append(names, name); len(names) == maxSearches {
-				whole = append(whole, f)
-			} else {
-				searched = append(searched, f)
+// follow lowers the methods that hold the names, which then are among the callers of what they call.
+func (r *relevance) follow(leads []lead) {
+	var files []*file
+	fresh := map[*file][]string{}
+	for _, l := range leads {
+		for _, f := range l.files {
+			if names := r.searched[f]; len(names) <= maxSearches && !slices.Contains(names, l.name) {
+				if fresh[f] == nil {
+					files = append(files, f)
+				}
+				r.searched[f], fresh[f] = append(names, l.name), append(fresh[f], l.name)
 			}
 		}
 	}
-	a.lowerAll(a.unitsOf(a.classesOf(searched), func(m *jvmsource.Method) bool { return hasWord(m.Source.String(), name) }))
-	a.lowerAll(a.unitsOf(a.classesOf(whole), anyMethod))
+	r.lowerAll(slices.Concat(source.Map(files, func(f *file) []*unit {
+		names, whole := fresh[f], len(r.searched[f]) > maxSearches
+		return r.unitsOf(r.syntaxOf(f).Classes, func(m *jvmsource.Method) bool {
+			return whole || m.Annotation(names...) != nil || slices.ContainsFunc(names, func(name string) bool { return hasWord(m.Source.String(), name) })
+		})
+	})...))
 }
 
 func anyMethod(*jvmsource.Method) bool { return true }
 
 // acquainted returns the files that may hold an object of a class: those that name it or an ancestor,
 // and those that inherit from them.
-func (a *analysis) acquainted(self *jvmsource.Class) []*file {
-	if files, found := a.acquaintances[self]; found {
-		return files
-	}
-	var names []string
-	for _, class := range a.lineage(self) {
-		names = append(names, class.Name)
-	}
-	if self.Outer != nil {
-		names = append(names, self.Outer.Name)
-	}
-	known := map[*file]bool{}
-	for _, f := range mentioning(a.files, names...) {
-		known[f] = true
-		for _, declared := range f.outline.Declares {
-			for _, heir := range a.index().extending[declared] {
-				known[heir] = true
+func (r *relevance) acquainted(self *jvmsource.Class) []*file {
+	return r.acquaintances.get(self, func() []*file {
+		var files []*file
+		for _, class := range slices.Concat(r.lineage(self), []*jvmsource.Class{cmp.Or(self.Outer, self)}) {
+			files = append(files, r.mentioning(class.Name)...)
+		}
+		for _, f := range files {
+			for _, declared := range f.outline.Declares {
+				files = append(files, r.index().extending[declared]...)
 			}
 		}
-	}
-	a.acquaintances[self] = slices.DeleteFunc(slices.Clone(a.files), func(f *file) bool { return !known[f] })
-	return a.acquaintances[self]
+		slices.SortFunc(files, func(x, y *file) int { return strings.Compare(x.path, y.path) })
+		return slices.Compact(files)
+	})
 }
 
-// mentioning returns the files that may hold any of the names. The index must have outlined them.
-func mentioning(files []*file, names ...string) []*file {
-	var words []jvmsource.Word
-	for _, name := range names {
-		words = append(words, jvmsource.WordOf(name))
-	}
+func (r *relevance) mentioning(name string) []*file {
+	return r.mentions.get(name, func() []*file { return holding(r.files, name) })
+}
+
+// holding returns the files that may hold a name. The index must have outlined them.
+func holding(files []*file, name string) []*file {
+	word := jvmsource.WordOf(name)
 	var found []*file
 	for _, f := range files {
-		if slices.ContainsFunc(words, f.outline.Mentions) {
+		if f.outline.Mentions(word) {
 			found = append(found, f)
 		}
 	}

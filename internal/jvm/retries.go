@@ -20,10 +20,8 @@ const (
 
 // retry returns the one Retry of a place.
 func (a *analysis) retry(at model.Text, r Retry) *Retry {
-	if r.At = at.Pos(); a.retries[r.At] == nil {
-		a.retries[r.At] = &r
-	}
-	return a.retries[r.At]
+	r.At = at.Pos()
+	return a.registry.retries.get(r.At, func() *Retry { return &r })
 }
 
 func (l *lowering) annotatedRetry(a annotation) *Retry {

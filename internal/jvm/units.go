@@ -15,10 +15,11 @@ type unit struct {
 	advice   []*op // what Spring's proxy wraps around it, outermost first
 	body     []*op
 	lowered  bool
-	callers  []*unit
-	relevant bool // it leads to something that a finding starts from
-	starts   bool // it holds such a thing itself
-	running  int  // on the walker's stack
+	callees  []*unit
+	callers  []*unit // of those lowered so far
+	relevant bool    // it leads to something that a finding starts from
+	starts   bool    // it holds such a thing itself
+	running  int     // on the walker's stack
 }
 
 type unitKey struct {
@@ -42,10 +43,7 @@ func (u *unit) isAsync() bool {
 
 func (a *analysis) unit(method *jvmsource.Method, self *jvmsource.Class) *unit {
 	key := unitKey{method, self}
-	if a.units[key] == nil {
-		a.units[key] = &unit{unitKey: key}
-	}
-	return a.units[key]
+	return a.units.get(key, func() *unit { return &unit{unitKey: key} })
 }
 
 // unitsOf returns the wanted methods of classes, once for each class that inherits them.
