@@ -79,7 +79,7 @@ func TestVariables(t *testing.T) {
 		{name: "code", env: "DB_POOL_SIZE=5", code: `String n = System.getenv("DB_POOL_SIZE");`},
 		{name: "another service", env: "DB_POOL_SIZE=5", files: "-- worker/main.py --\nos.environ['DB_POOL_SIZE']"},
 		{name: "both of Boot's spellings", env: "SPRING_DATASOURCE_HIKARI_MAXIMUMPOOLSIZE=5\nSPRING_DATASOURCE_HIKARI_MINIMUM_IDLE=2", want: "size 5; min-idle 2"},
-		{name: "split wrongly", env: "SPRING_DATASOURCE_HIKARI_MAXIMUM_POOLSIZE=5", faults: []string{"split…→SPRING_DATASOURCE_HIKARI_MAXIMUM_POOL_SIZE."}},
+		{name: "split wrongly", env: "SPRING_DATASOURCE_HIKARI_MAXIMUM_POOLSIZE=5", faults: []string{"split…→SPRING_DATASOURCE_HIKARI_MAXIMUMPOOLSIZE."}},
 		{name: "invented", env: "SPRING_DATASOURCE_HIKARI_MAX_POOL_SIZE=5", faults: []string{"no such key"}},
 		{name: "removed", env: "SERVER_TOMCAT_MAX_THREADS=5", faults: []string{"→SERVER_TOMCAT_THREADS_MAX."}},
 		{name: "other keys of Boot", env: "SPRING_DATASOURCE_HIKARI_POOL_NAME=a\nSERVER_TOMCAT_THREADS_MIN_SPARE=5\nSPRING_DATA_REDIS_TIMEOUT=5"},

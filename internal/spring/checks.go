@@ -13,7 +13,8 @@ import (
 func (b *binding) check(key *keys.Key, value amount) bool {
 	n := value.V / int64(max(key.Unit, 1))
 	switch {
-	case key.Least > 0 && n < int64(key.Least) && (n != 0 || key.Off != keys.UpToZero), n < 0 && b.group == &keys.Hikari:
+	case key.Least > 0 && n < int64(key.Least) && (n != 0 || key.Off != keys.UpToZero),
+		n < 0 && b.group == &keys.Hikari && (key.Role == keys.MinIdle || key.Role == keys.IdleTimeout):
 		b.refuse(key, value, n)
 		return false
 	case key.Off == keys.KeepsDefault && n <= 0:

@@ -27,7 +27,7 @@ func (r *resolution) build(recipe recipe) *model.Pool {
 			r.usage.Bound = append(r.usage.Bound, audit.Binding{Prefix: l.prefix, Group: recipe.group})
 		}
 	}
-	if recipe.group == &keys.Hikari {
+	if recipe.group == &keys.Hikari && !startsEarly(b, recipe) {
 		correctHikari(b)
 	}
 	if recipe.doubt != "" {
@@ -64,7 +64,7 @@ func describeIdling(pool *model.Pool, b *binding) {
 	switch pool.Kind {
 	case model.Hikari:
 		pool.Validates = true
-		if !isSet(pool.MinIdle.Origin) && pool.Size.Known() {
+		if pool.MinIdle.Key == "" && pool.Size.Known() {
 			pool.MinIdle = model.DefaultOf(pool.Size.V, b.group.System, b.layers[0].name(b.group.For(keys.MinIdle, b.r.boot)), pool.Size.Pos)
 		}
 		if pool.KeepAlive.Key == "" {

@@ -58,6 +58,13 @@ func TestHikariCorrections(t *testing.T) {
 		{name: "short pings", properties: "H.keepalive-time=10000", want: "ping forever", faults: []string{"mistaken…switches it off"}},
 		{name: "idle timeout of a fixed pool", properties: "H.idle-timeout=5000", want: "idle forever"},
 		{name: "short idle timeout", properties: "H.idle-timeout=5000\nH.minimum-idle=2", want: "idle 10m0s", faults: []string{"mistaken…uses 10 min"}},
+		{name: "negative lifetime", properties: "H.max-lifetime=-1", want: "lifetime 30m0s", faults: []string{"mistaken…uses 30 min"}},
+		{name: "started early", env: "SPRING_DATASOURCE_HIKARI_CONNECTION_TIMEOUT=2000", properties: "H.maximum-pool-size=30", want: "wait 2s; min-idle 10 default"},
+		{
+			name: "started early and sealed", env: "SPRING_DATASOURCE_HIKARI_CONNECTION_TIMEOUT=2000", properties: "H.pool-name=a",
+			faults: []string{"fatal env:1…sealed…→SPRING_DATASOURCE_HIKARI_CONNECTIONTIMEOUT."},
+		},
+		{name: "not started early", env: "SPRING_DATASOURCE_HIKARI_CONNECTIONTIMEOUT=2000", properties: "H.pool-name=a", want: "wait 2s"},
 		{name: "minimum above maximum", properties: "H.minimum-idle=20", want: "min-idle 10; idle forever default"},
 	})
 }

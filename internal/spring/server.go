@@ -124,6 +124,10 @@ func (r *resolution) unbindOtherServers(chosen *keys.Group) {
 // virtualThreads says whether Boot's switch takes effect on a server, which may be nil.
 func (r *resolution) virtualThreads(server *keys.Group) model.Flag {
 	flag := r.general.flag(keys.VirtualThreads)
+	if written := r.env.Get(flag.Key); flag.Key != "" && written.Present() && written.Len() == 0 {
+		r.fault(model.Fatal, model.From(0, written, flag.Key).Origin, "%s takes true or false, so an empty value stops start-up", flag.Key).
+			Help = "give the placeholder a default of false, or remove the key"
+	}
 	switch {
 	case flag.Key == "":
 		return model.DefaultOf(false, keys.Boot.System, "", r.At)

@@ -15,6 +15,9 @@ func (r *resolution) transactionTimeout() model.Duration {
 		return own
 	}
 	timeout := r.general.time(keys.TransactionTimeout)
+	if written := r.env.Duration(timeout.Key, time.Second); written.Known() && written.V < -time.Second {
+		r.fault(model.Fatal, written.Origin, "%s is below -1 s, which stops start-up", written.Key).Help = "write -1 for no limit"
+	}
 	if timeout.Written() && timeout.V < time.Second {
 		r.mistaken(timeout.Origin, "", "write 1s or more, or remove the key",
 			"%s is cut down to 0 whole seconds, so every transaction starts past its deadline", timeout.Key)

@@ -182,8 +182,8 @@ func plural(why string) string {
 // spell writes the right key as the dead one's source takes it.
 func spell(d dead) string {
 	if d.Source == environment.Variable {
-		_, split := environment.VariableNames(d.use)
-		return split
+		joined, _ := environment.VariableNames(d.use) // the split form of connection-timeout starts the pool early
+		return joined
 	}
 	return d.use
 }

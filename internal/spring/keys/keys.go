@@ -46,6 +46,7 @@ type Off uint8
 const (
 	Never        Off = iota
 	UpToZero         // zero or less
+	Zero             // zero, and no negative number
 	BelowZero        // any negative number
 	KeepsDefault     // it cannot be: zero or less leaves the default in force
 )

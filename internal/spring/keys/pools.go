@@ -24,7 +24,7 @@ var Hikari = Group{
 		{Name: "minimum-idle", Role: MinIdle, About: aboutMinIdle + "; by default the whole pool"},
 		{Name: "connection-timeout", Role: Wait, Type: Time, Unit: ms, Off: UpToZero, Default: "30000", Least: 250, About: aboutWait},
 		{Name: "validation-timeout", Type: Time, Unit: ms, Default: "5000", Least: 250, About: "how long the test of a connection may take"},
-		{Name: "max-lifetime", Role: MaxLifetime, Type: Time, Unit: ms, Off: UpToZero, Default: "1800000", About: aboutLifetime},
+		{Name: "max-lifetime", Role: MaxLifetime, Type: Time, Unit: ms, Off: Zero, Default: "1800000", About: aboutLifetime},
 		{Name: "idle-timeout", Role: IdleTimeout, Type: Time, Unit: ms, Off: UpToZero, Default: "600000", About: aboutIdle},
 		{
 			Name: "keepalive-time", Role: KeepAlive, Type: Time, Unit: ms, Off: UpToZero, Since: "2.5",

@@ -73,6 +73,6 @@ var Connector = Group{
 		{Name: "max-connections", Role: MaxConnections, Off: BelowZero, Default: "8192", About: aboutConnections},
 		{Name: "accept-count", Role: AcceptCount, Off: KeepsDefault, Default: "100", About: aboutBacklog},
 		{Name: "connection-timeout", Role: ConnectionTimeout, Type: Time, Unit: ms, Off: UpToZero, Default: "60000", Seconds: 120, About: aboutSilence},
-		{Name: "keep-alive-timeout", Role: KeepAlive, Type: Time, Unit: ms, Off: BelowZero, Seconds: 400, About: aboutKeepAlive + "; by default connectionTimeout"},
+		{Name: "keep-alive-timeout", Role: KeepAlive, Type: Time, Unit: ms, Off: UpToZero, Seconds: 400, About: aboutKeepAlive + "; by default connectionTimeout"},
 	},
 }
