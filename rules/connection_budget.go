@@ -77,7 +77,7 @@ func refusal(b *capacity.Budget) string {
 	case b.Scope == capacity.PoolerClients:
 		return fmt.Sprintf(late, "no more connections allowed")
 	case b.Scope == capacity.Server && b.Database.Engine == model.PostgreSQL:
-		return fmt.Sprintf(late, "too many clients already")
+		return fmt.Sprintf(late, "remaining connection slots are reserved")
 	}
 	return fmt.Sprintf(late, "too many connections")
 }

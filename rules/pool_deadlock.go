@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -85,9 +84,14 @@ func (c scope) crowdRow(crowd capacity.Crowd) model.Row {
 }
 
 func deadlockHelp(nesting model.Nesting, pool *model.Pool, connections, minimum int) string {
-	help := fmt.Sprintf("remove %s: join the outer transaction, or run the inner work after it has ended", cmp.Or(nestingBy(nesting), "the nesting"))
-	if nesting.TableIDs {
+	var help string
+	switch {
+	case nesting.TableIDs:
 		help = "take ids from an identity column or a real sequence"
+	case nesting.Cause == model.AfterCommit:
+		help = "run this before the commit (phase = BEFORE_COMMIT) or on another thread (@Async); only dropping REQUIRES_NEW would lose its writes"
+	default:
+		help = "remove the nesting: join the outer transaction, or run the inner work after it has ended"
 	}
 	if safe := (pool.Size.V - 1) / (connections - 1); safe > 0 {
 		help += fmt.Sprintf("; else let at most %s in at once, from outside the transaction", model.Plural(safe, "thread"))
@@ -96,11 +100,4 @@ func deadlockHelp(nesting model.Nesting, pool *model.Pool, connections, minimum 
 		help += fmt.Sprintf("; a pool of %d is the last resort", minimum)
 	}
 	return help
-}
-
-func nestingBy(nesting model.Nesting) string {
-	if nesting.Cause == "" {
-		return ""
-	}
-	return "the nesting by " + nesting.Cause
 }

@@ -3,6 +3,8 @@ package rules_test
 import (
 	"strings"
 	"testing"
+
+	"poolcheck/internal/source/sourcetest"
 )
 
 // handler is a controller whose one method has the given annotations and body, beside an Audit service with its own.
@@ -29,6 +31,17 @@ func TestPoolDeadlock(t *testing.T) {
 		"on virtual threads": alarms(app("spring.threads.virtual.enabled=true", "server.tomcat.max-connections=150")+declared("connections-per-thread = 2"),
 			"error[pool-deadlock] application.properties:3 150 threads"),
 	})
+}
+
+func TestAnAfterCommitListenerIsNotToldToJoinTheTransaction(t *testing.T) {
+	java := handler("@Transactional", "events.publishEvent(new Placed());", "") + `
+record Placed() {}
+@Component class Mailer { @Autowired JdbcTemplate jdbc;
+@TransactionalEventListener @Transactional(propagation = Propagation.REQUIRES_NEW) public void on(Placed placed) { jdbc.update("z"); } }`
+	java = strings.Replace(java, "@Autowired Audit audit;", "@Autowired ApplicationEventPublisher events;", 1)
+	if got := run(t, sourcetest.Files(coded(java))).Findings[0].Help; !strings.HasPrefix(got, "run this before the commit") {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestVirtualThreads(t *testing.T) {

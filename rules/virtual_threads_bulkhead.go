@@ -54,7 +54,7 @@ func (c scope) reportUncapped(pool *model.Pool, requests model.Count, open []mod
 			c.row("virtual threads", "on", model.FlagOf("server.virtual-threads", s.Server.VirtualThreads)), c.sizeRow(pool),
 		},
 		Consequence: "The thread pool used to hold requests back. Now a slow database moves the whole queue onto the connection pool, where it fills memory and times out all at once.",
-		Help: fmt.Sprintf("put the database work behind a bulkhead of about %d that rejects when full, such as Resilience4j's or Semaphore.tryAcquire",
+		Help: fmt.Sprintf("put the database work behind a bulkhead of about %d that rejects when full or after a short wait, such as Resilience4j's or Semaphore.tryAcquire",
 			capacity.AdvisedCap(pool)),
 	}
 	if requests.Known() {

@@ -45,6 +45,11 @@ func Run(fsys fs.FS, o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	return RunTree(tree, o)
+}
+
+// RunTree is Run for files that are already listed.
+func RunTree(tree *source.Tree, o Options) (*Result, error) {
 	found := read(tree)
 	if len(o.Profiles) == 0 {
 		o.Profiles = nil

@@ -36,10 +36,11 @@ func IdleCut(pool *model.Pool) Deadline {
 
 // LongestIdle is the longest that a pool leaves a connection silent before it pings or retires it.
 func LongestIdle(pool *model.Pool) model.Duration {
+	longest := Shortest(pool.MaxLifetime, pool.KeepAlive, pool.MaxIdle)
 	if pool.MinIdle.Known() && pool.MinIdle.V == 0 {
-		return Shortest(pool.MaxLifetime, pool.KeepAlive, pool.IdleTimeout)
+		return Shortest(longest, pool.IdleTimeout)
 	}
-	return Shortest(pool.MaxLifetime, pool.KeepAlive)
+	return longest
 }
 
 // AdvisedLifetime is a connection lifetime that ends before the cut. It fails where HikariCP takes none so short.

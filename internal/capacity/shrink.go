@@ -6,9 +6,9 @@ import (
 	"poolcheck/internal/model"
 )
 
-// Floor is the smallest size that a pool may shrink to, with the reason; 1 and "" where nothing holds it up.
+// Floor is the smallest size that a pool may shrink to, with the reason if it is above that of any pool.
 func Floor(s *model.Service, pool *model.Pool) (size int, reason string) {
-	size = 1
+	size = 2 // Flyway holds two connections at once
 	if minimum := DeadlockMinimum(Nestings(s, pool), s); minimum > size {
 		size, reason = minimum, "its deadlock minimum"
 	}

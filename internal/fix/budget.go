@@ -104,7 +104,7 @@ func collision(b *capacity.Budget, floors []int) string {
 		demand, reason := b.Demands[i], "not a pool of a service"
 		if demand.Shrinkable() {
 			if _, reason = capacity.Floor(demand.Service, demand.Pool); reason == "" {
-				reason = "one connection for each instance"
+				reason = "two connections for each instance"
 			}
 		}
 		parts = append(parts, fmt.Sprintf("%s needs %d (%s)", demand.Name, share(demand, floors[i]), reason))

@@ -2,7 +2,6 @@ package fix
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"slices"
 
@@ -119,8 +118,12 @@ func (p *pass) refuseUnwritable(cause error, edits []*edit) error {
 }
 
 func (s *solver) analyze(d *draft) (err error) {
-	files := s.files.with(d.patches)
-	if d.result, err = analyze.Run(files, s.options); err != nil {
+	if d == s.start {
+		d.result, err = analyze.Run(s.files, s.options)
+	} else {
+		d.result, err = analyze.RunTree(s.start.result.Tree.Reread(overlay{s.files, d.patches}), s.options)
+	}
+	if err != nil {
 		return err
 	}
 	d.others = slices.Clip(d.result.Skipped)
@@ -128,10 +131,8 @@ func (s *solver) analyze(d *draft) (err error) {
 		return nil
 	}
 	// The chosen profiles hide what the deployments really run.
-	actual, err := analyze.Run(files, analyze.Options{Config: s.options.Config, Files: s.options.Files, All: true})
-	if errors.Is(err, analyze.ErrNothingToCheck) {
-		return nil
-	} else if err != nil {
+	actual, err := analyze.RunTree(d.result.Tree, analyze.Options{Config: s.options.Config, Files: s.options.Files, All: true})
+	if err != nil {
 		return err
 	}
 	for _, deployment := range actual.Deployments {

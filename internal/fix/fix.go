@@ -43,7 +43,7 @@ type Hold struct {
 
 // solver holds what does not change while edits are tried.
 type solver struct {
-	files   *overlay
+	files   fs.FS
 	options analyze.Options
 	least   model.Severity
 	start   *draft
@@ -52,7 +52,7 @@ type solver struct {
 
 // Solve plans the repair of the findings of severity least or worse. It changes nothing in fsys.
 func Solve(fsys fs.FS, options analyze.Options, least model.Severity) (*Plan, error) {
-	s := &solver{files: newOverlay(fsys), options: options, least: least, start: &draft{}, sources: map[string]*original{}}
+	s := &solver{files: fsys, options: options, least: least, start: &draft{}, sources: map[string]*original{}}
 	if err := s.analyze(s.start); err != nil {
 		return nil, err
 	}

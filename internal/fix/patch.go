@@ -30,7 +30,7 @@ type original struct {
 
 func (s *solver) source(file string) (*original, error) {
 	if s.sources[file] == nil {
-		raw, err := fs.ReadFile(s.files.FS, file)
+		raw, err := fs.ReadFile(s.files, file)
 		if err != nil {
 			return nil, err
 		}

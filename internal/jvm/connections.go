@@ -45,7 +45,7 @@ func (w *walker) transaction(o *op, tx transaction, t thread, at place, inner co
 	case l.suspended:
 		cause, where = t.suspender.cause(), t.suspender.at
 	case t.committed:
-		cause = "REQUIRES_NEW after a commit"
+		cause = model.AfterCommit
 	}
 	if l.held++; l.held == 1 {
 		at = at.to(o, taking(1, "transaction"))

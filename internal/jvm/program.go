@@ -79,7 +79,7 @@ func Read(tree *source.Tree, module *model.Module) *Program {
 }
 
 func scan(tree *source.Tree, root string) []*file {
-	files, _ := source.Memo(tree, root, func() ([]*file, error) {
+	files, _ := source.CodeMemo(tree, root, func() ([]*file, error) {
 		paths := slices.DeleteFunc(slices.Clone(tree.Under(root)), func(name string) bool { return !source.IsCode(name) })
 		var busy atomic.Bool // the code will most likely be outlined, so it is kept and not read twice
 		return source.Map(paths, func(name string) *file {

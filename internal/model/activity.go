@@ -81,6 +81,9 @@ type Nesting struct {
 	Entries     []Entry // one for each group of threads and cap that reaches it
 }
 
+// AfterCommit is the Cause of a nesting in a listener or callback, which has no outer transaction left to join.
+const AfterCommit = "REQUIRES_NEW after a commit"
+
 // Transaction is a transaction that sets its own timeout.
 type Transaction struct {
 	Timeout   Duration

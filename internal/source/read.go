@@ -104,10 +104,19 @@ type memoEntry[T any] struct {
 
 // Memo runs compute once for each tree, result type and name. Callers share the result and must not change it.
 func Memo[T any](t *Tree, name string, compute func() (T, error)) (T, error) {
+	return memoIn(&t.memo, name, compute)
+}
+
+// CodeMemo is Memo for a result that rests on source code alone, and so outlives a Reread.
+func CodeMemo[T any](t *Tree, name string, compute func() (T, error)) (T, error) {
+	return memoIn(t.code, name, compute)
+}
+
+func memoIn[T any](memo *sync.Map, name string, compute func() (T, error)) (T, error) {
 	key := memoKey{reflect.TypeFor[T](), name}
-	stored, found := t.memo.Load(key)
+	stored, found := memo.Load(key)
 	if !found {
-		stored, _ = t.memo.LoadOrStore(key, new(memoEntry[T]))
+		stored, _ = memo.LoadOrStore(key, new(memoEntry[T]))
 	}
 	entry, _ := stored.(*memoEntry[T])
 	entry.once.Do(func() { entry.result, entry.err = compute() })

@@ -21,6 +21,7 @@ type Tree struct {
 	byName map[string][]string
 	byExt  map[string][]string
 	memo   sync.Map
+	code   *sync.Map // the memo of what rests on source code alone
 
 	mentioning sync.Map // a set of files
 
@@ -30,7 +31,7 @@ type Tree struct {
 
 // Open lists fsys, leaving out the files and folders for which exclude, if given, is true.
 func Open(fsys fs.FS, exclude func(path string) bool) (*Tree, error) {
-	t := &Tree{fsys: fsys, links: map[string]string{}, byName: map[string][]string{}, byExt: map[string][]string{}}
+	t := &Tree{fsys: fsys, code: &sync.Map{}, links: map[string]string{}, byName: map[string][]string{}, byExt: map[string][]string{}}
 	if err := t.walk(exclude); err != nil {
 		return nil, err
 	}
@@ -43,6 +44,15 @@ func Open(fsys fs.FS, exclude func(path string) bool) (*Tree, error) {
 		}
 	}
 	return t, nil
+}
+
+// Reread returns the tree as fsys has it, which must hold the same files and the same source code.
+func (t *Tree) Reread(fsys fs.FS) *Tree {
+	next := &Tree{fsys: fsys, files: t.files, links: t.links, byName: t.byName, byExt: t.byExt, code: t.code, Remarks: t.Remarks}
+	for _, file := range t.Mentioning() {
+		next.mentioning.Store(file, struct{}{})
+	}
+	return next
 }
 
 // IsCode reports whether file is Java or Kotlin source.

@@ -139,31 +139,42 @@ func (c *converter) build(raw *yaml.Node, depth int) *Node {
 }
 
 // entries resolves "<<": a map's own keys win, then those of the maps that it merges, first to last.
+// Each key stands where it first appears, as in SnakeYAML.
 func (c *converter) entries(raw *yaml.Node, depth int) []Entry {
 	set := entrySet{entries: make([]Entry, 0, len(raw.Content)/2)}
-	var merged []*Node
+	var merged map[int]bool // the entries that no own key has replaced yet
 	for i := 0; i+1 < len(raw.Content) && c.fault == nil; i += 2 {
 		key := c.key(raw.Content[i], depth)
 		value := c.convert(raw.Content[i+1], depth+1)
 		if raw.Content[i].Tag == "!!merge" {
-			merged = append(append(merged, value), value.Items...)
+			merged = set.merge(value, merged)
 		} else if at := set.find(key.String()); at < 0 {
 			set.add(Entry{key, value})
 		} else {
 			set.entries[at] = Entry{key, value}
-			if !c.repeated.Present() {
+			if !merged[at] && !c.repeated.Present() {
 				c.repeated = key
 			}
-		}
-	}
-	for _, other := range merged {
-		for _, entry := range other.Entries {
-			if set.find(entry.Key.String()) < 0 {
-				set.add(entry)
-			}
+			delete(merged, at)
 		}
 	}
 	return set.entries
+}
+
+// merge adds the missing keys of a map, or of a list of maps, and marks their places.
+func (s *entrySet) merge(value *Node, merged map[int]bool) map[int]bool {
+	if merged == nil {
+		merged = map[int]bool{}
+	}
+	for _, other := range append([]*Node{value}, value.Items...) {
+		for _, entry := range other.Entries {
+			if s.find(entry.Key.String()) < 0 {
+				merged[len(s.entries)] = true
+				s.add(entry)
+			}
+		}
+	}
+	return merged
 }
 
 func (c *converter) key(raw *yaml.Node, depth int) model.Text {
