@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"poolcheck/internal/report"
+	"poolcheck/internal/source"
 )
 
 // version is in the source because pre-commit and go install pass no linker flags. Releases set it.
@@ -45,11 +46,7 @@ func commands() []*cli.Command {
 }
 
 func run(args []string, stdout, stderr io.Writer) int {
-	app := newApp(stdout, stderr)
-	args, err := arrange(app, args)
-	if err == nil {
-		err = app.Run(append([]string{app.Name}, args...))
-	}
+	err := execute(newApp(stdout, stderr), args)
 	switch {
 	case err == nil:
 		return exitClean
@@ -57,10 +54,25 @@ func run(args []string, stdout, stderr io.Writer) int {
 		return exitFindings
 	}
 	for line := range strings.Lines("poolcheck: " + err.Error()) {
-		_, _ = fmt.Fprintln(stderr, report.Inert(strings.TrimSuffix(line, "\n"))) // there is nowhere left to complain
+		_, _ = fmt.Fprintln(stderr, report.Inert(strings.TrimSpace(line))) // there is nowhere left to complain
 	}
 	return exitTrouble
 }
+
+func execute(app *cli.App, args []string) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf(crashMessage, version, source.Crashed(cause))
+		}
+	}()
+	if args, err = arrange(app, args); err != nil {
+		return err
+	}
+	return app.Run(append([]string{app.Name}, args...))
+}
+
+const crashMessage = "the check stopped on a bug in poolcheck %s, not on a fault in your files.\n" +
+	"Please report it with the lines below. Until it is mended, exclude in poolcheck.toml can leave out the file that sets it off.\n\n%w"
 
 func newApp(stdout, stderr io.Writer) *cli.App {
 	cli.VersionFlag = &cli.BoolFlag{Name: "version", Usage: "print the version", DisableDefaultText: true} // -v is --verbose

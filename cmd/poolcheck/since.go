@@ -1,10 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/urfave/cli/v2"
 
@@ -14,22 +14,24 @@ import (
 	"poolcheck/internal/gitfs"
 	"poolcheck/internal/model"
 	"poolcheck/internal/report"
+	"poolcheck/internal/source"
 )
 
 // runSince analyses the folder and, at the same time, the revision that --since names.
 func (a analysis) runSince(c *cli.Context) (*report.Target, *analyze.Result, error) {
 	var before *analyze.Result
-	var beforeErr error
-	var running sync.WaitGroup
+	var target *report.Target
+	runs := []func() error{func() (err error) { target, err = a.run(); return err }}
 	if revision := c.String("since"); revision != "" {
-		running.Go(func() { before, beforeErr = a.runAt(c, revision) })
+		runs = append(runs, func() (err error) {
+			if before, err = a.runAt(c, revision); err != nil {
+				return fmt.Errorf("--since: %w", err)
+			}
+			return nil
+		})
 	}
-	target, err := a.run()
-	running.Wait()
-	if err == nil && beforeErr != nil {
-		err = fmt.Errorf("--since: %w", beforeErr)
-	}
-	return target, before, err
+	errs := source.Map(runs, func(run func() error) error { return run() })
+	return target, before, cmp.Or(errs...)
 }
 
 // runAt analyses the folder as it was, with the poolcheck.toml of that time.

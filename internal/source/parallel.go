@@ -1,7 +1,9 @@
 package source
 
 import (
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
@@ -11,13 +13,20 @@ import (
 var helpers atomic.Int32
 
 // Map applies f to the items on all cores and returns the results in the items' order.
+// If f panics, so does Map, with a *Crash and in the caller's goroutine.
 func Map[In, Out any](items []In, f func(In) Out) []Out {
 	results := make([]Out, len(items))
 	most := int32(runtime.GOMAXPROCS(0))
 	var next atomic.Int64
 	var running sync.WaitGroup
+	var crash atomic.Pointer[Crash]
 	var work func()
 	work = func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				crash.CompareAndSwap(nil, Crashed(cause))
+			}
+		}()
 		for i := int(next.Add(1)) - 1; i < len(items); i = int(next.Add(1)) - 1 {
 			if i+1 < len(items) && helpers.Load() < most {
 				helpers.Add(1)
@@ -30,5 +39,21 @@ func Map[In, Out any](items []In, f func(In) Out) []Out {
 	helpers.Add(-1) // while the caller waits, its core is free
 	running.Wait()
 	helpers.Add(1)
+	if first := crash.Load(); first != nil {
+		panic(first)
+	}
 	return results
 }
+
+// A Crash is a panic with the stack of the goroutine in which it began.
+type Crash struct{ cause, stack string }
+
+// Crashed wraps what recover returned. Call it from the deferred function.
+func Crashed(cause any) *Crash {
+	if crash, passedOn := cause.(*Crash); passedOn {
+		return crash
+	}
+	return &Crash{fmt.Sprint(cause), string(debug.Stack())}
+}
+
+func (c *Crash) Error() string { return c.cause + "\n" + c.stack }
