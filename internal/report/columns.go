@@ -76,8 +76,10 @@ func (t *terminal) sourced(source string, cells ...cell) {
 }
 
 // wrapped writes a text over as many lines as it needs, each indented as far as the lead reaches.
-func (t *terminal) wrapped(lead, body cell) {
-	room, line := pageWidth-widthOf(lead.text), ""
+func (t *terminal) wrapped(lead, body cell) { t.wrappedAt(pageWidth, lead, body) }
+
+func (t *terminal) wrappedAt(width int, lead, body cell) {
+	room, line := width-widthOf(lead.text), ""
 	for word := range strings.FieldsSeq(Inert(body.text)) {
 		if word = clip(word, room); line != "" && widthOf(line)+1+widthOf(word) > room {
 			t.line(lead, cell{line, body.style})

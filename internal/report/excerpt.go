@@ -21,38 +21,39 @@ const (
 	bareKey   = `[\pL\d_.\-\[\]]+`
 	assigns   = `["']?[ \t]*[:=][ \t]*["']?`
 	defaulted = `(?:\$\{[\w.\-]+:-?)*`
+	quantity  = `[-+]?\d[\d._,]* *(?:[nuµm]?s|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?|hours?|[mhdwkgl])?`
 )
 
-type excerptPatterns struct{ wholeLead, codeLead, closers, lastKey, firstKey, secretKey, plainValue *regexp.Regexp }
+type excerptPatterns struct{ wholeLead, codeLead, closers, lastKey, firstKey, secretKey, name, harmless *regexp.Regexp }
 
 var patterns = sync.OnceValue(func() excerptPatterns {
 	return excerptPatterns{
-		wholeLead:  regexp.MustCompile(indent + `(?:(?:timeout +|ENV +)?` + bareKey + `(?:` + assigns + `|[ \t]+["']?|>)` + defaulted + `)?$`),
-		codeLead:   regexp.MustCompile(`^[\pL\w\s.@<>()=,]*$`), // no literal, no comment
-		closers:    regexp.MustCompile(`^["'}]*(?:[ \t]*[:=] ?)?`),
-		lastKey:    regexp.MustCompile(bareKey + assigns + defaulted + `$`),
-		firstKey:   regexp.MustCompile(`(` + indent + bareKey + `["']?[ \t]*)(?::(?:\s|$)|=[^=\s]|= )`),
-		secretKey:  regexp.MustCompile(`(?i)pass|pwd|secret|token|credential|key\W*$`),
-		plainValue: regexp.MustCompile(`^@?[^=@/&;,]*$`),
+		wholeLead: regexp.MustCompile(indent + `(?:(?:timeout +|ENV +)?` + bareKey + `(?:` + assigns + `|[ \t]+["']?|>)` + defaulted + `)?$`),
+		codeLead:  regexp.MustCompile(`^[\pL\w\s.@<>()=,]*$`), // no literal, no comment
+		closers:   regexp.MustCompile(`^["'}]*(?:[ \t]*[:=] ?)?`),
+		lastKey:   regexp.MustCompile(bareKey + assigns + defaulted + `$`),
+		firstKey:  regexp.MustCompile(`(` + indent + bareKey + `["']?[ \t]*)(?::(?:\s|$)|=[^=\s]|= )`),
+		secretKey: regexp.MustCompile(`(?i)pass|pwd|secret|token|credential|key\W*$`),
+		name:      regexp.MustCompile(`^@?` + bareKey + `$`),
+		harmless:  regexp.MustCompile(`^(?i:(?:pt?)?(?:` + quantity + `)+|true|false|on|off|yes|no)$`),
 	}
 })
 
-// excerptAt returns what may be shown of a position. It is empty where nothing may.
-func excerptAt(tree *source.Tree, at model.Pos) excerpt {
-	text, err := tree.Read(at.File)
-	if err != nil || !at.Valid() {
+// fileLines is a file split once, however many findings lie in it.
+type fileLines []string
+
+// excerptOf returns what may be shown of a finding's line. It is empty where nothing may.
+func excerptOf(tree *source.Tree, f *model.Finding) excerpt {
+	lines, _ := source.Parse(tree, f.At.File, func(text model.Text) (fileLines, error) { return strings.Split(text.String(), "\n"), nil })
+	if f.At.Line < 1 || f.At.Line > len(lines) {
 		return excerpt{}
 	}
-	number := 0
-	for line := range strings.Lines(text.String()) {
-		if number++; number == at.Line {
-			return cut(strings.TrimRight(line, "\r\n"), at)
-		}
-	}
-	return excerpt{}
+	return cut(strings.TrimRight(lines[f.At.Line-1], "\r"), f.At, f.Message)
 }
 
-func cut(line string, at model.Pos) excerpt {
+// cut shows the span only if it is a number, a time, a switch, a key or code, or if the message
+// quotes it anyway: a value that does not parse may be a password that landed in the wrong place.
+func cut(line string, at model.Pos, message string) excerpt {
 	p := patterns()
 	if runes, start := []rune(line), at.Column-1; at.Width > 0 && at.Width <= maxExcerptValue && start >= 0 && start+at.Width <= len(runes) {
 		lead, value := string(runes[max(start-maxExcerptLead, 0):start]), string(runes[start:start+at.Width])
@@ -60,8 +61,10 @@ func cut(line string, at model.Pos) excerpt {
 		if start > maxExcerptLead || !whole {
 			lead = "… " + p.lastKey.FindString(lead)
 		}
-		if p.plainValue.MatchString(value) && !p.secretKey.MatchString(lead) {
-			return excerpt{strings.ReplaceAll(lead, "\t", "    "), value, closing(string(runes[start+at.Width:]))}
+		tail := closing(string(runes[start+at.Width:]))
+		isName := p.name.MatchString(value) && (source.IsCode(at.File) && !strings.HasSuffix(string(runes[:start]), `"`) || strings.ContainsAny(tail, ":="))
+		if (isName || p.harmless.MatchString(value) || strings.Contains(message, value)) && !p.secretKey.MatchString(lead) {
+			return excerpt{strings.ReplaceAll(lead, "\t", "    "), value, tail}
 		}
 	}
 	if match := p.firstKey.FindStringSubmatch(line); match != nil && len(match[1]) <= maxExcerptLead {

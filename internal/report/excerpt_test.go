@@ -23,7 +23,11 @@ func TestExcerptShowsOnlyAKeyAndItsValue(t *testing.T) {
 		`<Resource password="hunter2" maxTotal="«8»"/>`:            `… maxTotal="8"`,
 		"command: --password hunter2 «max_connections»=5":          "… max_connections=…",
 		"url: «jdbc:postgresql://db/a?password=hunter2»":           "url: …",
-		"url: mysql://root:hunter2@«db»/a":                         "… db",
+		"url: mysql://root:hunter2@«db»/a":                         "url: …",
+		"maximum-pool-size: «hunter2»":                             "maximum-pool-size: …",
+		"timeout: «${WAIT:hunter2}»":                               "timeout: …",
+		"timeout: «PT1M30S»":                                       "timeout: PT1M30S",
+		"path: «/health»":                                          "path: /health",
 		"password: «hunter2»":                                      "password: …",
 		"  |hikari: {password: hunter2}":                           "  hikari: …",
 		"spring.datasource.password=|hunter2":                      "spring.datasource.password=…",
@@ -34,7 +38,7 @@ func TestExcerptShowsOnlyAKeyAndItsValue(t *testing.T) {
 		before, rest, _ := strings.Cut(strings.Replace(marked, "|", "«»", 1), "«")
 		span, after, _ := strings.Cut(rest, "»")
 		at := model.Pos{Column: utf8.RuneCountInString(before) + 1, Width: utf8.RuneCountInString(span)}
-		if got := cut(before+span+after, at); got.lead+got.value+got.tail != want {
+		if got := cut(before+span+after, at, "the probe calls /health"); got.lead+got.value+got.tail != want {
 			t.Errorf("%s gave %q, want %q", marked, got.lead+got.value+got.tail, want)
 		}
 	}
@@ -42,7 +46,7 @@ func TestExcerptShowsOnlyAKeyAndItsValue(t *testing.T) {
 
 func TestExcerptOfCodeStopsAtLiterals(t *testing.T) {
 	for lead, want := range map[string]string{"  var a = client.": "  var a = client.", "  @": "  @", `  login("hunter2").`: "… "} {
-		if got := cut(lead+"call()", model.Pos{File: "A.java", Column: len(lead) + 1, Width: 4}); got != (excerpt{lead: want, value: "call"}) {
+		if got := cut(lead+"call()", model.Pos{File: "A.java", Column: len(lead) + 1, Width: 4}, ""); got != (excerpt{lead: want, value: "call"}) {
 			t.Errorf("%s gave %+v", lead, got)
 		}
 	}
@@ -52,7 +56,7 @@ func FuzzCut(f *testing.F) {
 	f.Add("size: 30", 7, 2)
 	f.Add("\xff\t", 9, 9)
 	f.Fuzz(func(t *testing.T, line string, column, width int) {
-		if got := cut(line, model.Pos{Column: column % 1000, Width: width % 1000}); !strings.Contains(string([]rune(line)), got.value) {
+		if got := cut(line, model.Pos{Column: column % 1000, Width: width % 1000}, ""); !strings.Contains(string([]rune(line)), got.value) {
 			t.Errorf("%q is not in the line", got.value)
 		}
 	})

@@ -53,9 +53,11 @@ type htmlSection struct {
 // HTML writes the findings and the pictures of Show as one page that needs no other file and no script.
 func HTML(w io.Writer, r *Report) error {
 	layout, err := template.New("page.html").Funcs(template.FuncMap{
-		"names":   r.names,
-		"brief":   func(source string) string { return clipSource(source, 44) },
-		"percent": func(share float64) template.CSS { return template.CSS(strconv.FormatFloat(share*100, 'f', 1, 64) + "%") },
+		"names": r.names,
+		"brief": func(source string) string { return clipSource(source, 44) },
+		"percent": func(share float64) template.CSS {
+			return template.CSS(strconv.FormatFloat(share*100, 'f', 1, 64) + "%")
+		},
 	}).ParseFS(htmlFiles, "html/*")
 	if err != nil {
 		return err
@@ -97,7 +99,7 @@ func (r *Report) page() htmlPage {
 }
 
 func findingHTML(t *Target, f *model.Finding) htmlFinding {
-	e := excerptAt(t.Tree, f.At)
+	e := excerptOf(t.Tree, f)
 	h := htmlFinding{Finding: f, Lead: strings.TrimLeft(e.lead, " "), Value: e.value, Tail: e.tail, Also: places(f.Related, t.Local)}
 	if f.At.Valid() {
 		h.Place = t.Local(f.At).String()

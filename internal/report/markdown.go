@@ -85,7 +85,7 @@ func sectionsMarkdown(sections []section) []string {
 		lines = append(lines, "\n### "+s.title+"\n\n")
 		for _, item := range s.items {
 			if item.remedy != "" {
-				item.text += ". " + remedyLead + item.remedy
+				item.text += "; " + remedyLead + item.remedy
 			}
 			lines = append(lines, "- "+escapeMarkdown(item.text)+"\n")
 		}

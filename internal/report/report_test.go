@@ -80,9 +80,9 @@ Checked: compose.yaml
 Skipped: compose.dev.yaml (--env NAME or --all checks them)
 Not checked:
   - timeout-order: no proxy (a, b)
-    Give the real value in poolcheck.toml: services.a.proxy-timeout = "60s", and likewise for the others
+    in poolcheck.toml, for example: services.a.proxy-timeout = "60s"
 
-1 error in 1 service (1 deployment); 1 note, 2 checks not made, 1 deployment skipped.
+1 error in 1 service (1 deployment); 1 note, 1 check not made, 1 deployment skipped.
 `
 	if diff := cmp.Diff(want, render(t, Text, sample(t))); diff != "" {
 		t.Error(diff)
@@ -97,6 +97,31 @@ func TestLongArithmeticKeepsItsLimit(t *testing.T) {
 	}
 	if r.Verbose = true; strings.Count(render(t, Text, r), "demand") != 50 {
 		t.Error("--verbose leaves rows out")
+	}
+}
+
+func TestTextShortensOnlyPathsThatStayClear(t *testing.T) {
+	r := sample(t)
+	f := &r.Targets[0].Findings[0]
+	f.At = model.FileStart("a/main.yml")
+	f.Related = []model.Pos{{File: "a/main.yml", Line: 7}, model.FileStart("b/same.yml"), {File: "b/same.yml", Line: 2}, model.FileStart("c/same.yml")}
+	f.Chain[0].At = model.FileStart("src/shop/A.java")
+	got := render(t, Text, r)
+	if !strings.Contains(got, " A.java:1") || !strings.Contains(got, "also at: main.yml:7, b/same.yml:1, b/same.yml:2, c/same.yml:1") {
+		t.Error(got)
+	}
+	if r.Verbose = true; !strings.Contains(render(t, Text, r), "src/shop/A.java:1") {
+		t.Error("--verbose shortens a path")
+	}
+}
+
+func TestTextSpellsOutManyAlikeFindingsOnce(t *testing.T) {
+	for findings, want := range map[int]int{maxAlike: maxAlike, maxAlike + 1: 1} {
+		r := sample(t)
+		r.Targets[0].Findings = slices.Repeat(r.Targets[0].Findings[:1], findings)
+		if got := render(t, Text, r); strings.Count(got, "error[") != want || strings.Count(got, "-->") != findings {
+			t.Error(got)
+		}
 	}
 }
 

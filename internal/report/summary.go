@@ -53,20 +53,20 @@ func (r *Report) Counts() Counts {
 // verdict is the last line of a report, and the only one when all is well.
 func (r *Report) verdict() string {
 	c := r.Counts()
-	var known, gone, paired int
+	var known, gone, paired, open int
 	var against []string
 	for _, t := range r.Targets {
 		for _, outcome := range t.Outcomes {
 			known, gone, against = known+outcome.Known, gone+len(outcome.Gone), append(against, outcome.Against)
 		}
-		paired += len(t.pairings())
+		paired, open = paired+len(t.pairings()), open+len(r.unchecked(t))
 	}
 	found := cmp.Or(strings.Join(nonZero(count{c.Errors, "error", ""}, count{c.Warnings, "warning", ""}), " and "), "No problems")
 	if len(against) > 0 {
 		found += " beyond " + strings.Join(distinct(against), " and ")
 	}
 	line := fmt.Sprintf("%s in %s (%s)", found, model.Plural(c.Services, "service"), model.Plural(c.Deployments, "deployment"))
-	rest := nonZero(count{c.Notes, "note", ""}, count{c.Unchecked, "check", " not made"}, count{c.Skipped, "deployment", " skipped"},
+	rest := nonZero(count{c.Notes, "note", ""}, count{open, "check", " not made"}, count{c.Skipped, "deployment", " skipped"},
 		count{paired, "pairing", " of loose files"}, count{c.Silenced, "finding", " silenced"},
 		count{known, "known finding", ""}, count{gone, "finding", " gone"})
 	if len(rest) > 0 {
@@ -98,7 +98,7 @@ type section struct {
 
 type item struct{ text, remedy string }
 
-const remedyLead = "Give the real value in poolcheck.toml: "
+const remedyLead = "in poolcheck.toml, for example: "
 
 // changes returns what moved or went since the revision or the baseline.
 func (r *Report) changes() []section {
@@ -156,7 +156,7 @@ func (r *Report) unchecked(t *Target) []item {
 	}
 	reasons = distinct(reasons)
 	slices.SortStableFunc(reasons, func(a, b string) int { return len(byReason[b]) - len(byReason[a]) })
-	items := make([]item, len(reasons))
+	items, offered := make([]item, len(reasons)), map[string]bool{}
 	for i, reason := range reasons {
 		var ids, where, remedies []string
 		for _, u := range byReason[reason] {
@@ -173,9 +173,11 @@ func (r *Report) unchecked(t *Target) []item {
 			items[i].text += " (" + r.names(where) + ")"
 		}
 		if remedies = distinct(remedies); len(remedies) > 1 && !r.Verbose {
-			remedies = []string{remedies[0] + ", and likewise for the others"}
+			remedies = remedies[:1]
 		}
-		items[i].remedy = strings.Join(remedies, ", ")
+		if remedy := strings.Join(remedies, ", "); !offered[remedy] {
+			items[i].remedy, offered[remedy] = remedy, true
+		}
 	}
 	return items
 }

@@ -10,17 +10,18 @@ import (
 	"poolcheck/internal/model"
 )
 
+// proseWidth is where the sentences of a finding wrap.
+const proseWidth = 100
+
 // Text writes the report that people read.
 func Text(w io.Writer, r *Report) error {
 	out := &terminal{colored: r.Color}
 	tone := good
-	for t, f := range r.findings() {
-		if r.shows(f) {
-			if out.Len() == 0 && f.Severity > model.Note {
-				tone = severityStyles[f.Severity]
-			}
-			out.finding(r, t, f)
+	for _, group := range r.groups() {
+		if severity := group.first.Severity; out.Len() == 0 && severity > model.Note {
+			tone = severityStyles[severity]
 		}
+		out.finding(r, group)
 	}
 	sections := r.changes()
 	if allWell := out.Len() == 0 && r.Counts().Unchecked == 0; r.Verbose || !allWell {
@@ -33,35 +34,46 @@ func Text(w io.Writer, r *Report) error {
 	return out.flush(w)
 }
 
-func (t *terminal) finding(r *Report, target *Target, f *model.Finding) {
-	tone := severityStyles[f.Severity]
+func (t *terminal) finding(r *Report, g group) {
+	f, tone := g.first, severityStyles[g.first.Severity]
 	t.linef("%s%s", t.paint(tone, fmt.Sprintf("%s[%s]", f.Severity, f.Rule)), t.paint(strong, ": "+f.Message))
-	if at := target.Local(f.At); at.Valid() {
-		t.linef("  %s %s:%d", t.paint(frame, "-->"), t.paint(plain, at.String()), max(at.Column, 1))
-		t.excerpt(excerptAt(target.Tree, f.At), at.Line, tone)
+	cite := r.citations(g.target, f)
+	if f.At.Valid() {
+		t.location(g.target, f.At)
+		t.excerpt(excerptOf(g.target.Tree, f), f.At.Line, tone)
 	}
 	var rows, steps [][]string
 	for _, row := range r.rows(f) {
-		rows = append(rows, []string{row.Label, row.Text, sources(row, target.Local)})
+		rows = append(rows, []string{row.Label, row.Text, sources(row, cite)})
 	}
 	t.table("   ", []style{plain, plain, faint}, rows)
 	for i, step := range f.Chain {
-		steps = append(steps, []string{strings.Repeat("→ ", min(i, 1)) + describeStep(step), target.Local(step.At).String()})
+		steps = append(steps, []string{strings.Repeat("→ ", min(i, 1)) + describeStep(step), cite(step.At).String()})
 	}
 	t.table("   ", []style{plain, faint}, steps)
-	if f.Consequence != "" {
-		t.linef("  %s", t.paint(plain, f.Consequence))
+	t.remark("", f.Consequence)
+	t.remark("also at: ", r.names(places(f.Related, cite)))
+	if r.Verbose || len(f.Deployments) < len(g.target.Deployments) {
+		t.remark("in: ", r.names(f.Deployments))
 	}
-	if len(f.Related) > 0 {
-		t.linef("  %s %s", t.paint(strong, "also at:"), t.paint(plain, r.names(places(f.Related, target.Local))))
+	t.remark("help: ", f.Help)
+	if len(g.repeats) > 0 {
+		t.remark("", fmt.Sprintf("The same holds in %s (--verbose shows each):", model.Plural(len(g.repeats), "more place")))
 	}
-	if len(target.Deployments) > 1 && len(f.Deployments) > 0 {
-		t.linef("  %s %s", t.paint(strong, "in:"), t.paint(plain, r.names(f.Deployments)))
-	}
-	if f.Help != "" {
-		t.linef("  %s %s", t.paint(strong, "help:"), t.paint(plain, f.Help))
+	for _, at := range g.repeats {
+		t.location(g.target, at)
 	}
 	t.linef("")
+}
+
+func (t *terminal) location(target *Target, at model.Pos) {
+	t.linef("  %s %s:%d", t.paint(frame, "-->"), t.paint(plain, target.Local(at).String()), max(at.Column, 1))
+}
+
+func (t *terminal) remark(label, text string) {
+	if text != "" {
+		t.wrappedAt(proseWidth, cell{"  " + label, strong}, cell{text: text})
+	}
 }
 
 func (t *terminal) excerpt(e excerpt, line int, tone style) {
