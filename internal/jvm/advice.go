@@ -1,10 +1,6 @@
 package jvm
 
-import (
-	"slices"
-
-	"poolcheck/parsers/jvmsource"
-)
+import "poolcheck/parsers/jvmsource"
 
 // advise emits what Spring's proxy wraps around the current method, outermost first.
 func (l *lowering) advise() {
@@ -13,16 +9,16 @@ func (l *lowering) advise() {
 		return
 	}
 	annotations := l.annotationsFor(u)
-	find := func(names ...string) annotation { return firstNamed(annotations, names...) }
+	find := func(names ...string) scoped { return firstNamed(annotations, names...) }
 	if async := find("Async", "ApplicationModuleListener"); async.found() && (l.enabled("EnableAsync") || async.Name != "Async") {
 		l.emit(async.Text, spawn{l.asyncWorkers(async.text("value").String())})
 	}
-	for _, found := range []annotation{find("Retryable"), find("Retry")} {
+	for _, found := range []scoped{find("Retryable"), find("Retry")} {
 		if retry := l.annotatedRetry(found); retry != nil {
 			l.emit(found.Text, repeat{retry})
 		}
 	}
-	for _, found := range []annotation{find("ConcurrencyLimit"), find("Bulkhead")} {
+	for _, found := range []scoped{find("ConcurrencyLimit"), find("Bulkhead")} {
 		if limiter := l.annotatedCap(found); limiter != nil && limiter.Flaw == "" {
 			l.emit(found.Text, limit{limiter})
 		}
@@ -44,7 +40,7 @@ func (l *lowering) isTransactional(method *jvmsource.Method) bool {
 
 // annotationsFor lists the annotations that apply to a unit, strongest first: the method's, those of
 // the methods that it overrides, and those of the class that declares it and of that class's ancestors.
-func (a *analysis) annotationsFor(u *unit) []annotation {
+func (a *analysis) annotationsFor(u *unit) []scoped {
 	annotations := a.methodAnnotations(u)
 	declaring := u.method.Class
 	if u.self.Kind == jvmsource.Interface {
@@ -56,28 +52,10 @@ func (a *analysis) annotationsFor(u *unit) []annotation {
 	return annotations
 }
 
-func (a *analysis) methodAnnotations(u *unit) []annotation {
-	var annotations []annotation
+func (a *analysis) methodAnnotations(u *unit) []scoped {
+	var annotations []scoped
 	for _, method := range a.declarations(u.method, u.self) {
 		annotations = append(annotations, a.annotationsOn(&method.Declaration, method.Class)...)
 	}
 	return annotations
-}
-
-func firstNamed(annotations []annotation, names ...string) annotation {
-	for _, a := range annotations {
-		if slices.Contains(names, a.Name) {
-			return a
-		}
-	}
-	return annotation{}
-}
-
-// from reports whether an annotation or a constructed class comes from a package whose name holds the word.
-func (a annotation) from(word string) bool {
-	name := a.Name
-	for qualifier := a.On; qualifier != nil; qualifier = qualifier.On {
-		name = qualifier.Name + "." + name
-	}
-	return typed{Type: jvmsource.Type{Name: name}, in: a.scope.class}.from(word)
 }

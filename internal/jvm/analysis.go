@@ -24,7 +24,7 @@ type wiring struct {
 	answers []answer
 
 	beans     []*bean
-	switches  map[string]annotation // the @Enable… annotations
+	switches  map[string]scoped // the @Enable… annotations
 	listeners []listener
 	aspects   []aspect
 	tableIDs  map[*jvmsource.Class]model.Text
@@ -118,44 +118,4 @@ func (a *analysis) run() *Facts {
 	}
 	w.finish()
 	return w.facts
-}
-
-// exists reports whether the profiles and properties let a class, or one of its @Bean methods, be a bean.
-func (a *analysis) exists(class *jvmsource.Class, method *jvmsource.Method) bool {
-	for _, condition := range a.Conditions(class, method) {
-		if !a.ask(condition) {
-			return false
-		}
-	}
-	return true
-}
-
-func (a *analysis) ask(condition Condition) bool {
-	a.asking.Lock()
-	defer a.asking.Unlock()
-	holds := a.holds(condition)
-	a.answers = append(a.answers, answer{condition, holds})
-	return holds
-}
-
-// switches are the annotations that others need to take effect.
-var switches = []string{"EnableAsync", "EnableScheduling", "EnableRetry", "EnableResilientMethods", "EnableTransactionManagement"}
-
-func (a *analysis) findSwitches() {
-	a.switches = map[string]annotation{}
-	for _, class := range a.Classes(aboutSwitches) {
-		for _, found := range a.annotationsOn(&class.Declaration, class) {
-			if class.Kind != jvmsource.AnnotationType && slices.Contains(switches, found.Name) && a.exists(class, nil) {
-				a.switches[found.Name] = found
-			}
-		}
-	}
-}
-
-func (a *analysis) enabled(name string) bool { return a.switches[name].found() }
-
-// HasAspectJ reports whether Resilience4j's annotations can take effect in a module.
-func HasAspectJ(m *model.Module) bool {
-	return m.Opaque || m.Has("spring-boot-starter-aop", "spring-boot-starter-aspectj", "aspectjweaver", "spring-aspects",
-		"spring-boot-starter-data-jpa", "spring-boot-starter-integration", "spring-cloud-starter-sleuth")
 }

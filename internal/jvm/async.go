@@ -73,8 +73,8 @@ func (a *analysis) asyncWorkers(name string) *Workers {
 func (a *analysis) defaultExecutor(own []*bean) *Workers {
 	isTaskExecutor := endingIn("TaskExecutor", "TaskScheduler", "TaskExecutorAdapter")
 	spring := slices.DeleteFunc(slices.Clone(own), func(b *bean) bool {
-		return !isTaskExecutor(b.kind) && !chooses(b.method) && !slices.ContainsFunc(a.beanRecipe(b).steps, func(step annotation) bool {
-			return isTaskExecutor(step.Name) || step.Name == "build"
+		return !isTaskExecutor(b.kind) && !chooses(b.method) && !slices.ContainsFunc(a.beanRecipe(b).steps, func(step scoped) bool {
+			return isTaskExecutor(step.Name) || buildsTaskExecutor(step)
 		})
 	})
 	scheduled := a.enabled("EnableScheduling") // the scheduler is a TaskExecutor too
@@ -87,7 +87,7 @@ func (a *analysis) defaultExecutor(own []*bean) *Workers {
 	if scheduled && len(spring) == 0 {
 		return a.scheduler()
 	}
-	displacing := annotation{Node: own[0].method.Annotation("Bean")}
+	displacing := scoped{Node: own[0].method.Annotation("Bean")}
 	return a.group(displacing.Text, func() Workers {
 		unlimited := model.TextAt(strconv.Itoa(model.Unlimited), model.Origin{Kind: model.Default, Pos: own[0].method.Text.Pos(), Note: "@Async with no executor"})
 		return Workers{Kind: model.Executor, Name: "@Async", Core: unlimited, Max: unlimited, Displaced: own[0].method.Text.Pos()}

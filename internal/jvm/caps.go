@@ -21,7 +21,7 @@ func (a *analysis) limiter(key string, c Cap) *Cap {
 	return a.registry.caps.get(key, func() *Cap { return &c })
 }
 
-func (l *lowering) annotatedCap(a annotation) *Cap {
+func (l *lowering) annotatedCap(a scoped) *Cap {
 	if !a.found() {
 		return nil
 	}
@@ -40,10 +40,6 @@ func (l *lowering) annotatedCap(a annotation) *Cap {
 	return l.limiter(c.Name+c.Flaw, c)
 }
 
-func (a *analysis) isResilient() bool {
-	return a.enabled("EnableResilientMethods") || len(a.beansOf(endingIn("ConcurrencyLimitBeanPostProcessor", "RetryAnnotationBeanPostProcessor"))) > 0
-}
-
 // capCall reads the use of a Semaphore or of a Resilience4j bulkhead.
 func (l *lowering) capCall(receiver typed, n *jvmsource.Node) bool {
 	kind, holder := receiver.root(), n.On
@@ -53,9 +49,9 @@ func (l *lowering) capCall(receiver typed, n *jvmsource.Node) bool {
 	if receiver.static && len(n.Args) > 0 { // Bulkhead.decorateSupplier(bulkhead, work)
 		holder = n.Args[0]
 	}
-	wraps := strings.HasPrefix(n.Name, "execute") || strings.HasPrefix(n.Name, "decorate") || n.Name == "withPermit"
-	acquires := strings.HasPrefix(n.Name, "acquire") || strings.HasPrefix(n.Name, "tryAcquire")
-	if !wraps && !acquires && !strings.HasPrefix(n.Name, "release") && n.Name != "onComplete" {
+	wraps := startingWith("execute", "decorate", "withPermit")(n.Name)
+	acquires := startingWith("acquire", "tryAcquire")(n.Name)
+	if !wraps && !acquires && !startingWith("release", "onComplete")(n.Name) {
 		return false
 	}
 	r := l.recipeOf(l.in, holder, l.current.method, endingIn(kind))
@@ -134,6 +130,6 @@ func (a *analysis) unusedCaps(handlers [][]Entry) []*Cap {
 }
 
 // jobCap says that a scheduled method runs on one thread at a time.
-func jobCap(declared annotation) *Cap {
+func jobCap(declared scoped) *Cap {
 	return &Cap{Name: "scheduled job", At: declared.Text.Pos(), Size: model.TextAt("1", model.Origin{Kind: model.Default, Pos: declared.Text.Pos(), Note: "one run at a time"})}
 }

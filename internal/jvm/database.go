@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"poolcheck/internal/model"
 	"poolcheck/parsers/jvmsource"
 )
 
@@ -17,7 +16,7 @@ const (
 	jpaAccess
 )
 
-// clients are the libraries' types whose methods run SQL.
+// clientAccess tells the libraries' types whose methods run SQL.
 func clientAccess(t typed) access {
 	switch t.root() {
 	case "EntityManager", "JPAQueryFactory", "JPAQuery", "TypedQuery", "SessionFactory":
@@ -64,10 +63,6 @@ func (a *analysis) isSpringData(class *jvmsource.Class) bool {
 	return entity == nil || entity.Annotation("RedisHash", "Document", "Node") == nil
 }
 
-func (p *Program) uses(library string) bool {
-	return slices.ContainsFunc(p.module.Dependencies, func(d model.Dependency) bool { return !d.Excluded && strings.Contains(d.Artifact, library) })
-}
-
 func (a *analysis) entityOf(repository *jvmsource.Class) *jvmsource.Class {
 	for _, class := range a.lineage(repository) {
 		for _, super := range class.Supers {
@@ -82,8 +77,7 @@ func (a *analysis) entityOf(repository *jvmsource.Class) *jvmsource.Class {
 // repositoryCall reads a call of a method that a repository inherits from its library.
 func (l *lowering) repositoryCall(repository *jvmsource.Class, n *jvmsource.Node) bool {
 	access := l.access(repository)
-	bare := n.On == nil && !slices.ContainsFunc([]string{"save", "get", "list", "update", "remove", "find", "delete", "page", "count"},
-		func(verb string) bool { return strings.HasPrefix(n.Name, verb) })
+	bare := n.On == nil && !startingWith("save", "get", "list", "update", "remove", "find", "delete", "page", "count")(n.Name)
 	if access == noAccess || bare || runsAtOnce(n.Name) || n.Name == "getReferenceById" {
 		return false
 	}
@@ -93,17 +87,6 @@ func (l *lowering) repositoryCall(repository *jvmsource.Class, n *jvmsource.Node
 	}
 	l.emit(n.Text, s)
 	return true
-}
-
-// isLoaded reports whether what is saved was read from the database, and so has its id.
-func (l *lowering) isLoaded(save *jvmsource.Node) bool {
-	loaded := false
-	if v := l.in.variable(save.Arg("value")); v.Variable != nil {
-		v.Value.Walk(func(n *jvmsource.Node) {
-			loaded = loaded || n.Kind == jvmsource.Call && n.Var == nil && strings.HasPrefix(n.Name, "find")
-		})
-	}
-	return loaded
 }
 
 func (l *lowering) databaseCall(receiver typed, n *jvmsource.Node) bool {
@@ -138,44 +121,4 @@ func (l *lowering) isInjected(n *jvmsource.Node) bool {
 	}
 	values := l.assignments(v.in)[v.Name]
 	return l.stereotype(l.current.self).found() && !slices.ContainsFunc(values, func(value *jvmsource.Node) bool { return value.Var == nil || value.Var.Value != nil })
-}
-
-func (a *analysis) idSubjects() Subject {
-	if a.setup.EmulatedSequences {
-		return aboutTableIDs | aboutGeneratedIDs
-	}
-	return aboutTableIDs
-}
-
-// findTableIDs finds the entities whose ids Hibernate draws from a table, on a connection of its own.
-func (a *analysis) findTableIDs() {
-	a.tableIDs = map[*jvmsource.Class]model.Text{}
-	for _, class := range a.Classes(a.idSubjects()) {
-		note := func(d *jvmsource.Declaration, t jvmsource.Type) {
-			generated := annotation{Node: d.Annotation("GeneratedValue")}
-			if !generated.found() {
-				return
-			}
-			strategy := generated.constant("strategy")
-			sequence := strategy == "SEQUENCE" || (strategy == "" || strategy == "AUTO") && generated.Arg("generator") == nil
-			if strategy == "TABLE" || d.Annotation("TableGenerator") != nil || a.setup.EmulatedSequences && sequence && isNumeric(t.Simple()) {
-				a.tableIDs[class] = generated.Text
-			}
-		}
-		for _, field := range class.Fields {
-			note(&field.Declaration, field.Type)
-		}
-		for _, getter := range class.Methods {
-			note(&getter.Declaration, getter.Returns)
-		}
-	}
-}
-
-func (a *analysis) tableID(entity *jvmsource.Class) model.Text {
-	for _, class := range a.lineage(entity) {
-		if id, found := a.tableIDs[class]; found {
-			return id
-		}
-	}
-	return model.Text{}
 }

@@ -25,9 +25,9 @@ func (p *Program) Evaluate(n *jvmsource.Node, in *jvmsource.Class) model.Text {
 // EvaluateWith is Evaluate inside a method whose parameters have the given values.
 func (p *Program) EvaluateWith(n *jvmsource.Node, in *jvmsource.Class, arguments map[*jvmsource.Variable]model.Text) model.Text {
 	s := p.scope(in)
-	s.arguments = map[*jvmsource.Variable]annotation{}
+	s.arguments = map[*jvmsource.Variable]scoped{}
 	for parameter, value := range arguments {
-		s.arguments[parameter] = annotation{&jvmsource.Node{Kind: jvmsource.String, Text: value}, s}
+		s.arguments[parameter] = scoped{&jvmsource.Node{Kind: jvmsource.String, Text: value}, s}
 	}
 	return s.evaluate(n)
 }
@@ -150,8 +150,8 @@ func (e evaluation) valueOf(v variable, use *jvmsource.Node) model.Text {
 	}
 	if key := e.boundKey(v, use); key != "" {
 		fallback := v.Value
-		if annotation := v.Annotation("DefaultValue"); annotation != nil {
-			fallback = annotation.Arg("value")
+		if declared := v.Annotation("DefaultValue"); declared != nil {
+			fallback = declared.Arg("value")
 		}
 		return placeholder(v.Text.As(key), there.value(fallback))
 	}

@@ -36,7 +36,7 @@ func (a *analysis) findListeners() {
 	}
 }
 
-func (a *analysis) eventsOf(u *unit, declared annotation) []typed {
+func (a *analysis) eventsOf(u *unit, declared scoped) []typed {
 	var events []typed
 	for _, class := range declared.elements("value", "classes") {
 		events = append(events, declared.scope.typeOf(class))

@@ -28,7 +28,7 @@ func (l *lowering) executorCall(receiver typed, n *jvmsource.Node) bool {
 			executor = nil
 		}
 	case (isExecutor(receiver.root()) && !receiver.derived || receiver.root() == "Executors" && receiver.derived) &&
-		(n.Name == "execute" || strings.HasPrefix(n.Name, "submit") || strings.HasPrefix(n.Name, "schedule") || n.Name == "invokeAll"):
+		(n.Name == "execute" || startingWith("submit", "schedule", "invokeAll")(n.Name)):
 		executor = n.On
 	case n.Name == "startVirtualThread" || n.Name == "start" && receiver.root() == "Thread":
 	default:
@@ -57,7 +57,7 @@ func (l *lowering) workersOf(n *jvmsource.Node) *Workers {
 
 // builds reports whether the recipe shows the making of an executor.
 func (r recipe) builds() bool {
-	return slices.ContainsFunc(r.steps, func(step annotation) bool { return isConstruction(step.Node) || strings.HasPrefix(step.Name, "new") })
+	return slices.ContainsFunc(r.steps, func(step scoped) bool { return isConstruction(step.Node) || strings.HasPrefix(step.Name, "new") })
 }
 
 // group returns the one Workers of a place.
@@ -82,7 +82,7 @@ func (a *analysis) executor(r recipe) *Workers {
 }
 
 // builtIn is a library's default, placed where the object is built.
-func builtIn(n int, step annotation) model.Text {
+func builtIn(n int, step scoped) model.Text {
 	at := step.Text.Pos()
 	at.Width = 0
 	return model.TextAt(strconv.Itoa(n), model.Origin{Kind: model.Default, Pos: at, Note: step.Name + " default"})
@@ -101,7 +101,7 @@ func sized(r recipe) Workers {
 		"ScheduledThreadPoolExecutor", "newScheduledThreadPool", "newSingleThreadScheduledExecutor", "newFixedThreadPool", "newSingleThreadExecutor",
 		"newCachedThreadPool", "newVirtualThreadPerTaskExecutor", "newThreadPerTaskExecutor")
 	if !built.found() {
-		if build := r.last("build"); build.found() && endingIn("TaskExecutorBuilder")(build.scope.typeOf(build.On).root()) {
+		if buildsTaskExecutor(r.last("build")) {
 			w.Sizing = ByBootExecutor
 		}
 		return w
@@ -130,13 +130,17 @@ func sized(r recipe) Workers {
 	return w
 }
 
+func buildsTaskExecutor(step scoped) bool {
+	return step.found() && step.Name == "build" && strings.HasSuffix(step.scope.typeOf(step.On).root(), "TaskExecutorBuilder")
+}
+
 // queueOf reads the capacity of the queue that a ThreadPoolExecutor is given.
-func queueOf(built annotation) model.Text {
+func queueOf(built scoped) model.Text {
 	const position = 4
 	if len(built.Args) <= position {
 		return model.Text{}
 	}
-	queue := annotation{built.Args[position], built.scope}
+	queue := scoped{built.Args[position], built.scope}
 	if v := built.scope.variable(queue.Node); v.Variable != nil && v.Value != nil {
 		queue.Node = v.Value
 	}

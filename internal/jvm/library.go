@@ -42,12 +42,11 @@ var atOnce = []string{
 	"forEach", "map", "flatMap", "filter", "peek", "anyMatch", "allMatch", "noneMatch", "toMap", "reduce", "compute", "removeIf",
 	"ifPresent", "orElseGet", "let", "also", "apply", "run", "with", "use", "takeIf", "takeUnless", "onEach", "onSuccess", "onFailure",
 	"getOrElse", "getOrPut", "fold", "associate", "groupBy", "sumOf", "first", "any", "none", "repeat", "measureTime", "record", "observe",
-	"ifEmpty", "buildList", "partition",
+	"ifEmpty", "buildList", "partition", "chunked", "executeRunnable", "executeSupplier", "executeCallable", "executeChecked",
 }
 
 func runsAtOnce(name string) bool {
-	return !strings.HasSuffix(name, "Async") && name != "withContext" &&
-		slices.ContainsFunc(atOnce, func(start string) bool { return strings.HasPrefix(name, start) })
+	return !strings.HasSuffix(name, "Async") && name != "withContext" && startingWith(atOnce...)(name)
 }
 
 // isDeferred reports whether a pipeline runs later or on other threads.

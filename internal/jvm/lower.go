@@ -127,7 +127,9 @@ func (l *lowering) read(n *jvmsource.Node) typed {
 		return typed{}
 	case jvmsource.Declare:
 		if l.read(n.Var.Value); n.Var.Value != nil && n.Var.Value.Var == nil {
-			l.blocks[n.Var] = l.block(n.Var.Value)
+			if ops := l.block(n.Var.Value); len(ops) > 0 {
+				l.blocks[n.Var] = ops
+			}
 		}
 		return typed{}
 	case jvmsource.Block:
@@ -183,7 +185,9 @@ func (l *lowering) readBlock(n *jvmsource.Node) {
 			l.emit(n.Text, branch{[]way{{ops, true}}})
 		}
 	default:
-		l.ops = append(l.ops, l.readAll(n.Args)...)
+		for _, statement := range n.Args {
+			l.read(statement)
+		}
 	}
 }
 

@@ -29,6 +29,9 @@ func (s scope) methodsFor(receiver typed, n *jvmsource.Node) (*jvmsource.Class, 
 			return owner, methods
 		}
 	}
+	if extensions := s.memberExtensions(receiver, n); len(extensions) > 0 {
+		return s.self, extensions
+	}
 	if n.On == nil || s.class.File.Kotlin {
 		for _, owner := range s.staticOwners(n.Name, s.class) {
 			if methods := s.methods(owner, n); len(methods) > 0 && (n.On == nil || methods[0].Receiver.Simple() == receiver.Simple()) {
@@ -37,6 +40,17 @@ func (s scope) methodsFor(receiver typed, n *jvmsource.Node) (*jvmsource.Class, 
 		}
 	}
 	return owners[0], nil
+}
+
+// memberExtensions returns the Kotlin extensions inside the class itself that a call may mean.
+func (s scope) memberExtensions(receiver typed, n *jvmsource.Node) []*jvmsource.Method {
+	if n.On == nil || !s.class.File.Kotlin {
+		return nil
+	}
+	unknown := receiver.Name == "" || receiver.derived || receiver.Name == "Iterable" || receiver.static && receiver.Name[0] >= 'a'
+	return slices.DeleteFunc(s.methods(s.self, n), func(m *jvmsource.Method) bool {
+		return m.Receiver.Name == "" || !unknown && m.Receiver.Simple() != receiver.Simple()
+	})
 }
 
 // methods returns the methods of a class that fit a call, without those that they override.
@@ -89,4 +103,46 @@ func overrides(method, inherited *jvmsource.Method) bool {
 
 func isTypeParameter(t jvmsource.Type, class *jvmsource.Class) bool {
 	return len(t.Name) == 1 || slices.ContainsFunc(class.TypeParams, func(param jvmsource.Type) bool { return param.Name == t.Name })
+}
+
+// parameterFor returns the parameter that takes an argument, or nil.
+func parameterFor(method *jvmsource.Method, call *jvmsource.Node, i int) *jvmsource.Variable {
+	params := method.Params
+	switch arg := call.Args[i]; {
+	case arg.Label != "":
+		i = slices.IndexFunc(params, func(p *jvmsource.Variable) bool { return p.Name == arg.Label })
+	case arg.Kind == jvmsource.Lambda && i == len(call.Args)-1, i >= len(params):
+		i = len(params) - 1
+	}
+	if i < 0 {
+		return nil
+	}
+	return params[i]
+}
+
+// result returns the one expression that a method returns, or nil.
+func result(method *jvmsource.Method) *jvmsource.Node {
+	if results := results(method); len(results) == 1 {
+		return results[0]
+	}
+	return nil
+}
+
+// results returns what a method may return, leaving out what its lambdas do.
+func results(method *jvmsource.Method) []*jvmsource.Node {
+	var found []*jvmsource.Node
+	var search func(n *jvmsource.Node)
+	search = func(n *jvmsource.Node) {
+		switch {
+		case n == nil:
+		case n.Kind == jvmsource.Return && n.On != nil:
+			found = append(found, n.On)
+		case n.Kind == jvmsource.Block || n.Kind == jvmsource.Branch:
+			for _, statement := range n.Args {
+				search(statement)
+			}
+		}
+	}
+	search(method.Body())
+	return found
 }

@@ -116,7 +116,7 @@ func (a *analysis) repositoryPool(repository *jvmsource.Class) string {
 		return ""
 	}
 	for _, class := range a.Classes(AboutDataSources) {
-		scan := annotation{class.Annotation("EnableJpaRepositories", "EnableJdbcRepositories", "MapperScan"), a.scope(class)}
+		scan := scoped{class.Annotation("EnableJpaRepositories", "EnableJdbcRepositories", "MapperScan"), a.scope(class)}
 		name := scan.text("entityManagerFactoryRef", "transactionManagerRef", "sqlSessionFactoryRef", "sqlSessionTemplateRef").String()
 		if name == "" || !scan.scans(repository.File.Package) {
 			continue
@@ -129,7 +129,7 @@ func (a *analysis) repositoryPool(repository *jvmsource.Class) string {
 	return ""
 }
 
-func (a annotation) scans(name string) bool {
+func (a scoped) scans(name string) bool {
 	var packages []string
 	for _, text := range a.texts("value", "basePackages") {
 		start, _, _ := strings.Cut(text.String(), ".*")

@@ -1,7 +1,3 @@
-// Package jvm reads what a module's Java and Kotlin code does with threads and connections. Its facts
-// hold constants and property placeholders, never the values of properties.
-//
-// Every file is scanned once for the subjects that it touches. It is parsed only when something asks for it.
 package jvm
 
 import (
@@ -30,7 +26,7 @@ type Program struct {
 	classes     cache[className, *jvmsource.Class]
 	lineages    cache[*jvmsource.Class, []*jvmsource.Class]
 	assigned    cache[*jvmsource.Class, map[string][]*jvmsource.Node]
-	annotations cache[*jvmsource.Declaration, []annotation]
+	annotations cache[*jvmsource.Declaration, []scoped]
 
 	mu         sync.Mutex
 	unreadable map[string]*model.Fault

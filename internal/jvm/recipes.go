@@ -13,33 +13,25 @@ type recipe struct {
 	name   string
 	at     model.Text // the name of the bean or variable
 	shared bool       // it is a bean or a field
-	steps  []annotation
+	steps  []scoped
 }
 
 // last returns the last step with any of the names: a call, a construction or a Kotlin assignment.
-func (r recipe) last(names ...string) annotation {
+func (r recipe) last(names ...string) scoped {
 	for _, step := range slices.Backward(r.steps) {
 		if slices.Contains(names, step.Name) {
 			return step
 		}
 	}
-	return annotation{}
+	return scoped{}
 }
 
 // setter returns what sets a property, be it a setter, a builder's method or an assignment.
-func (r recipe) setter(property string) annotation {
+func (r recipe) setter(property string) scoped {
 	return r.last(property, "set"+strings.ToUpper(property[:1])+property[1:])
 }
 
 func (r recipe) property(name string) model.Text { return r.setter(name).argument(0) }
-
-// argument evaluates an argument by position. It is absent where there is none.
-func (a annotation) argument(i int) model.Text {
-	if !a.found() || i >= len(a.Args) {
-		return model.Text{}
-	}
-	return a.scope.evaluate(a.Args[i])
-}
 
 // recipeOf follows an expression to where its object is built. kind picks the beans that may be injected for it.
 func (a *analysis) recipeOf(s scope, n *jvmsource.Node, within *jvmsource.Method, kind func(string) bool) recipe {
@@ -71,8 +63,8 @@ func (a *analysis) recipeOf(s scope, n *jvmsource.Node, within *jvmsource.Method
 }
 
 // settersOn returns the calls made on a variable while its object is set up, or in the method that uses it.
-func (a *analysis) settersOn(v variable, within *jvmsource.Method) []annotation {
-	var steps []annotation
+func (a *analysis) settersOn(v variable, within *jvmsource.Method) []scoped {
+	var steps []scoped
 	for _, method := range v.in.Methods {
 		setsUp := method.Constructor || method.Annotation("PostConstruct", "Autowired") != nil || method.Name == "afterPropertiesSet"
 		if v.field && !setsUp && method != within || !strings.Contains(method.Source.String(), v.Name) {
@@ -80,7 +72,7 @@ func (a *analysis) settersOn(v variable, within *jvmsource.Method) []annotation 
 		}
 		method.Body().Walk(func(n *jvmsource.Node) {
 			if step := asStep(n); step != nil && step.On != nil && (step.On.Var == v.Variable || v.field && step.On.Name == v.Name) {
-				steps = append(steps, annotation{step, a.scope(v.in)})
+				steps = append(steps, scoped{step, a.scope(v.in)})
 			}
 		})
 	}
@@ -130,7 +122,7 @@ func (a *analysis) gather(r *recipe, s scope, code *jvmsource.Node) {
 		if step == nil {
 			return
 		}
-		r.steps = append(r.steps, annotation{step, s})
+		r.steps = append(r.steps, scoped{step, s})
 		if n.Kind != jvmsource.Call || s.depth > maxHelpers || helpers == 0 || n.On != nil && n.On.Kind != jvmsource.Name {
 			return
 		}
@@ -143,25 +135,10 @@ func (a *analysis) gather(r *recipe, s scope, code *jvmsource.Node) {
 	})
 }
 
-func bindArguments(s scope, method *jvmsource.Method, call *jvmsource.Node) map[*jvmsource.Variable]annotation {
-	arguments := map[*jvmsource.Variable]annotation{}
+func bindArguments(s scope, method *jvmsource.Method, call *jvmsource.Node) map[*jvmsource.Variable]scoped {
+	arguments := map[*jvmsource.Variable]scoped{}
 	for i, arg := range call.Args {
-		arguments[parameterFor(method, call, i)] = annotation{arg, s}
+		arguments[parameterFor(method, call, i)] = scoped{arg, s}
 	}
 	return arguments
-}
-
-// parameterFor returns the parameter that takes an argument, or nil.
-func parameterFor(method *jvmsource.Method, call *jvmsource.Node, i int) *jvmsource.Variable {
-	params := method.Params
-	switch arg := call.Args[i]; {
-	case arg.Label != "":
-		i = slices.IndexFunc(params, func(p *jvmsource.Variable) bool { return p.Name == arg.Label })
-	case arg.Kind == jvmsource.Lambda && i == len(call.Args)-1, i >= len(params):
-		i = len(params) - 1
-	}
-	if i < 0 {
-		return nil
-	}
-	return params[i]
 }

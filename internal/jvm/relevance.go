@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"poolcheck/internal/source"
 	"poolcheck/parsers/jvmsource"
@@ -142,22 +141,4 @@ func holding(files []*file, name string) []*file {
 		}
 	}
 	return found
-}
-
-// hasWord searches for the word from its first capital, which is much rarer than its first letter.
-func hasWord(code, word string) bool {
-	isPart := func(i int) bool {
-		return i >= 0 && i < len(code) && (code[i]|0x20 >= 'a' && code[i]|0x20 <= 'z' || code[i] >= '0' && code[i] <= '9')
-	}
-	tail := word[max(0, strings.IndexFunc(word, unicode.IsUpper)):]
-	for end := 0; tail != ""; {
-		i := strings.Index(code[end:], tail)
-		if i < 0 {
-			break
-		}
-		if end += i + len(tail); strings.HasSuffix(code[:end], word) && !isPart(end) && !isPart(end-len(word)-1) {
-			return true
-		}
-	}
-	return false
 }

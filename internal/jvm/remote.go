@@ -38,8 +38,7 @@ var remoteMethods = []remoteMethod{
 const sleep = "sleep"
 
 func (m remoteMethod) matches(receiver typed, n *jvmsource.Node) bool {
-	return endingIn(m.types...)(receiver.root()) && (m.fluent || !receiver.derived) &&
-		slices.ContainsFunc(m.methods, func(start string) bool { return strings.HasPrefix(n.Name, start) }) &&
+	return startingWith(m.methods...)(n.Name) && endingIn(m.types...)(receiver.root()) && (m.fluent || !receiver.derived) &&
 		!strings.Contains(n.Name+receiver.Name, "Async") &&
 		(m.library == "" || receiver.from(m.library)) && (m.after == "" || upstream(n, m.after) != "")
 }
@@ -103,7 +102,7 @@ func (a *analysis) isRemoteInterface(class *jvmsource.Class) bool {
 
 func (l *lowering) interfaceCall() {
 	u := l.current
-	feign := annotation{u.self.Annotation("FeignClient"), l.scope(u.self)}
+	feign := scoped{u.self.Annotation("FeignClient"), l.scope(u.self)}
 	if !feign.found() {
 		l.emit(u.method.Text, remote{&Client{What: "HTTP interface call"}})
 		return

@@ -24,7 +24,7 @@ func (a *analysis) retry(at model.Text, r Retry) *Retry {
 	return a.registry.retries.get(r.At, func() *Retry { return &r })
 }
 
-func (l *lowering) annotatedRetry(a annotation) *Retry {
+func (l *lowering) annotatedRetry(a scoped) *Retry {
 	if !a.found() {
 		return nil
 	}
@@ -43,7 +43,7 @@ func (l *lowering) annotatedRetry(a annotation) *Retry {
 		r.Delay = firstPresent(a.text("delay", "delayString"), builtIn(springDelay, a))
 		r.Multiplier, r.MaxDelay = a.text("multiplier", "multiplierString"), a.text("maxDelay", "maxDelayString")
 	case l.enabled("EnableRetry"):
-		backoff := annotation{a.Arg("backoff"), a.scope}
+		backoff := scoped{a.Arg("backoff"), a.scope}
 		r.Attempts = firstPresent(a.text("maxAttempts", "maxAttemptsExpression"), builtIn(springAttempts, a))
 		r.Delay = firstPresent(backoff.text("value", "delay", "delayExpression"), builtIn(springDelay, a))
 		r.Multiplier, r.MaxDelay = backoff.text("multiplier", "multiplierExpression"), backoff.text("maxDelay", "maxDelayExpression")
@@ -101,7 +101,7 @@ func (l *lowering) retryCall(receiver typed, n *jvmsource.Node) bool {
 }
 
 // feignRetry returns the retries of a Feign client, which come from a Retryer bean: in its own configuration, or for all.
-func (l *lowering) feignRetry(feign annotation, client *Client) *Retry {
+func (l *lowering) feignRetry(feign scoped, client *Client) *Retry {
 	configurations := classNames(feign.elements("configuration"))
 	for _, b := range l.beansOf(endingIn("Retryer")) {
 		built := l.beanRecipe(b).last("Default")

@@ -28,7 +28,7 @@ func (a *analysis) isHandler(u *unit) bool {
 		return false
 	}
 	controller := a.annotated(&class.Declaration, class, "RestController", "Controller", "Path", "RepositoryRestController").found()
-	if controller && slices.ContainsFunc(a.methodAnnotations(u), func(found annotation) bool { return isMapping(found.Name) }) {
+	if controller && slices.ContainsFunc(a.methodAnnotations(u), func(found scoped) bool { return isMapping(found.Name) }) {
 		return true
 	}
 	// The mappings of a generated API are in an interface that only the build has.
@@ -84,7 +84,7 @@ func isQuartzJob(m *jvmsource.Method) bool {
 }
 
 // consumers returns the threads of a listener, which has a container of its own.
-func (a *analysis) consumers(u *unit, declared annotation) *Workers {
+func (a *analysis) consumers(u *unit, declared scoped) *Workers {
 	return a.group(declared.Text, func() Workers {
 		sizing := map[string]Sizing{"KafkaListener": ByKafka, "RabbitListener": ByRabbit, "JmsListener": ByJMS}[declared.Name]
 		w := Workers{Kind: model.Listener, Name: u.label(), Sizing: sizing, Core: declared.text("concurrency")}

@@ -20,7 +20,7 @@ func (t transaction) suspends() bool {
 	return t.propagation == requiresNew || t.propagation == notSupported
 }
 
-func (l *lowering) annotatedTransaction(a annotation) transaction {
+func (l *lowering) annotatedTransaction(a scoped) transaction {
 	t := transaction{propagation: cmp.Or(a.constant("propagation"), required), timeout: a.text("timeout", "timeoutString")}
 	manager := a.Arg("value", "transactionManager")
 	switch {
@@ -65,8 +65,8 @@ func (l *lowering) transactionCall(receiver typed, n *jvmsource.Node) bool {
 }
 
 // lastBefore is recipe.last without the steps that follow a use in its own method, as a reset does.
-func lastBefore(r recipe, use *jvmsource.Node, names ...string) annotation {
-	if i := slices.IndexFunc(r.steps, func(step annotation) bool { return step.Node == use }); i >= 0 {
+func lastBefore(r recipe, use *jvmsource.Node, names ...string) scoped {
+	if i := slices.IndexFunc(r.steps, func(step scoped) bool { return step.Node == use }); i >= 0 {
 		if before := (recipe{steps: r.steps[:i]}).last(names...); before.found() {
 			return before
 		}
@@ -74,7 +74,7 @@ func lastBefore(r recipe, use *jvmsource.Node, names ...string) annotation {
 	return r.last(names...)
 }
 
-func propagationNamed(setter annotation) string {
+func propagationNamed(setter scoped) string {
 	name := setter.argument(0).String()
 	if arg := setter.Args[0]; strings.HasPrefix(arg.Name, "PROPAGATION_") {
 		name = arg.Name

@@ -99,10 +99,11 @@ func (s scope) typeOn(receiver typed, n *jvmsource.Node) typed {
 	case jvmsource.Call:
 		return s.typeOfCall(receiver, n)
 	case jvmsource.Operation:
-		if n.Name == "[]" {
+		switch {
+		case len(n.Args) == 0:
+		case n.Name == "[]":
 			return s.typeOf(n.Args[0]).element()
-		}
-		if n.Name == "?:" {
+		case n.Name == "?:":
 			return s.typeOf(n.Args[0])
 		}
 	}
@@ -154,7 +155,7 @@ func (s scope) typeOfCall(receiver typed, n *jvmsource.Node) typed {
 		return typed{Type: jvmsource.Type{Name: strings.TrimPrefix(receiver.Name+"."+n.Name, ".")}, in: s.class}
 	case n.Name == "getBean" && n.Type != nil:
 		return typed{Type: *n.Type, in: s.class}
-	case n.Name == "getBean" && len(n.Args) > 0:
+	case (n.Name == "getBean" || n.Name == "getAopProxy") && len(n.Args) > 0:
 		return s.typeOf(n.Args[len(n.Args)-1])
 	}
 	owner, methods := s.methodsFor(receiver, n)
@@ -171,14 +172,17 @@ func (s scope) typeOfCall(receiver typed, n *jvmsource.Node) typed {
 }
 
 func (s scope) typeFromLibrary(receiver typed, owner *jvmsource.Class, n *jvmsource.Node) typed {
+	if repository, found := s.ancestor(owner, endingIn("Repository")); found && len(repository.Args) > 0 {
+		return typeFromRepository(repository, n.Name)
+	}
 	switch n.Name {
-	case "apply", "also", "stream", "filter", "values":
+	case "apply", "also", "takeIf", "stream", "asSequence", "filter", "filterNot", "sorted", "sortedBy", "distinct", "toList", "values", "findFirst", "findAny":
 		return receiver
-	case "get", "getObject", "getIfAvailable", "orElseThrow", "orElse":
+	case "get", "getObject", "getIfAvailable", "orElseThrow", "orElse", "orElseGet", "getOrNull", "getOrDefault", "getValue", "getFirst", "first", "firstOrNull", "find", "single":
 		if len(receiver.Args) > 0 && !receiver.derived {
 			return receiver.element()
 		}
-	case "builder", "build": // Lombok's
+	case "builder", "build", "of": // Lombok's
 		if owner != nil {
 			return typed{Type: receiver.Type, in: receiver.in, derived: true}
 		}
@@ -187,4 +191,37 @@ func (s scope) typeFromLibrary(receiver typed, owner *jvmsource.Class, n *jvmsou
 		return typed{}
 	}
 	return typed{Type: jvmsource.Type{Name: receiver.Name}, in: receiver.in, derived: n.Name != "build"}
+}
+
+// typeFromRepository is what an inherited method of a Spring Data repository returns.
+func typeFromRepository(repository typed, method string) typed {
+	switch method {
+	case "save", "saveAndFlush", "findByIdOrNull", "getReferenceById":
+		return typed{Type: repository.Args[0], in: repository.in}
+	case "findById", "findAll", "findAllById", "saveAll":
+		return typed{Type: jvmsource.Type{Name: "Iterable", Args: repository.Args[:1]}, in: repository.in}
+	}
+	return typed{}
+}
+
+// differ reports whether two types are surely unrelated.
+func differ(s scope, a, b typed) bool {
+	classA, classB := s.classOf(a), s.classOf(b)
+	switch {
+	case classA != nil && classB != nil:
+		return !slices.Contains(s.lineage(classA), classB) && !slices.Contains(s.lineage(classB), classA)
+	case classA != nil:
+		return isValueType(b.Name)
+	case classB != nil:
+		return isValueType(a.Name)
+	}
+	return isValueType(a.Name) && isValueType(b.Name) && isNumeric(a.Name) != isNumeric(b.Name)
+}
+
+func isValueType(name string) bool {
+	return isNumeric(name) || slices.Contains([]string{"String", "UUID", "List", "Set", "Map", "Collection", "boolean", "Boolean"}, name)
+}
+
+func isNumeric(name string) bool {
+	return slices.Contains([]string{"int", "long", "short", "Int", "Integer", "Long", "Short", "BigInteger"}, name)
 }

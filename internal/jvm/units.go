@@ -66,36 +66,12 @@ func (a *analysis) selves(method *jvmsource.Method) []*jvmsource.Class {
 	if isStatic(method) {
 		return []*jvmsource.Class{method.Class}
 	}
-	return slices.DeleteFunc(slices.Clone(a.concrete(method.Class)), func(self *jvmsource.Class) bool {
-		return !method.Source.Present() && a.implementation(method, self) != method
-	})
+	if method.Source.Present() {
+		return a.concrete(method.Class)
+	}
+	return slices.DeleteFunc(slices.Clone(a.concrete(method.Class)), func(self *jvmsource.Class) bool { return a.implementation(method, self) != method })
 }
 
 func isStatic(method *jvmsource.Method) bool {
 	return method.Is(jvmsource.Static) || method.Class.Kind == jvmsource.Object || method.Class.Kind == jvmsource.TopLevel
-}
-
-// declarations returns a method as each class of self's lineage declares it, nearest first.
-func (a *analysis) declarations(method *jvmsource.Method, self *jvmsource.Class) []*jvmsource.Method {
-	var found []*jvmsource.Method
-	for _, class := range a.lineage(self) {
-		for _, m := range class.MethodsNamed(method.Name) {
-			if m == method || overrides(m, method) || overrides(method, m) {
-				found = append(found, m)
-			}
-		}
-	}
-	return found
-}
-
-// implementation returns what runs when a method is called on an object of class self.
-func (a *analysis) implementation(method *jvmsource.Method, self *jvmsource.Class) *jvmsource.Method {
-	declarations := a.declarations(method, self)
-	if i := slices.IndexFunc(declarations, func(m *jvmsource.Method) bool { return m.Source.Present() }); i >= 0 {
-		return declarations[i]
-	}
-	if len(declarations) > 0 {
-		return declarations[0]
-	}
-	return method
 }

@@ -1,10 +1,6 @@
 package jvm
 
-import (
-	"strings"
-
-	"poolcheck/parsers/jvmsource"
-)
+import "poolcheck/parsers/jvmsource"
 
 // variable is a field, parameter or local, with the class whose code declares it.
 type variable struct {
@@ -22,42 +18,6 @@ func isThis(n *jvmsource.Node) bool {
 func (p *Program) Variable(n *jvmsource.Node, in *jvmsource.Class) (*jvmsource.Variable, *jvmsource.Class) {
 	v := p.scope(in).variable(n)
 	return v.Variable, v.in
-}
-
-// scope is the place where an expression is read.
-type scope struct {
-	*Program
-	class    *jvmsource.Class // that holds the code
-	self     *jvmsource.Class // of the object that runs it: class, or a descendant
-	depth    int              // of the definitions followed to get here
-	followed *int             // all that were followed since depth 0
-
-	inferred  map[*jvmsource.Variable]typed      // the types of lambdas' parameters
-	arguments map[*jvmsource.Variable]annotation // what a helper's parameters stand for
-}
-
-// How many variables and calls are followed to a value, which may be a cycle: in a row, and in all.
-const (
-	maxDefinitions = 12
-	maxFollowed    = 500
-)
-
-func (p *Program) scope(class *jvmsource.Class) scope {
-	return scope{Program: p, class: class, self: class}
-}
-
-// inside returns the scope of a definition that s refers to.
-func (s scope) inside(class *jvmsource.Class) scope {
-	if class != s.class {
-		s.class, s.self = class, class
-	}
-	if s.depth++; s.followed == nil {
-		s.followed = new(int)
-	}
-	if *s.followed++; *s.followed > maxFollowed {
-		s.depth = maxDefinitions + 1
-	}
-	return s
 }
 
 func (s scope) variable(n *jvmsource.Node) variable {
@@ -84,22 +44,6 @@ func (s scope) memberField(owner *jvmsource.Class, n *jvmsource.Node) variable {
 		return field
 	}
 	return s.field(owner, propertyOf(n.Name, "get"))
-}
-
-// propertyOf turns an accessor's name into its property's, or gives "".
-func propertyOf(accessor, verb string) string {
-	name, found := strings.CutPrefix(accessor, verb)
-	if !found || name == "" {
-		return ""
-	}
-	return decapitalize(name)
-}
-
-func decapitalize(name string) string {
-	if name == "" {
-		return ""
-	}
-	return strings.ToLower(name[:1]) + name[1:]
 }
 
 func (p *Program) field(owner *jvmsource.Class, name string) variable {
@@ -169,31 +113,4 @@ func (p *Program) assignments(class *jvmsource.Class) map[string][]*jvmsource.No
 		}
 		return values
 	})
-}
-
-// result returns the one expression that a method returns, or nil.
-func result(method *jvmsource.Method) *jvmsource.Node {
-	if results := results(method); len(results) == 1 {
-		return results[0]
-	}
-	return nil
-}
-
-// results returns what a method may return, leaving out what its lambdas do.
-func results(method *jvmsource.Method) []*jvmsource.Node {
-	var found []*jvmsource.Node
-	var search func(n *jvmsource.Node)
-	search = func(n *jvmsource.Node) {
-		switch {
-		case n == nil:
-		case n.Kind == jvmsource.Return && n.On != nil:
-			found = append(found, n.On)
-		case n.Kind == jvmsource.Block || n.Kind == jvmsource.Branch:
-			for _, statement := range n.Args {
-				search(statement)
-			}
-		}
-	}
-	search(method.Body())
-	return found
 }

@@ -66,7 +66,7 @@ func TestStatements(t *testing.T) {
 		{false, `if (a()) b(); else { c(); }`, `if{a()}{b(), {c()}}`},
 		{false, `try (var c = open()) { a(); } catch (E | F e) { b(); } finally { c(); }`, `try{c:=open(), {a()}, catch{b()}, finally{c()}}`},
 		{false, `synchronized (lock) { a(); }`, `synchronized{{lock}, {a()}}`},
-		{false, `for (A a : all()) a.f();`, `loop{{a:A=, all()}, a.f()}`},
+		{false, `for (A a : all()) a.f();`, `loop{{a:A=(all())}, a.f()}`},
 		{false, `switch (k) { case A -> a(); default -> b(); }`, `switch{{k}, {a(), b()}}`},
 		{false, "f(\"\"\"\n g(\"}\") \"\"\", '}');", `f("\n g(\"}\") ", "}")`},
 		{true, "val a = b\n  ?.c()!!\n(d)", `a:=b.c(), d`},

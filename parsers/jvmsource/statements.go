@@ -23,6 +23,23 @@ func (p *parser) parenthesis() *Node {
 	return head
 }
 
+// loopHead gives the variable of a for-each loop the value items[].
+func (p *parser) loopHead(declares bool) *Node {
+	head := &Node{}
+	p.within(func() {
+		var n *Node
+		if declares && p.file.Kotlin && p.isWord(0) && p.peek(1) == "in" {
+			n = p.declare([]*Variable{{Declaration: p.declared(Declaration{})}})
+		} else {
+			n = p.statement()
+		}
+		if head.add(n); n != nil && n.Kind == Declare && n.Var.Value == nil && (p.accept(":") || p.accept("in")) {
+			n.Var.Value = (&Node{Kind: Operation, Name: "[]", Text: n.Text}).add(p.expression())
+		}
+	})
+	return head
+}
+
 func (p *parser) statement() *Node {
 	defer p.ascend(p.descend())
 	d := p.modifiers()
@@ -37,7 +54,7 @@ func (p *parser) statement() *Node {
 		return p.braces("")
 	case word == "for" || word == "while":
 		defer p.leave(p.enter(nil))
-		return p.keyword("loop").add(p.parenthesis(), p.statement())
+		return p.keyword("loop").add(p.loopHead(word == "for"), p.statement())
 	case word == "do":
 		return p.keyword("loop").add(p.statement())
 	case p.file.Kotlin:

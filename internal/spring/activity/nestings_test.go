@@ -65,6 +65,29 @@ func TestProxies(t *testing.T) {
 	})
 }
 
+func TestInferredReceivers(t *testing.T) {
+	const steps = `interface Step { void go(); } @Component class Fresh implements Step { ` + newTx + `public void go() {} } class Row { void pay(Audit a) { a.record(); } }`
+	java := func(body string) string {
+		return orders(`List<Step> all; Map<String, Step> named; @Transactional public void place() {`+body+`}`) + steps
+	}
+	kotlin := func(body string) string {
+		return "//kotlin\n" + `@Service class Orders(val audit: Audit, val rows: Rows, val all: List<Audit>) {
+			private fun Row.log() = audit.record()
+			@Transactional fun place() {` + body + `} }`
+	}
+	check(t, nestings, []example{
+		{name: "for each", code: java(`for (var s : all) s.go();`), want: nests},
+		{name: "for each of others", code: java(`for (var s : others) s.go();`)},
+		{name: "picked from a list", code: java(`all.stream().filter(s -> true).findFirst().orElseThrow().go();`), want: nests},
+		{name: "picked from a map", code: java(`named.getOrDefault(k, d).go();`), want: nests},
+		{name: "an entity", code: java(`var r = rows.findById(1).orElseThrow(); r.pay(audit);`), want: nests},
+		{name: "Kotlin for", code: kotlin(`for (a in all) a.record()`), want: nests},
+		{name: "Kotlin first", code: kotlin(`all.first { true }.record()`), want: nests},
+		{name: "member extension", code: kotlin(`rows.findAll().forEach { it.log() }`), want: nests},
+		{name: "extension of another type", code: kotlin(`"a".log()`)},
+	})
+}
+
 func TestLambdasAndEvents(t *testing.T) {
 	publishes := orders(`ApplicationEventPublisher events; @Transactional public void place() { events.publishEvent(new Placed()); }`) + `record Placed() {} record Paid() {}`
 	const templates = `@Configuration class Templates { @Bean TransactionTemplate joining() { return new TransactionTemplate(m); }

@@ -36,6 +36,8 @@ func TestWorkers(t *testing.T) {
 		{name: "forced", code: async + bean("other", fixed), properties: "spring.task.execution.mode=force", want: "applicationTaskExecutor 8+∞ queries"},
 		{name: "named taskExecutor", code: async + bean("taskExecutor", fixed), want: "taskExecutor 6+∞ queries"},
 		{name: "the only TaskExecutor", code: async + bean("other", spring+`return e;`), want: "other 3+∞ queries"},
+		{name: "the only TaskExecutor beside a library's", want: "other 3+∞ queries",
+			code: async + bean("other", spring+`return e; } @Bean Executor third() { return new EnhancedQueueExecutor.Builder().build();`)},
 		{name: "Quartz", code: `class Nightly implements Job { Rows rows; public void execute(JobExecutionContext c) { rows.count(); } }`, properties: quartzKey + "=25", want: "Quartz 25+? queries"},
 		{name: "Quartz with no source", properties: "spring.quartz.job-store-type=jdbc", want: "Quartz 10+? queries"},
 	})

@@ -1,0 +1,58 @@
+package jvm
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+func endingIn(suffixes ...string) func(string) bool {
+	return func(name string) bool {
+		return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+	}
+}
+
+func startingWith(prefixes ...string) func(string) bool {
+	return func(name string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	}
+}
+
+// propertyOf turns an accessor's name into its property's, or gives "".
+func propertyOf(accessor, verb string) string {
+	name, found := strings.CutPrefix(accessor, verb)
+	if !found || name == "" {
+		return ""
+	}
+	return decapitalize(name)
+}
+
+func decapitalize(name string) string {
+	if name == "" {
+		return ""
+	}
+	return strings.ToLower(name[:1]) + name[1:]
+}
+
+func splitName(qualified string) (owner, name string) {
+	dot := strings.LastIndexByte(qualified, '.')
+	return qualified[:max(dot, 0)], qualified[dot+1:]
+}
+
+// hasWord searches for the word from its first capital, which is much rarer than its first letter.
+func hasWord(code, word string) bool {
+	isPart := func(i int) bool {
+		return i >= 0 && i < len(code) && (code[i]|0x20 >= 'a' && code[i]|0x20 <= 'z' || code[i] >= '0' && code[i] <= '9')
+	}
+	tail := word[max(0, strings.IndexFunc(word, unicode.IsUpper)):]
+	for end := 0; tail != ""; {
+		i := strings.Index(code[end:], tail)
+		if i < 0 {
+			break
+		}
+		if end += i + len(tail); strings.HasSuffix(code[:end], word) && !isPart(end) && !isPart(end-len(word)-1) {
+			return true
+		}
+	}
+	return false
+}
