@@ -73,13 +73,19 @@ func (e *Environment) Children(prefix string) []string {
 // its spelling and its dots, and takes the strongest value of any spelling.
 func (e *Environment) Map(prefix string) model.Variables {
 	var entries model.Variables
+	var last *Property
 	seen := map[string]bool{}
 	for _, l := range e.layers {
 		l.below(prefix, func(property *Property, path []segment) {
-			if name := joinSegments(path); !seen[name] {
-				seen[name] = true
-				entries = append(entries, model.Variable{Name: property.key.As(name), Value: e.value(e.strongest(property))})
+			name := joinSegments(path)
+			if seen[name] {
+				return
 			}
+			// Boot's mapper remembers the name that it was last asked for, and takes an equal one for it.
+			if last == nil || last.form != property.form || strings.Contains(e.strongest(last).Value.String(), "${") {
+				last = property
+			}
+			seen[name], entries = true, append(entries, model.Variable{Name: property.key.As(name), Value: e.value(e.strongest(last))})
 		})
 	}
 	slices.Reverse(entries)

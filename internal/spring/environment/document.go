@@ -115,6 +115,7 @@ func (f *flattener) add(node *yamldoc.Node, name string, key model.Text, parent 
 			f.add(item, name+"["+strconv.Itoa(i)+"]", item.Value, &around)
 		}
 	case node.Kind == yamldoc.Null && f.skipsNull:
+		f.properties = slices.DeleteFunc(f.properties, func(p Property) bool { return p.Name == name })
 	default:
 		property := Property{Name: name, Value: node.Value, block: here}
 		if node.Kind == yamldoc.Scalar && !node.Quoted {

@@ -133,16 +133,16 @@ func (e *Environment) jsonLayers(layers []*layer) []*layer {
 
 // parseJSON follows Jackson, which from Boot 4 on refuses text after the object.
 func (e *Environment) parseJSON(property *Property) []*layer {
-	text, isBoot4 := property.Value.TrimSpace(), e.files.module.Boot.V.AtLeast(4, 0)
+	text, boot := property.Value.TrimSpace(), e.files.module.Boot.V
 	if text.Known() {
 		decoder := json.NewDecoder(strings.NewReader(text.String()))
-		if decoder.Decode(&struct{}{}) != nil || isBoot4 && int(decoder.InputOffset()) < text.Len() {
+		if decoder.Decode(&struct{}{}) != nil || boot.AtLeast(4, 0) && int(decoder.InputOffset()) < text.Len() {
 			e.fail(model.Faultf(property.At(), "%s is not one JSON object, which stops start-up", property.Name))
 			return nil
 		}
 		text = text.Slice(0, int(decoder.InputOffset()))
 	}
-	layers, err := parseYAML(text, flattener{source: JSON, skipsNull: !isBoot4})
+	layers, err := parseYAML(text, flattener{source: JSON, skipsNull: !boot.AtLeast(4, 2)})
 	if err != nil || len(layers) == 0 && !text.Known() {
 		e.hide(Hidden{At: property.At(), Reason: "the settings in " + property.Name + " could not be read"})
 	}

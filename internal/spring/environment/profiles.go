@@ -18,6 +18,11 @@ const (
 // chooseProfiles settles the profiles from what is loaded without them.
 func (l *loader) chooseProfiles() {
 	l.refuseConditionalChoices()
+	for _, key := range [...]string{activeKey, defaultKey} { // Boot checks these names even where an indexed list replaces them
+		if i := slices.IndexFunc(l.outer, func(layer *layer) bool { return layer.find(key, key) != nil }); i > 0 && l.launch.Profiles == nil {
+			l.profileNames(l.outer[i:i+1], key)
+		}
+	}
 	// From 3.5 on, Boot reads these keys from documents that are not active, too.
 	layers := l.layers(func(n *node) bool { return !l.legacy || l.isActive(n) })
 	var included []string
@@ -78,7 +83,8 @@ func (l *loader) refuseConditionalChoices() {
 		}
 		for _, property := range n.layer.steering {
 			key := "spring.profiles." + strings.Split(property.form+"..", ".")[2]
-			if key == includeKey || !l.files.module.Boot.V.AtLeast(3, 5) && slices.Contains([]string{activeKey, defaultKey, groupKey}, key) {
+			isChoice := slices.Contains([]string{activeKey, defaultKey, groupKey}, key) && !strings.HasSuffix(property.Name, "]")
+			if key == includeKey || isChoice && !l.files.module.Boot.V.AtLeast(3, 5) {
 				l.refuse(property.At(), key, moveChoice, "%s in a document with spring.config.activate stops start-up", key)
 			}
 		}
