@@ -42,25 +42,31 @@ func (l *lowering) annotatedCap(a scoped) *Cap {
 
 // capCall reads the use of a Semaphore or of a Resilience4j bulkhead.
 func (l *lowering) capCall(receiver typed, n *jvmsource.Node) bool {
-	kind, holder := receiver.root(), n.On
-	if kind != "Semaphore" && kind != "Bulkhead" && kind != "BulkheadRegistry" {
+	kind, holder, guarded := receiver.root(), n.On, n
+	switch {
+	case kind == "Decorators" && n.Name == "withBulkhead" && len(n.Args) == 1:
+		for kind, holder = "Bulkhead", n.Args[0]; guarded.On != nil && guarded.On.Kind == jvmsource.Call; {
+			guarded = guarded.On // up to ofSupplier(work)
+		}
+	case n.On == nil && l.current.method.Receiver.Simple() == "Semaphore": // inside a Kotlin extension
+		kind, holder = "Semaphore", n
+	case !slices.Contains([]string{"Semaphore", "Bulkhead", "BulkheadRegistry", "ThreadPoolBulkhead"}, kind):
 		return false
-	}
-	if receiver.static && len(n.Args) > 0 { // Bulkhead.decorateSupplier(bulkhead, work)
+	case receiver.static && len(n.Args) > 0: // Bulkhead.decorateSupplier(bulkhead, work)
 		holder = n.Args[0]
 	}
-	wraps := startingWith("execute", "decorate", "withPermit")(n.Name)
+	wraps := startingWith("execute", "submit", "decorate", "withPermit", "withBulkhead")(n.Name)
 	acquires := startingWith("acquire", "tryAcquire")(n.Name)
 	if !wraps && !acquires && !startingWith("release", "onComplete")(n.Name) {
 		return false
 	}
 	r := l.recipeOf(l.in, holder, l.current.method, endingIn(kind))
-	if !r.shared && kind == "Semaphore" { // one for each call limits no other
+	if kind == "Semaphore" && !r.shared && r.last("Semaphore", "get", "computeIfAbsent").found() { // one for each call or key limits no other
 		return true
 	}
 	switch limiter := l.builtCap(kind, r, n); {
 	case wraps:
-		l.emit(n.Text, limit{limiter}, l.blocksOf(n)...)
+		l.emit(n.Text, limit{limiter}, l.blocksOf(guarded)...)
 	case acquires:
 		l.emit(n.Text, acquire{limiter})
 	default:
@@ -74,44 +80,13 @@ func (l *lowering) builtCap(kind string, r recipe, use *jvmsource.Node) *Cap {
 	if kind != "Semaphore" {
 		c.Name, c.Size = "bulkhead "+r.name, r.property("maxConcurrentCalls")
 		if instance := r.last("bulkhead").argument(0); instance.Present() && !c.Size.Present() {
-			c.Name, c.Bulkhead = BulkheadName(instance.String()), instance
+			c.Name, c.Bulkhead, c.Threaded = BulkheadName(instance.String()), instance, kind == "ThreadPoolBulkhead"
 			return l.limiter(c.Name, c)
 		}
 	}
 	limiter := l.limiter(c.At.String(), c)
 	limiter.Blocks = limiter.Blocks || kind == "Semaphore" && strings.HasPrefix(use.Name, "acquire")
 	return limiter
-}
-
-// gates returns the caps that filters, interceptors, aspects and DataSource wrappers put around every request.
-// It also reads all other code about caps, so that the unused ones are known.
-func (a *analysis) gates() []*Cap {
-	var gates []*Cap
-	for _, u := range a.unitsOf(a.Classes(aboutCaps), anyMethod) {
-		a.lower(u)
-		name := u.method.Name
-		if name != "doFilter" && name != "doFilterInternal" && name != "preHandle" && name != "getConnection" && u.method.Annotation("Around") == nil {
-			continue
-		}
-		if limiter := a.search(u, func(o *op) bool { return o.entersCap() != nil }).entersCap(); limiter != nil && !slices.Contains(gates, limiter) {
-			limiter.PerLoan = name == "getConnection"
-			gates = append(gates, limiter)
-		}
-	}
-	return gates
-}
-
-// entersCap returns nil for any other op, and for none.
-func (o *op) entersCap() *Cap {
-	if o != nil {
-		switch action := o.action.(type) {
-		case acquire:
-			return action.limiter
-		case limit:
-			return action.limiter
-		}
-	}
-	return nil
 }
 
 func (a *analysis) unusedCaps(handlers [][]Entry) []*Cap {

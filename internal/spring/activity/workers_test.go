@@ -79,6 +79,15 @@ func TestCaps(t *testing.T) {
 		{name: "released too early", code: orders(`Semaphore s = new Semaphore(30); void place() { s.acquire(); s.release(); rows.count(); }`), with: virtualThreads, want: "open; unused semaphore s"},
 		{name: "filter", with: virtualThreads, want: "40 blocking", code: orders(`void place() { rows.count(); }`) +
 			`@Component class Gate extends OncePerRequestFilter { Semaphore s = new Semaphore(40); void doFilterInternal(FilterChain c) { s.acquire(); c.doFilter(); } }`},
+		{name: "filter bean", with: virtualThreads, want: "9", code: orders(`void place() { rows.count(); }`) +
+			`@Configuration class C { @Bean Filter gate() { var s = new Semaphore(9); return (in, out, chain) -> { s.acquire(); }; } }`},
+		{name: "decorators", with: virtualThreads, properties: own, want: "20",
+			code: orders(`Bulkhead b = r.bulkhead("db"); void place() { Decorators.ofSupplier(() -> rows.count()).withRetry(x).withBulkhead(b).get(); }`)},
+		{name: "thread-pool bulkhead", with: virtualThreads, want: "?", code: orders(`ThreadPoolBulkhead b; void place() { b.submit(() -> rows.count()); }`)},
+		{name: "Kotlin extension", with: virtualThreads, want: "? blocking", code: "//kotlin\n" + `@Service class Orders(val rows: Rows, val s: Semaphore) { fun place() = s.guard { rows.count() } }
+			fun <T> Semaphore.guard(work: () -> T): T { acquire(); try { return work() } finally { release() } }`},
+		{name: "one for each call", with: virtualThreads, want: "open", code: orders(`void place() { var s = new Semaphore(3); s.acquire(); rows.count(); }`)},
+		{name: "one for each key", with: virtualThreads, want: "open", code: orders(`Map<String, Semaphore> m; void place() { m.get(user).acquire(); rows.count(); }`)},
 		{name: "@ConcurrencyLimit", code: "@EnableResilientMethods " + limited, with: virtualThreads, want: "7 blocking"},
 		{name: "@ConcurrencyLimit is off", code: limited, with: virtualThreads, want: "open; unused @ConcurrencyLimit"},
 		{name: "fixed executor", code: orders(`ExecutorService e = Executors.newFixedThreadPool(5); void place() { e.submit(() -> rows.count()).get(); }`), with: virtualThreads, want: "5"},
