@@ -62,7 +62,7 @@ func TestAgreesWithRecordedAnswers(t *testing.T) {
 func digest(seed uint64, total int) string {
 	hash := sha256.New()
 	for i := range total {
-		fmt.Fprintln(hash, generate(seed, i))
+		hash.Write(fmt.Appendln(nil, generate(seed, i)))
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }

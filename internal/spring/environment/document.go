@@ -10,18 +10,30 @@ import (
 	"poolcheck/parsers/yamldoc"
 )
 
-// MaxNamesSize limits the bytes of all names in one YAML file, in which each repeats its blocks.
-const MaxNamesSize = 32 << 20
+// Limits on one file.
+const (
+	MaxNamesSize    = 32 << 20 // the bytes of all names in YAML, where each repeats its blocks
+	MaxSteeringKeys = 1000     // those under spring.config and spring.profiles
+)
 
 // extensions are the formats of configuration files, weakest first.
 var extensions = []string{".yaml", ".yml", ".properties"}
 
 // parseDocuments reads a configuration file in the format of the extension.
-func parseDocuments(text model.Text, extension string) ([]*layer, error) {
+func parseDocuments(text model.Text, extension string) (layers []*layer, err error) {
 	if extension == ".properties" {
-		return parseProperties(text)
+		layers, err = parseProperties(text)
+	} else {
+		layers, err = parseYAML(text, flattener{source: File})
 	}
-	return parseYAML(text, flattener{source: File})
+	room := MaxSteeringKeys
+	for _, l := range layers {
+		if len(l.steering) > room {
+			return nil, model.Faultf(l.steering[room].At(), "the file has more than the limit of %d keys for profiles and imports", MaxSteeringKeys)
+		}
+		room -= len(l.steering)
+	}
+	return layers, err
 }
 
 func parseProperties(text model.Text) ([]*layer, error) {

@@ -129,6 +129,7 @@ func TestFaults(t *testing.T) {
 		"placeholders that multiply":    {launch{files: properties + "a=${k0}\n" + bomb.String()}, "over the limit"},
 		"a long chain of placeholders":  {launch{files: properties + "a=${k0}\n" + chain.String()}, "over the limit"},
 		"a long chain of imports":       {launch{files: yaml + "spring.config.import: f0.yml\n" + imports.String()}, "deeper than the limit"},
+		"too many conditions":           {launch{files: yaml + strings.Repeat("spring.config.activate.on-profile: x\n---\n", 1001)}, "r/application.yml:2001: the file has more"},
 		"spring.profiles in Boot 3":     {launch{files: yaml + "spring.profiles: x\n"}, "r/application.yml:1: spring.profiles stops start-up"},
 		"but not in an unknown version": {launch{files: yaml + "spring.profiles: x\n", boot: "?"}, ""},
 		"a conditional choice in 3.4":   {launch{files: choosing, boot: "3.4.0"}, "r/application.yml:4: spring.profiles.active in a document"},
