@@ -1,0 +1,82 @@
+import com.zaxxer.hikari.HikariDataSource;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.NestedExceptionUtils;
+
+/**
+ * Compiles and runs the experiments' applications, each in its own class loader, so that one warm JVM serves
+ * them all. It reads a tab-separated command from each line of its input, and answers "ok VALUE" or "error WHY".
+ */
+public class Host {
+    private final List<ConfigurableApplicationContext> instances = new ArrayList<>();
+    private ClassLoader application;
+
+    public static void main(String[] args) throws IOException {
+        PrintStream answers = System.out;
+        System.setOut(System.err);
+        Host host = new Host();
+        BufferedReader commands = new BufferedReader(new InputStreamReader(System.in));
+        for (String line; (line = commands.readLine()) != null; ) {
+            try {
+                answers.println("ok " + host.run(line.split("\t")));
+            } catch (Exception e) {
+                answers.println("error " + NestedExceptionUtils.getMostSpecificCause(e).toString().replace('\n', ' '));
+            }
+        }
+        Runtime.getRuntime().halt(0);
+    }
+
+    private int run(String[] command) throws Exception {
+        return switch (command[0]) {
+            case "compile" -> compile(Path.of(command[1]));
+            case "start" -> start(Arrays.copyOfRange(command, 1, command.length));
+            case "stop" -> stop();
+            case "size" -> pool().getMaximumPoolSize();
+            case "busy" -> pool().getHikariPoolMXBean().getActiveConnections();
+            case "waiters" -> pool().getHikariPoolMXBean().getThreadsAwaitingConnection();
+            default -> throw new IllegalArgumentException(command[0]);
+        };
+    }
+
+    private int compile(Path project) throws IOException {
+        Path classes = project.resolve("target/classes");
+        List<String> arguments = new ArrayList<>(List.of("-proc:none", "-parameters", "-d", classes.toString()));
+        try (Stream<Path> sources = Files.list(project.resolve("src/main/java/lab"))) {
+            sources.forEach(source -> arguments.add(source.toString()));
+        }
+        if (ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)) != 0) {
+            throw new IOException(project + " does not compile");
+        }
+        application = new URLClassLoader(new URL[] {classes.toUri().toURL(), project.resolve("src/main/resources").toUri().toURL()});
+        return 0;
+    }
+
+    private int start(String[] arguments) throws ClassNotFoundException {
+        Thread.currentThread().setContextClassLoader(application);
+        instances.add(SpringApplication.run(application.loadClass("lab.Shop"), arguments));
+        return 0;
+    }
+
+    private int stop() {
+        instances.forEach(ConfigurableApplicationContext::close);
+        instances.clear();
+        return 0;
+    }
+
+    private HikariDataSource pool() {
+        return instances.getFirst().getBean(HikariDataSource.class);
+    }
+}

@@ -1,0 +1,1 @@
+ALTER ROLE shop SET search_path = public;
