@@ -2,8 +2,9 @@ package main
 
 import (
 	"fmt"
-	"io"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -96,8 +97,12 @@ func writeBaseline(c *cli.Context) error {
 	for _, t := range r.Targets {
 		entries = append(entries, compare.Entries(r.Label(t), t.Findings)...)
 	}
+	var baseline strings.Builder
+	if err := compare.WriteBaseline(&baseline, entries); err != nil {
+		return err
+	}
 	file := c.String("write-baseline")
-	if err := writeTo(c, file, func(w io.Writer) error { return compare.WriteBaseline(w, entries) }); err != nil {
+	if err := os.WriteFile(file, []byte(report.InertJSON(baseline.String())), 0o666); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(c.App.Writer, "Wrote %s to %s.\n", model.Plural(len(entries), "finding"), report.Inert(file))

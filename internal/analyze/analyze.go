@@ -57,6 +57,9 @@ func RunTree(tree *source.Tree, o Options) (*Result, error) {
 	deployments, gaps, err := link.Deployments(link.Input{Tree: tree, Modules: found.modules, Plans: found.plans, Config: o.Config, Profiles: o.Profiles})
 	switch {
 	case len(deployments) == 0:
+		if unread := slices.Concat(tree.Gaps, tree.Unreadable()); len(unread) > 0 {
+			return nil, fmt.Errorf("%w; %s", ErrNothingToCheck, unread[0].Reason)
+		}
 		return nil, ErrNothingToCheck
 	case err != nil:
 		return nil, err
@@ -66,11 +69,42 @@ func RunTree(tree *source.Tree, o Options) (*Result, error) {
 		return nil, err
 	}
 	// A deployment file that does not parse belongs to no deployment, and must still be reported.
+	found.Faults = append(found.Faults, brokenFiles(found.plans, deployments)...)
 	r.Deployments[0].Faults = append(r.Deployments[0].Faults, filterFaults(found.Faults, o)...)
 	r.Findings, r.Unchecked = rules.Check(r.Deployments, o.Config.Rules)
 	r.Unchecked = append(r.Unchecked, rules.Unread(slices.Concat(tree.Gaps, found.Gaps, gaps), "", "", o.Config.Rules)...)
+	r.Unchecked = append(r.Unchecked, rules.Unread(r.untold(tree.Unreadable()), "", "", o.Config.Rules)...)
 	r.applyIgnores(o)
 	return r, nil
+}
+
+// untold returns the gaps in the files of which the result says nothing yet.
+func (r *Result) untold(gaps []model.Gap) []model.Gap {
+	told := map[string]bool{}
+	for _, f := range r.Findings {
+		told[f.At.File] = true
+	}
+	for _, u := range r.Unchecked {
+		told[u.At.File] = true
+	}
+	return slices.DeleteFunc(gaps, func(gap model.Gap) bool { return told[gap.At.File] })
+}
+
+// brokenFiles returns the syntax faults of the plans that run no service, since such a fault may be why.
+func brokenFiles(plans []*model.Plan, deployments []*model.Deployment) []*model.Fault {
+	running := map[string]bool{}
+	for _, d := range deployments {
+		running[d.Name] = true
+	}
+	var faults []*model.Fault
+	for _, plan := range plans {
+		for _, fault := range plan.Faults {
+			if !running[plan.Name] && !link.IsDevelopment(plan.Environment) && fault.Kind == model.Fatal && fault.Key == "" {
+				faults = append(faults, fault)
+			}
+		}
+	}
+	return faults
 }
 
 func filterFaults(faults []*model.Fault, o Options) []*model.Fault {

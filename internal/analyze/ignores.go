@@ -17,9 +17,11 @@ func (r *Result) applyIgnores(o Options) {
 	if len(stale) > 0 && len(r.Skipped) > 0 {
 		skipped, _ := rules.Check(r.Skipped, o.Config.Rules)
 		_, _, staleThere := config.ApplyIgnores(r.Tree, r.Tree.Mentioning(), skipped)
-		stale = slices.DeleteFunc(stale, func(f model.Fault) bool {
-			return !slices.ContainsFunc(staleThere, func(g model.Fault) bool { return g.At == f.At })
-		})
+		alsoThere := map[model.Pos]bool{}
+		for _, f := range staleThere {
+			alsoThere[f.At] = true
+		}
+		stale = slices.DeleteFunc(stale, func(f model.Fault) bool { return !alsoThere[f.At] })
 	}
 	if o.Profiles != nil || len(o.Files) > 0 {
 		return

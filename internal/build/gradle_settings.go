@@ -20,7 +20,7 @@ func (b *gradleBuild) readSettings() *gradleSettings {
 	s := &gradleSettings{evaluator: b.newEvaluator(&gradleProject{project: newProject(b.dir, b.settings)}), moved: map[string]string{}}
 	s.run(b.settings)
 	s.read(s.statements(b.settings), "")
-	b.boot = s.Boot
+	b.boot, b.Gaps = s.Boot, append(b.Gaps, s.Gaps...)
 	return s
 }
 

@@ -51,6 +51,9 @@ func readEntries(file model.Text) ([]entry, error) {
 	if file.Len() == 0 {
 		return nil, nil
 	}
+	if file.Len() > source.MaxFileSize {
+		return nil, model.Faultf(file.Pos(), "the file is larger than the limit of %d MiB", source.MaxFileSize>>20)
+	}
 	tokens := tokenize(file)
 	if err := checkDepth(tokens); err != nil {
 		return nil, err

@@ -29,7 +29,7 @@ func (l *linker) resolveDeclarations() *declarations {
 			name := service.Name.String()
 			if module := l.modules.byDir[path.Clean(name)]; module != nil {
 				d.modules[name] = []*model.Module{module}
-			} else if d.modules[name] = l.modules.named(name); len(d.modules[name]) == 0 {
+			} else if d.modules[name] = l.modules.named(name); len(d.modules[name]) == 0 && d.rejects(service.Name) {
 				d.reject("service", service.Name, l.modules.names())
 			}
 		}
@@ -37,8 +37,13 @@ func (l *linker) resolveDeclarations() *declarations {
 	return d
 }
 
+// rejects reports whether a name that matches nothing would be the run's fault.
+func (d *declarations) rejects(name model.Text) bool {
+	return d.fault == nil && (!d.Wider || !name.Pos().Valid())
+}
+
 func (d *declarations) reject(kind string, name model.Text, known []string) {
-	if d.fault == nil && (!d.Wider || !name.Pos().Valid()) {
+	if d.rejects(name) {
 		d.fault = model.Faultf(name.Pos(), "%v", config.Unknown(kind, name.String(), known))
 	}
 }
@@ -52,7 +57,7 @@ func (d *declarations) unused() error {
 		}
 	}
 	for _, name := range names {
-		if !d.used[name.String()] {
+		if !d.used[name.String()] && d.rejects(name) {
 			d.reject("database", name, filter(slices.Sorted(maps.Keys(d.servers)), func(known string) bool { return known != name.String() }))
 		}
 	}

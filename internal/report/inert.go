@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -12,17 +11,7 @@ import (
 // Inert makes text from a repository safe to print on one line: it can neither steer a terminal
 // nor form a command of a CI runner.
 func Inert(s string) string {
-	if strings.ContainsFunc(s, steers) {
-		var escaped strings.Builder
-		for _, r := range s {
-			if steers(r) {
-				fmt.Fprintf(&escaped, `\u%04x`, r)
-			} else {
-				escaped.WriteRune(r)
-			}
-		}
-		s = escaped.String()
-	}
+	s = escape(s, steers)
 	s = strings.ReplaceAll(strings.ToValidUTF8(s, "\uFFFD"), "##[", "## [")
 	s = strings.ReplaceAll(s, "##vso[", "## vso[")
 	if strings.HasPrefix(strings.TrimSpace(s), "::") {
@@ -31,26 +20,42 @@ func Inert(s string) string {
 	return s
 }
 
+func escape(s string, unsafe func(rune) bool) string {
+	if !strings.ContainsFunc(s, unsafe) {
+		return s
+	}
+	var escaped strings.Builder
+	for _, r := range s {
+		if unsafe(r) {
+			fmt.Fprintf(&escaped, `\u%04x`, r)
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}
+
 func steers(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 // writeJSON writes an indented document in which no runner finds a command.
 func writeJSON[T any](w io.Writer, document T) error {
-	var buffer bytes.Buffer
+	var buffer strings.Builder
 	encoder := json.NewEncoder(&buffer)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	if err := encoder.Encode(document); err != nil {
 		return err
 	}
-	encoded := buffer.Bytes()
-	if bytes.Contains(encoded, []byte("##")) {
-		encoded = bytes.ReplaceAll(encoded, []byte("##"), []byte(`\u0023\u0023`))
-		encoded = bytes.ReplaceAll(encoded, []byte(`\u0023#`), []byte(`\u0023\u0023`))
-	}
-	_, err := w.Write(encoded)
+	_, err := io.WriteString(w, InertJSON(buffer.String()))
 	return err
+}
+
+// InertJSON respells a JSON document so that it can pass through a terminal or a CI log. Its meaning stays.
+func InertJSON(document string) string {
+	document = escape(document, func(r rune) bool { return r != '\n' && steers(r) })
+	return strings.ReplaceAll(strings.ReplaceAll(document, "##", `\u0023\u0023`), `\u0023#`, `\u0023\u0023`)
 }
 
 // list returns items as a slice that JSON writes as [] and never as null.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"reflect"
@@ -43,7 +44,9 @@ func (t *Tree) Scan(file string, use func(contents []byte)) error {
 		if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
 			err = pathErr.Err
 		}
-		return model.Faultf(model.FileStart(file), "%s could not be read: %v", file, err)
+		fault := model.Faultf(model.FileStart(file), "%s could not be read: %v", file, err)
+		t.unreadable.Store(file, fault.Message)
+		return fault
 	}
 	if buffer.Len() > MaxFileSize {
 		return model.Faultf(model.FileStart(file), "%s is larger than the limit of %d MiB", file, MaxFileSize>>20)
@@ -71,6 +74,17 @@ func (t *Tree) Mentioning() []string {
 	}
 	slices.Sort(files)
 	return files
+}
+
+// Unreadable returns a gap for each file that was asked for so far and could not be opened, sorted.
+// Nothing shows whether such a file matters.
+func (t *Tree) Unreadable() []model.Gap {
+	var gaps []model.Gap
+	for file, reason := range t.unreadable.Range {
+		gaps = append(gaps, model.Gap{At: model.FileStart(fmt.Sprint(file)), Reason: fmt.Sprint(reason)})
+	}
+	slices.SortFunc(gaps, func(a, b model.Gap) int { return a.At.Compare(b.At) })
+	return gaps
 }
 
 func (t *Tree) fill(buffer *bytes.Buffer, file string) error {

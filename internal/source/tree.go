@@ -24,6 +24,7 @@ type Tree struct {
 	code   *sync.Map // the memo of what rests on source code alone
 
 	mentioning sync.Map // a set of files
+	unreadable sync.Map // file → why
 
 	// Remarks lists the folders that could not be read and the links that were not followed.
 	model.Remarks

@@ -46,11 +46,15 @@ func (t *Tree) walk(exclude func(string) bool) error {
 func (w *walker) list(dir string) {
 	entries, err := fs.ReadDir(w.tree.fsys, dir)
 	if err != nil {
-		w.mu.Lock()
-		w.tree.Skip(model.AboutEverything, model.Pos{File: dir}, "the folder %s could not be listed", dir)
-		w.mu.Unlock()
+		w.skip(dir, "the folder %s could not be listed")
 	}
 	w.visit(dir+"/", entries)
+}
+
+func (w *walker) skip(name, format string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.tree.Skip(model.AboutEverything, model.Pos{File: name}, format, name)
 }
 
 func (w *walker) visit(prefix string, entries []fs.DirEntry) {
@@ -63,6 +67,8 @@ func (w *walker) visit(prefix string, entries []fs.DirEntry) {
 			files = append(files, name)
 		case entry.Type()&fs.ModeSymlink != 0:
 			links = append(links, name)
+		case !entry.IsDir() && slices.Contains(configurationExts, path.Ext(name)):
+			w.skip(name, "%s is not a regular file") // opening a pipe would wait for ever
 		case entry.IsDir() && !skipped(prefix, entry.Name(), entries):
 			select {
 			case w.spare <- struct{}{}:
@@ -104,7 +110,7 @@ func (w *walker) followLinks() {
 			t.links[link] = target
 			admitted = append(admitted, link)
 		case !inside && slices.Contains(configurationExts, path.Ext(link)):
-			t.Skip(model.AboutEverything, model.Pos{File: link}, "%s links to a file outside the checked folder", link)
+			w.skip(link, "%s links to a file outside the checked folder")
 		}
 	}
 	if len(admitted) > 0 {

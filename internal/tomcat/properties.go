@@ -45,6 +45,7 @@ func (r *reader) substitute(text model.Text) model.Text {
 		if set := r.properties.Get(name.String()); set.Present() {
 			value = set.Through(inside.Pos())
 		} else if !value.Present() {
+			name, _, _ = name.Cut(":") // what follows is a default in Spring's syntax, and may be a secret
 			value = model.Unresolved(inside.Pos(), name.String()+" is not set in the repository")
 		}
 		parts, text = append(parts, before, value), after

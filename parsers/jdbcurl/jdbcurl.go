@@ -50,7 +50,7 @@ func Parse(text model.Text) (URL, bool) {
 
 // readHierarchy reads [mode:]//[user:password@]host[:port][,…][/database][?a=b&…] or [;a=b;…].
 func (u *URL) readHierarchy(rest model.Text) {
-	rest = u.cutParameters(rest)
+	rest = u.cutParameters(withoutOddPassword(rest))
 	_, below, found := rest.Cut("//")
 	if !found {
 		if u.Database = rest; !rest.Known() {
@@ -69,6 +69,21 @@ func (u *URL) readHierarchy(rest model.Text) {
 		return
 	}
 	u.readHost(hosts)
+}
+
+// withoutOddPassword drops the password of //user:password@host where it holds a "?" or ";",
+// which would otherwise leave its start to be taken, and shown, as a host's port and database.
+func withoutOddPassword(rest model.Text) model.Text {
+	_, below, _ := rest.Cut("//")
+	s := below.String()
+	colon, parameters, at := strings.IndexAny(s, ":/?;[(@"), strings.IndexAny(s, "?;"), strings.LastIndexByte(s, '@')
+	if colon < 0 || s[colon] != ':' || parameters < 0 || strings.IndexByte(s, '@') < parameters {
+		return rest
+	}
+	if port, _, _ := strings.Cut(strings.ReplaceAll(s[colon+1:parameters], ",", "/"), "/"); strings.Trim(port, "0123456789:"+model.Hole) == "" {
+		return rest
+	}
+	return model.Concat(rest.Slice(0, rest.Len()-len(s)+colon), below.From(at))
 }
 
 // readOracle reads thin:@host:port:sid, thin:@[tcps:]//host:port/service and thin:@(DESCRIPTION=…).

@@ -27,6 +27,8 @@ func TestParse(t *testing.T) {
 		"jdbc:postgresql:shop":                                        "postgresql||0|shop",
 		"jdbc:postgresql://db/s?options=-c%20statement_timeout=5s":    "postgresql|db|0|s|options=-c statement_timeout=5s",
 		"jdbc:postgresql://db/s?password=a@b/c":                       "postgresql|db|0|s|password=a@b/c",
+		"jdbc:mysql://root:a/b?c@db/s":                                "mysql|db|0|s",
+		"jdbc:mysql://db:3306/s?user=a@b":                             "mysql|db|3306|s|user=a@b",
 		"jdbc:p6spy:mysql:replication://a,b/shop":                     "mysql|a|0|shop",
 		"jdbc:mysql://address=(host=db)(port=3307)/shop":              "mysql|db|3307|shop",
 		"jdbc:mysql://db/s?sessionVariables=a=1;b=2":                  "mysql|db|0|s|sessionVariables=a=1;b=2",

@@ -1,0 +1,240 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+	"golang.org/x/text/encoding/unicode"
+
+	"poolcheck/internal/analyze"
+	"poolcheck/internal/config"
+	"poolcheck/internal/report"
+)
+
+// secret is the password that is planted all over testdata/formats.
+const secret = "hunter2"
+
+// A repository is the text of each file, by its path.
+type repository map[string]string
+
+// eachSample runs a test on each repository of testdata/formats, which together hold every format that is read.
+// The archive's comment lists its errors and warnings.
+func eachSample(t *testing.T, test func(t *testing.T, files repository, alarms string)) {
+	archives, _ := filepath.Glob(projectRoot + "/testdata/formats/*.txtar")
+	if len(archives) == 0 {
+		t.Fatal("there are no samples")
+	}
+	for _, name := range archives {
+		archive, err := txtar.ParseFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files := repository{}
+		for _, file := range archive.Files {
+			files[file.Name] = string(file.Data)
+		}
+		t.Run(filepath.Base(name), func(t *testing.T) { test(t, files, string(archive.Comment)) })
+	}
+}
+
+func (r repository) with(name, text string) repository {
+	changed := maps.Clone(r)
+	changed[name] = text
+	return changed
+}
+
+func (r repository) edited(edit func(name, text string) string) repository {
+	changed := repository{}
+	for name, text := range r {
+		changed[name] = edit(name, text)
+	}
+	return changed
+}
+
+// save writes the files to a new folder and returns it.
+func (r repository) save(t *testing.T, folder string) string {
+	t.Helper()
+	files, dir := fstest.MapFS{}, filepath.Join(t.TempDir(), folder)
+	for name, text := range r {
+		files[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	if err := os.CopyFS(dir, files); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// printed returns all that a run prints. It fails the test on a crash.
+func printed(t *testing.T, args ...string) string {
+	t.Helper()
+	var out strings.Builder
+	if run(args, &out, &out); strings.Contains(out.String(), "goroutine ") {
+		t.Fatal(out.String())
+	}
+	return out.String()
+}
+
+func TestSamplesGiveTheirFindings(t *testing.T) {
+	eachSample(t, func(t *testing.T, files repository, want string) {
+		var result struct {
+			Findings []struct {
+				Severity, Rule, Message, File string
+				Line, Column                  int
+			}
+		}
+		if err := json.Unmarshal([]byte(printed(t, "--format=json", files.save(t, "shop"))), &result); err != nil {
+			t.Fatal(err)
+		}
+		var got strings.Builder
+		for _, f := range result.Findings {
+			if f.Severity != "note" {
+				fmt.Fprintf(&got, "%s[%s] %s:%d:%d\n", f.Severity, f.Rule, f.File, f.Line, f.Column)
+			}
+		}
+		if diff := cmp.Diff(want, got.String()); diff != "" {
+			t.Error(diff)
+		}
+	})
+}
+
+// commentIn returns a line of comment in a file's format.
+func commentIn(name, words string) string {
+	switch path.Ext(name) {
+	case ".xml":
+		return "<!-- " + words + " -->\n"
+	case ".java", ".kt", ".kts", ".gradle":
+		return "// " + words + "\n"
+	case ".sql":
+		return "-- " + words + "\n"
+	}
+	return "# " + words + "\n"
+}
+
+func TestHowFilesAreSavedChangesNothing(t *testing.T) {
+	const comment, inLegacyKorean = "connection pool", "\xc4\xbf\xb3\xd8\xbc\xc7 \xc7\xae"
+	crlf := strings.NewReplacer("\n", "\r\n").Replace
+	utf16 := func(order unicode.Endianness) func(string) string {
+		return func(text string) string {
+			encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(crlf(text))
+			return encoded
+		}
+	}
+	ways := map[string]func(string) string{
+		"BOM":              func(text string) string { return "\uFEFF" + text },
+		"CRLF":             crlf,
+		"UTF-16LE":         utf16(unicode.LittleEndian),
+		"UTF-16BE":         utf16(unicode.BigEndian),
+		"legacy comment":   strings.NewReplacer(comment, inLegacyKorean).Replace,
+		"no final newline": func(text string) string { return text[:strings.LastIndex(text[:len(text)-1], "\n")] },
+	}
+	eachSample(t, func(t *testing.T, files repository, _ string) {
+		files = files.edited(func(name, text string) string { return text + commentIn(name, comment) })
+		results := func(dir string) string {
+			t.Chdir(dir)
+			return printed(t, "--format=json") + printed(t, "show", "--format=json")
+		}
+		want := results(files.save(t, "my 프로젝트/shop"))
+		for way, resave := range ways {
+			dir := files.edited(func(_, text string) string { return resave(text) }).save(t, "shop")
+			if diff := cmp.Diff(want, results(dir)); diff != "" {
+				t.Errorf("%s: %s", way, diff)
+			}
+		}
+	})
+}
+
+func TestNeededFileThatDoesNotParseIsNamed(t *testing.T) {
+	unfinished := map[string]string{
+		".yml": "\n\ta: [", ".yaml": "\n\ta: [", ".xml": "<a", ".tf": "a {", ".tfvars": "a = [", ".toml": "[a", ".tpl": "{{ if",
+		".java": "class A {", ".kt": "class A {", ".gradle": "a {", ".kts": "a {", ".sh": "if", ".conf": "<a '{", ".env": `A="`,
+	}
+	eachSample(t, func(t *testing.T, files repository, _ string) {
+		for name, text := range files {
+			damage, canBreak := unfinished[path.Ext(name)]
+			if !canBreak {
+				continue
+			}
+			for _, broken := range []string{text + damage, strings.ReplaceAll(text, "\n  ", "\n\t") + damage} {
+				if out := printed(t, "--verbose", files.with(name, broken).save(t, "shop")); !complainsOf(out, path.Base(name)) {
+					t.Errorf("%s is passed over:\n%s", name, out)
+				}
+			}
+		}
+	})
+}
+
+// locked is a folder in which one file cannot be opened, even by root.
+type locked struct {
+	fs.FS
+	file string
+}
+
+func (l locked) Open(name string) (fs.File, error) {
+	if name == l.file {
+		return nil, fs.ErrPermission
+	}
+	return l.FS.Open(name)
+}
+
+func TestFileThatCannotBeOpenedIsNamed(t *testing.T) {
+	eachSample(t, func(t *testing.T, files repository, _ string) {
+		delete(files, config.FileName)
+		dir := files.save(t, "shop")
+		for name := range files {
+			var out strings.Builder
+			result, err := analyze.Run(locked{os.DirFS(dir), name}, analyze.Options{})
+			if err == nil {
+				err = report.Text(&out, &report.Report{Verbose: true, Targets: []*report.Target{{Result: result}}})
+			}
+			if err != nil {
+				out.WriteString("poolcheck: " + err.Error())
+			}
+			if !complainsOf(out.String(), name) {
+				t.Errorf("%s is passed over:\n%s", name, &out)
+			}
+		}
+	})
+}
+
+func TestPipeIsListedAndNeverOpened(t *testing.T) {
+	_, err := analyze.Run(fstest.MapFS{"application.yml": {Mode: fs.ModeNamedPipe}}, analyze.Options{})
+	if !errors.Is(err, analyze.ErrNothingToCheck) || !strings.HasSuffix(err.Error(), "application.yml is not a regular file") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// complainsOf reports whether the file is named by an invalid-setting error, a check not made, or a refusal.
+func complainsOf(text, file string) bool {
+	return slices.ContainsFunc(strings.Split(text, "\n\n"), func(paragraph string) bool {
+		_, unchecked, _ := strings.Cut(paragraph, "Not checked:")
+		isFault := strings.HasPrefix(paragraph, "error[invalid-setting]") || strings.HasPrefix(paragraph, "poolcheck: ")
+		return strings.Contains(unchecked, file) || isFault && strings.Contains(paragraph, file)
+	})
+}
+
+func TestTruncatedFilesNeitherCrashNorLeak(t *testing.T) {
+	eachSample(t, func(t *testing.T, files repository, _ string) {
+		random := rand.New(rand.NewPCG(1, 2))
+		for _, name := range slices.Sorted(maps.Keys(files)) {
+			text := files[name]
+			for _, end := range []int{0, random.IntN(len(text)), random.IntN(len(text)), random.IntN(len(text))} {
+				if out := printed(t, "--verbose", files.with(name, text[:end]).save(t, "shop")); strings.Contains(out, secret) {
+					t.Errorf("%s cut at %d:\n%s", name, end, out)
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/urfave/cli/v2"
+
+	"poolcheck/internal/source"
+)
+
+// hostile holds what would steer a terminal, a CI runner, a Markdown page or a browser.
+const hostile = "x\n::error::y\r\x1b[2J\u009b\u202e##[error] <img src=x> [a](b) `|"
+
+// everyOutput returns what each command and format prints or writes for a folder.
+func everyOutput(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	commands := []string{
+		"--verbose", "show --verbose", "explain spring.datasource.hikari.maximum-pool-size", "explain spring.datasource.url",
+		"explain spring.datasource.password", "size --rps=100 --hold=20ms", "alerts", "init --print", "fix", "--env=none", "show --service=none",
+	}
+	for _, f := range checkFormats {
+		commands = append(commands, "--format="+f.name)
+	}
+	for _, f := range showFormats {
+		commands = append(commands, "show --format="+f.name)
+	}
+	outputs := map[string]string{}
+	for _, command := range commands {
+		outputs[command] = printed(t, append(strings.Fields(command), dir)...)
+	}
+	baseline := filepath.Join(t.TempDir(), "baseline.json")
+	printed(t, "--write-baseline", baseline, dir)
+	written, _ := os.ReadFile(baseline) // absent after a refusal
+	outputs["baseline"] = string(written)
+	return outputs
+}
+
+func checkOutputs(t *testing.T, dir string) {
+	t.Helper()
+	runnerCommand := regexp.MustCompile(`(?m)^\s*::.*`)
+	for command, out := range everyOutput(t, dir) {
+		forbidden := []string{secret, "\x1b", "\r", "\u009b", "\u202e", "##["}
+		switch {
+		case strings.HasPrefix(out, "poolcheck: "):
+		case strings.HasSuffix(command, "html"):
+			forbidden = append(forbidden, "<img")
+		case strings.HasSuffix(command, "markdown"):
+			forbidden = append(forbidden, " <img", " [a]", "`|")
+		case strings.HasSuffix(command, "json") && !json.Valid([]byte(out)):
+			t.Errorf("%s wrote no JSON", command)
+		}
+		for _, s := range forbidden {
+			if i := strings.Index(out, s); i >= 0 {
+				t.Errorf("%s shows %q in %q", command, s, out[max(0, i-80):i+len(s)])
+			}
+		}
+		for _, line := range runnerCommand.FindAllString(out, -1) {
+			if command != "--format=github" || !strings.Contains(line, ",title=poolcheck") {
+				t.Errorf("%s forms the command %q", command, line)
+			}
+		}
+	}
+}
+
+func TestNoOutputShowsASecretOrObeysTheRepository(t *testing.T) {
+	const app = "spring.datasource:\n  url: jdbc:postgresql://db/shop\n  hikari: {maximum-pool-size: 120, connection-timeout: 90000}\n"
+	quoted := strconv.Quote(hostile)
+	loose := repository{"application.yml": app, "postgresql.conf": "max_connections = 100\n", "nginx.conf": "location / { proxy_pass http://app; }\n"}
+	url := func(address string) repository {
+		return repository{"application.properties": "spring.datasource.url=" + address + "\n"}
+	}
+	setting := func(value string) repository {
+		return loose.with("application.yml", strings.Replace(app, "120", value, 1))
+	}
+	for name, files := range map[string]repository{
+		"password before the host":  url("jdbc:mysql://root:hunter2@db.example/shop"),
+		"password with delimiters":  url("jdbc:mysql://root:hunter2/hunter2?hunter2@hunter2@db.example/shop"),
+		"password as a parameter":   url("jdbc:postgresql://db.example?password=hunter2&socketTimeout=x"),
+		"password after semicolons": url("jdbc:sqlserver://db.example;password=hunter2;socketTimeout=5"),
+		"Oracle's password":         url("jdbc:oracle:thin:scott/hunter2@db.example:1521/shop"),
+		"URL that is none":          url("postgres://root:hunter2@db.example/shop"),
+		"URL as a default":          url("${URL:jdbc:mysql://root:${PASSWORD:hunter2}@db.example/shop}"),
+		"value that is no number":   setting("hunter2"),
+		"default that is no number": setting(`"${SIZE:hunter2}"`),
+		"unknown alias":             setting("*hunter2"),
+		"unknown tag":               setting("!!int hunter2"),
+		"broken TOML":               loose.with("poolcheck.toml", "[services.application.variables]\nA = hunter2\n"),
+		"broken XML":                loose.with("pom.xml", "<project><a>&hunter2;</a></project>"),
+		"broken HCL":                loose.with("main.tf", "resource \"aws_ecs_service\" \"a\" {\n  password = \"\\hunter2\" hunter2\n}\n"),
+		"broken chart":              loose.with("chart/Chart.yaml", "name: a\n").with("chart/templates/a.yaml", "kind: Deployment\npassword: {{ \"hunter2\" 1hunter2 }}\n"),
+		"failing chart":             loose.with("chart/Chart.yaml", "name: a\n").with("chart/templates/a.yaml", "kind: Deployment\n{{ fail \"hunter2\" }}\n"),
+
+		"application name": loose.with("application.yml", app+"spring.application.name: "+quoted+"\n"),
+		"key":              loose.with("application.yml", app+strconv.Quote("spring.datasource.hikari.maximum-pool-size"+hostile)+": 1\n"),
+		"profile":          loose.with("application-"+hostile+".yml", strings.Replace(app, "120", "130", 1)),
+		"folder":           {hostile + "/application.yml": app, hostile + "/postgresql.conf": "max_connections = 100\n"},
+		"host":             {"application.yml": "spring.datasource.url: " + strconv.Quote("jdbc:postgresql://"+hostile+"/shop")},
+		"Compose service":  loose.with("compose.yaml", "services:\n  "+quoted+": {image: postgres, hostname: db}\n  app: {build: .}\n"),
+		"declared name":    loose.with("poolcheck.toml", "[services.\"\\u001b\\n::error::y ##[a]\"]\n"),
+	} {
+		t.Run(name, func(t *testing.T) { checkOutputs(t, files.save(t, "shop")) })
+	}
+	eachSample(t, func(t *testing.T, files repository, _ string) {
+		checkOutputs(t, files.save(t, "shop"))
+		moved := repository{}
+		for _, name := range slices.Sorted(maps.Keys(files)) {
+			moved[hostile+"/"+name] = files[name]
+		}
+		checkOutputs(t, moved.save(t, "shop"))
+	})
+}
+
+func TestCrashInAWorkerIsExplained(t *testing.T) {
+	app := &cli.App{Commands: []*cli.Command{{Name: "check", Action: func(*cli.Context) error {
+		source.Map([]int{0, 1, 2, 3}, func(i int) int { return 1 / (i % 2) })
+		return nil
+	}}}}
+	if err := execute(app, nil); err == nil || !regexp.MustCompile(`(?s)a bug in poolcheck.*divide by zero.*hostile_test.go`).MatchString(err.Error()) {
+		t.Errorf("got %v", err)
+	}
+}
