@@ -22,7 +22,7 @@ func (l *lowering) readCall(receiver typed, n *jvmsource.Node) {
 	if c := l.resolve(receiver, owner, l.overloads(methods, n), n); len(c.targets) > 0 {
 		for i, arg := range n.Args {
 			ops := l.block(arg)
-			if len(ops) == 0 && publishes(c.targets[0].method, parameterFor(c.targets[0].method, n, i)) {
+			if len(ops) == 0 && len(l.listeners) > 0 && publishes(c.targets[0].method, parameterFor(c.targets[0].method, n, i)) {
 				ops = l.capture(func() { l.publish(n.Text, l.in.typeOf(arg)) })
 			}
 			if len(ops) > 0 || arg.Kind == jvmsource.Lambda {

@@ -2,7 +2,6 @@ package jvm
 
 import (
 	"slices"
-	"strings"
 
 	"poolcheck/internal/model"
 	"poolcheck/parsers/jvmsource"
@@ -72,7 +71,7 @@ func (l *lowering) publish(at model.Text, event typed) {
 // publishes reports whether a method publishes one of its parameters as an event.
 func publishes(method *jvmsource.Method, parameter *jvmsource.Variable) bool {
 	found := false
-	if parameter != nil && strings.Contains(method.Source.String(), "publishEvent") {
+	if parameter != nil && hasWord(method.Source.String(), "publishEvent") {
 		method.Body().Walk(func(n *jvmsource.Node) {
 			found = found || n.Name == "publishEvent" && len(n.Args) == 1 && n.Args[0].Var == parameter
 		})

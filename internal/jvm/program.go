@@ -23,6 +23,7 @@ type Program struct {
 
 	byFileName  func() map[string][]*file
 	index       func() *index
+	libraries   cache[string, bool]
 	classes     cache[className, *jvmsource.Class]
 	lineages    cache[*jvmsource.Class, []*jvmsource.Class]
 	assigned    cache[*jvmsource.Class, map[string][]*jvmsource.Node]

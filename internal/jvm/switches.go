@@ -35,5 +35,7 @@ func (a *analysis) isResilient() bool {
 }
 
 func (p *Program) uses(library string) bool {
-	return slices.ContainsFunc(p.module.Dependencies, func(d model.Dependency) bool { return !d.Excluded && strings.Contains(d.Artifact, library) })
+	return p.libraries.get(library, func() bool {
+		return slices.ContainsFunc(p.module.Dependencies, func(d model.Dependency) bool { return !d.Excluded && strings.Contains(d.Artifact, library) })
+	})
 }

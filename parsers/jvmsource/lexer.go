@@ -95,11 +95,18 @@ func (l *lexer) next(i int) (kind tokenKind, end int) {
 }
 
 func (l *lexer) endOfWord(i int) int {
-	for i < len(l.s) && (isLetter(l.s[i]) || isDigit(l.s[i])) {
+	for s := l.s; i < len(s) && inWord[s[i]]; {
 		i++
 	}
 	return i
 }
+
+var inWord = func() (table [256]bool) {
+	for c := range table {
+		table[c] = isLetter(byte(c)) || isDigit(byte(c))
+	}
+	return table
+}()
 
 func (l *lexer) after(i int, closer, what string) int {
 	if n := strings.Index(l.s[i:], closer); n >= 0 {
