@@ -24,6 +24,7 @@ type Launch struct {
 	Profiles   []string        // unless nil, it replaces spring.profiles.active
 	Variables  model.Variables // declared; above the workload's
 	Kubernetes bool
+	Served     string // the folder that its config server serves, if the repository holds it
 }
 
 // resolution is the work on one service.
@@ -68,7 +69,7 @@ func nameIn(env *environment.Environment, module *model.Module) string {
 func resolve(tree *source.Tree, module *model.Module, launch Launch) *resolution {
 	code := settings.Read(tree, module)
 	env := environment.Load(tree, module, environment.Launch{
-		Workload: launch.Workload, Profiles: launch.Profiles, Variables: launch.Variables, Kubernetes: launch.Kubernetes,
+		Workload: launch.Workload, Profiles: launch.Profiles, Variables: launch.Variables, Kubernetes: launch.Kubernetes, Served: launch.Served,
 		ConfigName: code.ConfigName, Defaults: code.Defaults, PropertySources: code.PropertySources,
 	})
 	r := &resolution{

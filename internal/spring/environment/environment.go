@@ -16,6 +16,7 @@ type Launch struct {
 	Profiles        []string        // unless nil, it replaces spring.profiles.active
 	Variables       model.Variables // declared; above the workload's
 	Kubernetes      bool
+	Served          string          // the folder that its config server serves, if the repository holds it
 	ConfigName      model.Text      // the spring.config.name that the main method sets
 	Defaults        model.Variables // the default properties that the main method sets
 	PropertySources []model.Text    // the locations of @PropertySource, weakest first

@@ -107,6 +107,9 @@ func (l *loader) importAll(n *node, p phase) []*node {
 			continue
 		}
 		resources := l.files.resources(n.patterns[i], l.env.accepted)
+		if schemeOf(loc.parts[0]) == configServerScheme {
+			resources = l.served()
+		}
 		if p == afterProfiles && (len(resources) == 0 || lacksFile(n.patterns[i])) {
 			l.missing(loc)
 		}

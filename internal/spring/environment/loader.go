@@ -60,7 +60,7 @@ func (l *loader) startingPoints() []*node {
 	if locations == nil {
 		locations = standard
 	}
-	var nodes []*node
+	nodes := l.bootstrapImport()
 	start := func(locations []model.Text, names []string) {
 		for _, loc := range slices.Backward(parseLocations(locations, "")) {
 			nodes = append(nodes, &node{imports: []location{loc}, names: names})
