@@ -104,6 +104,10 @@ func TestWorkloadsFindTheirModules(t *testing.T) {
 			files: module("orders", "db") + stack("compose.yaml", "a: &app {image: shop/orders}", "b: *app", db),
 			want:  []string{"compose.yaml: orders 2×10 → db(100)"},
 		},
+		"blue and green take turns": {
+			files: module("orders", "db") + stack("compose.yaml", "blue: &app {image: shop/orders, scale: 2}", "green: *app", db),
+			want:  []string{"compose.yaml: orders 2×10 → db(100)"},
+		},
 		"a shared Dockerfile with an argument": {
 			files: two + file("Dockerfile", "FROM eclipse-temurin:21", "ARG M", "COPY $M/build/libs/*.jar /a.jar") +
 				stack("compose.yaml", "a: {build: {context: ., args: {M: billing}}}", "b: {build: {context: ., args: {M: orders}}, scale: 3}", db),
@@ -126,6 +130,18 @@ func TestWorkloadsFindTheirModules(t *testing.T) {
 			files: module("orders", "db") + file("auth/Dockerfile", "FROM quay.io/keycloak/keycloak:25") +
 				stack("compose.yaml", "orders: {image: shop/orders}", "auth: {build: {context: ., dockerfile: auth/Dockerfile}}", db),
 			want: []string{"compose.yaml: orders 1×10 → db(100)"},
+		},
+		"a Dockerfile that a pipeline puts in place": {
+			files: module("orders", "db") + stack("ops/compose.yaml", "blue: {build: .}", "ui: {build: .}", db),
+			want:  []string{"ops/compose.yaml: orders 1×10 → db(100)"},
+		},
+		"a Dockerfile far from its module": {
+			files: module("orders", "db") + file("ops/Dockerfile", "FROM eclipse-temurin:21", "COPY *.jar /a.jar") + stack("ops/compose.yaml", "backend: {build: .}", db),
+			want:  []string{"ops/compose.yaml: orders 1×10 → db(100)"},
+		},
+		"an app that serves pages, or is a known product, is no module": {
+			files: module("orders", "pg") + stack("compose.yaml", "app: {image: x/portal, ports: ['81:80']}", "broker-app: {image: x/pact-broker}"),
+			want:  []string{"profile default: orders 0×10"},
 		},
 		"the image's own profile": {
 			files: module("orders", "db") + profile("orders", "cloud", size+"30") + stack("compose.yaml", "orders: {image: shop/orders}", db) +
@@ -157,6 +173,19 @@ func TestWhichDeploymentsAreChecked(t *testing.T) {
 			files: module("orders", "localhost", "spring.profiles.active=dev") + profile("orders", "prod", size+"30") + stack("compose.yaml", "orders: {image: orders}"),
 			want:  []string{"compose.yaml: orders 1×30"},
 		},
+		"unseen variables choose the production profile": {
+			files: module("billing", "pg") + profile("billing", "prod", size+"30") + stack("compose.yaml", "api: {image: billing, env_file: .env, scale: 2}"),
+			want:  []string{"compose.yaml: billing 2×30"},
+		},
+		"unless a profile is written": {
+			files: module("orders", "pg") + profile("orders", "prod", size+"30") +
+				stack("compose.yaml", "orders: {image: orders, env_file: .env, environment: [SPRING_PROFILES_ACTIVE=demo]}"),
+			want: []string{"compose.yaml: orders 1×10", "profile prod: orders 0×30"},
+		},
+		"a file that only swaps images is laid over its base": {
+			files: orders + stack("compose.yaml", "orders: {image: orders, ports: ['8080'], scale: 2}", db) + stack("compose.pinned.yaml", "orders: {image: 'orders:2'}"),
+			want:  []string{"compose.pinned.yaml: orders 2×10 → db(100)", "compose.yaml: orders 2×10 → db(100)"},
+		},
 		"a profile that only adds to another": {
 			files: file("application.properties", "spring.application.name=orders") + file("application-jobs.properties", "server.tomcat.threads.max=5") +
 				file("application-prod.properties", "spring.datasource.url=jdbc:postgresql://pg/shop"),
@@ -176,6 +205,9 @@ func TestWhichDeploymentsAreChecked(t *testing.T) {
 
 func TestPoolsFindTheirServers(t *testing.T) {
 	conf := file("ops/postgresql.conf", "max_connections = 50")
+	rds := func(dir string) string {
+		return file(dir+"/main.tf", `resource "aws_db_instance" "main" {`, `engine = "postgres"`, `instance_class = "db.t3.micro"`, "}")
+	}
 	checkLinking(t, map[string]linking{
 		"no default for a server that runs elsewhere": {
 			files: module("orders", "pg.example.com") + stack("compose.yaml", "orders: {image: orders}", db),
@@ -185,6 +217,21 @@ func TestPoolsFindTheirServers(t *testing.T) {
 			files: module("orders", "localhost:5432") + stack("compose.yaml", "orders: {image: orders}", "db: {image: postgres, ports: ['5432:5432']}"),
 			want:  []string{"compose.yaml: orders 1×10"},
 		},
+		"unless unseen variables may replace it": {
+			files: module("orders", "localhost:5432") + stack("compose.yaml", "orders: {image: orders, env_file: .env}", db),
+			want:  []string{"compose.yaml: orders 1×10 → db(100)"},
+		},
+		"an external link": {
+			files: module("orders", "main") + stack("app/compose.yaml", "orders: {image: orders, external_links: ['db:main']}") + stack("infra/compose.yaml", db),
+			want:  []string{"app/compose.yaml: orders 1×10 → db(100)"},
+		},
+		"the one server that Terraform sets up": {
+			files: module("orders", "${HOST}") + rds("infra"), want: []string{"profile default: orders 0×10 → main(76)"},
+		},
+		"not that of another environment": {
+			files: module("orders", "${HOST}") + rds("infra/staging"), want: []string{"profile default: orders 0×10"},
+		},
+		"nor for a host that is known": {files: module("orders", "pg") + rds("infra"), want: []string{"profile default: orders 0×10"}},
 		"the machine's localhost": {
 			files: module("orders", "localhost:5433") + stack("compose.yaml", "db: {image: postgres, ports: ['5433:5432']}"),
 			want:  []string{"profile default: orders 0×10 → db(100)"},
@@ -210,6 +257,7 @@ func TestPoolsFindTheirServers(t *testing.T) {
 
 func TestRoutesFindTheirServices(t *testing.T) {
 	orders, two := module("orders", "pg"), module("orders", "pg")+module("billing", "pg", "server.port=8081")
+	route := func(path, timeout string) string { return strings.Replace(location("orders", timeout), "/", path, 1) }
 	mounted := func(name string) string {
 		return name + ": {image: nginx, volumes: ['./" + name + ".conf:/etc/nginx/conf.d/default.conf']}"
 	}
@@ -229,6 +277,19 @@ func TestRoutesFindTheirServices(t *testing.T) {
 			files: two + file("nginx.conf", location("127.0.0.1:8081", "5s")),
 			want:  []string{"profile default: billing 0×10 behind nginx 5 s", "profile default: orders 0×10"},
 		},
+		"a socket's route and a patient exception are not the main one": {
+			files: orders + file("nginx.conf", route("/api/", "5s"), route("/api/export", "1m"), route("/ws/", "1h")),
+			want:  []string{"profile default: orders 0×10 behind nginx 5 s"},
+		},
+		"unless there is no other": {files: orders + file("nginx.conf", route("/ws/", "9s")), want: []string{"profile default: orders 0×10 behind nginx 9 s"}},
+		"a proxy in a Compose file of its own": {
+			files: orders + stack("a/compose.yaml", "blue: {image: orders}") + stack("compose.yaml", mounted("edge")) + file("edge.conf", "server { "+location("blue:8080", "5s")+" }"),
+			want:  []string{"a/compose.yaml: orders 1×10 behind nginx 5 s"},
+		},
+		"a port that a script fills in": {
+			files: orders + stack("compose.yaml", "orders: {image: orders, ports: ['9000:8080']}") + file("host/site.conf", location("localhost:${PORT}", "5s")),
+			want:  []string{"compose.yaml: orders 1×10 behind nginx 5 s"},
+		},
 		"a lone timeout": {files: orders + file("proxy.conf", "proxy_read_timeout 5s;"), want: []string{"profile default: orders 0×10 behind nginx 5 s"}},
 		"a site that passes nothing on": {
 			files: orders + file("site.conf", "proxy_read_timeout 5s;", "server { root /srv; }"), want: []string{"profile default: orders 0×10"},
@@ -237,6 +298,26 @@ func TestRoutesFindTheirServices(t *testing.T) {
 		"the machine's proxy before a published port": {
 			files: orders + stack("compose.yaml", "orders: {image: orders, ports: ['9000:8080']}") + file("host/site.conf", location("localhost:9000", "5s")),
 			want:  []string{"compose.yaml: orders 1×10 behind nginx 5 s"},
+		},
+	})
+}
+
+func TestAConfigServerServesItsFolder(t *testing.T) {
+	repository := func(folder string, settings ...string) string {
+		return module("orders", "db", "spring.application.name=orders", "spring.config.import=optional:configserver:") + file(folder+"/orders.properties", size+"30") +
+			file("config/build.gradle", "plugins { id 'org.springframework.boot' version '3.5.6' }",
+				"dependencies { implementation 'org.springframework.cloud:spring-cloud-config-server' }") +
+			file("config/src/main/resources/application.properties", settings...)
+	}
+	const native, git = "spring.cloud.config.server.native.search-locations=", "spring.cloud.config.server.git.uri="
+	served, unserved := []string{"profile default: orders 0×30"}, []string{"profile default: orders 0×10"}
+	checkLinking(t, map[string]linking{
+		"on its classpath":      {files: repository("config/src/main/resources/all", native+"classpath:/all"), want: served},
+		"on a developer's disk": {files: repository("shared", native+"file:/home/me/shop/shared"), want: served},
+		"not a remote namesake": {files: repository("shared", git+"https://example.com/shared"), want: unserved},
+		"nor where it is not run": {
+			files: repository("shared", native+"file:./shared") + stack("compose.yaml", "orders: {image: orders}"),
+			want:  []string{"compose.yaml: orders 1×10"},
 		},
 	})
 }

@@ -24,7 +24,10 @@ func mergeClones(nodes []*node) []*node {
 		kept := first[module][i]
 		kept.hosts, kept.clones = slices.Concat(kept.hosts, n.hosts), append(kept.clones, n)
 		instances := &kept.service.Instances
-		instances.Steady, instances.Peak = addClone(instances.Steady, n.service.Instances.Steady, n), addClone(instances.Peak, n.service.Instances.Peak, n)
+		instances.Peak = addClone(instances.Peak, n.service.Instances.Peak, n)
+		if !takeTurns(kept, n) {
+			instances.Steady = addClone(instances.Steady, n.service.Instances.Steady, n)
+		}
 	}
 	for _, siblings := range first {
 		for _, n := range siblings {
@@ -34,6 +37,12 @@ func mergeClones(nodes []*node) []*node {
 		}
 	}
 	return merged
+}
+
+// takeTurns reports whether two services are blue and green, which run together only during a rollout.
+func takeTurns(a, b *node) bool {
+	is := func(n *node, colour string) bool { return hasWord(n.workload.Name, []string{colour}) }
+	return is(a, "blue") && is(b, "green") || is(a, "green") && is(b, "blue")
 }
 
 func addClone(count, more model.Count, clone *node) model.Count {

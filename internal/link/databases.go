@@ -103,9 +103,13 @@ func (l *linker) storeFor(s *site, from *node, target model.Target, primary bool
 // outsideStore finds a server beyond the deployment's own hosts: run by another plan, configured by a loose file, or declared.
 func (l *linker) outsideStore(s *site, from *node, target model.Target, role func(*node) bool) *node {
 	name := l.declared.databaseNamedBy(s, target)
+	target.Host = s.unalias(target.Host)
 	store := l.storeOfOtherPlan(s, from, target, role)
 	if store == nil && name == "" {
 		store = s.soleOwnStore(target, from)
+	}
+	if store == nil && name == "" {
+		store = l.provisionedStore(s, from, target)
 	}
 	if store == nil {
 		store = l.looseStore(s, from, target, role)
@@ -121,9 +125,16 @@ func (l *linker) outsideStore(s *site, from *node, target model.Target, role fun
 	return store
 }
 
+// hides reports whether the files keep a service's address from us. A container's localhost has no
+// database, so its unseen variables must replace that one too.
+func (n *node) hides(target model.Target) bool {
+	return n.service != nil && target.Engine != "" &&
+		(!isKnown(target.Host) || isLocal(target.Host) && !n.onMachine() && len(n.workload.HiddenEnv) > 0)
+}
+
 // soleOwnStore pairs an address that the files hide with the deployment's one server of that engine.
 func (s *site) soleOwnStore(target model.Target, from *node) *node {
-	if isKnown(target.Host) || target.Engine == "" || from.service == nil || slices.ContainsFunc(s.nodes, func(n *node) bool { return n.pooler != nil }) {
+	if !from.hides(target) || slices.ContainsFunc(s.nodes, func(n *node) bool { return n.pooler != nil }) {
 		return nil
 	}
 	store := only(filter(s.nodes, func(n *node) bool { return n.database != nil && len(n.hosts) > 0 && speaks(n, target.Engine) }))
@@ -131,6 +142,30 @@ func (s *site) soleOwnStore(target model.Target, from *node) *node {
 		s.pair(fmt.Sprintf("%s with %q, the deployment's one %s", from.service.Name, store.database.Name, store.database.Engine))
 	}
 	return store
+}
+
+// provisionedStore pairs a hidden or RDS address with the one server that the repository's cloud files set up apart from the application.
+func (l *linker) provisionedStore(s *site, from *node, target model.Target) *node {
+	if !from.hides(target) && !strings.HasSuffix(target.Host, ".rds.amazonaws.com") {
+		return nil
+	}
+	var offers []*node
+	for _, other := range l.provisionsFor(s) {
+		if slices.ContainsFunc(other.nodes, func(n *node) bool { return n.pooler != nil }) {
+			return nil
+		}
+		offers = append(offers, filter(other.nodes, func(n *node) bool { return isServer(n) && speaks(n, target.Engine) })...)
+	}
+	found := only(offers)
+	if found == nil {
+		return nil
+	}
+	key := borrowKey{original: found}
+	if strings.HasSuffix(target.Host, ".rds.amazonaws.com") {
+		key.address = target.Address
+	}
+	s.pair(fmt.Sprintf("%s with %q in %s", from.name(), found.database.Name, found.file()))
+	return s.borrow(key)
 }
 
 func speaks(n *node, engine model.Engine) bool {

@@ -30,14 +30,20 @@ func isKnown(host string) bool { return host != "" && !strings.Contains(host, mo
 // onMachine reports whether a node's localhost is that of the machine.
 func (n *node) onMachine() bool { return n.workload == nil || n.shelved || n.workload.HostNetwork }
 
-// find returns the nodes of a role that an address reaches from another node.
-func (s *site) find(address model.Address, from *node, role func(*node) bool) []*node {
-	host := strings.TrimSuffix(address.Host, ".")
+// unalias returns the host that a name stands for.
+func (s *site) unalias(host string) string {
+	host = strings.TrimSuffix(host, ".")
 	for range maxAliasHops {
 		if target, found := s.aliases[host]; found && len(s.hosts[host]) == 0 {
 			host = target
 		}
 	}
+	return host
+}
+
+// find returns the nodes of a role that an address reaches from another node.
+func (s *site) find(address model.Address, from *node, role func(*node) bool) []*node {
+	host := s.unalias(address.Host)
 	wanted := func(n *node) bool { return n != from && role(n) }
 	if isLocal(host) || isMachine(host) {
 		return s.findLocal(model.Address{Host: host, Port: address.Port}, from, wanted)

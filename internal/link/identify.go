@@ -24,7 +24,9 @@ func (l *linker) identify(plan *model.Plan) []*container {
 		if c.Build != nil {
 			l.complete(c)
 			c.module = l.modules.ofBuild(&c.Workload)
-		} else {
+		}
+		if c.Build == nil || c.module == nil && !l.Tree.Has(c.Build.Dockerfile) { // a pipeline may put the Dockerfile there
+			c.Build, c.completed = nil, nil
 			c.module = l.modules.ofName(&c.Workload, path.Dir(c.At.File))
 		}
 		return c
@@ -35,7 +37,7 @@ func (l *linker) identify(plan *model.Plan) []*container {
 	}
 	suitors := map[*model.Module][]*container{}
 	for _, c := range containers {
-		if c.module != nil || c.Build != nil {
+		if c.module != nil || c.Build != nil && (!runsJava(&c.Workload) || !hasWord(c.Name, applicationWords)) {
 			continue
 		}
 		if module := l.guessModule(&c.Workload); module != nil && (!claimed[module] || hasSpringVariables(&c.Workload) && l.modules.namedWithin(c.Name, ".") == module) {
@@ -84,7 +86,7 @@ func (l *linker) guessModule(w *model.Workload) *model.Module {
 			return module
 		}
 	}
-	if !hasSpringVariables(w) && !hasJDBCVariable(w) && !runsJava(w) && !hasWord(w.Name, applicationWords) {
+	if !looksLikeApplication(w) {
 		return nil
 	}
 	return only(nearest(near, l.modules.under("."), moduleDir))

@@ -11,12 +11,13 @@ import (
 
 var (
 	// applicationWords are how teams name the Java part of a product.
-	applicationWords = []string{"api", "app", "application", "backend", "server", "service", "svc", "spring", "springboot", "java", "was"}
+	applicationWords = []string{"api", "app", "application", "backend", "server", "service", "svc", "spring", "springboot", "java", "was", "blue", "green"}
+	frontEndPorts    = []int{80, 3000, 4200, 5173}
 	// companionWords mark what runs beside an application and is often named after it.
 	companionWords = []string{
 		"db", "database", "postgres", "postgresql", "postgis", "pgbouncer", "mysql", "mariadb", "mssql", "mongo", "mongodb", "redis", "valkey",
 		"memcached", "kafka", "zookeeper", "rabbitmq", "rocketmq", "activemq", "elasticsearch", "opensearch", "keycloak", "minio", "nacos", "seata",
-		"localstack", "wiremock", "mock", "mockserver", "stub", "jenkins", "sonarqube", "temporal",
+		"localstack", "wiremock", "mock", "mockserver", "stub", "pact", "jenkins", "sonarqube", "temporal",
 		"ui", "frontend", "front", "node", "python", "nginx", "httpd", "haproxy", "envoy", "traefik", "caddy", "proxy", "sidecar",
 		"exporter", "prometheus", "grafana", "loki", "zipkin", "jaeger", "otel", "collector", "agent", "fluentd", "fluent", "filebeat",
 		"migration", "migrations", "migrate", "flyway", "liquibase", "init", "seed", "backup", "docs", "tests",
@@ -49,6 +50,13 @@ func moduleNames(w *model.Workload) []string {
 		return []string{name}
 	}
 	return slices.DeleteFunc(slices.Concat([]string{name, w.Name}, w.Aliases), func(name string) bool { return squeezed(name) == "" })
+}
+
+// looksLikeApplication reports whether a container may run one of the modules, whichever it is.
+func looksLikeApplication(w *model.Workload) bool {
+	servesPages := slices.ContainsFunc(w.Ports, func(p model.Port) bool { return slices.Contains(frontEndPorts, p.Target) })
+	return hasSpringVariables(w) ||
+		!isCompanion(w.Image.String()) && (hasJDBCVariable(w) || runsJava(w) || hasWord(w.Name, applicationWords) && !servesPages)
 }
 
 func runsJava(w *model.Workload) bool {

@@ -22,11 +22,13 @@ type Input struct {
 type linker struct {
 	Input
 	modules        *moduleIndex
+	configServers  []*configServer
 	declared       *declarations
 	images         func() *imageIndex
 	looseDatabases func() []*node
 	looseProxies   func() []*model.Proxy
 	planned        []*site
+	provisions     []*site // the cloud plans that run no service
 }
 
 // site is a deployment while it is being linked.
@@ -45,6 +47,7 @@ type node struct {
 	hosts     []string
 	shelved   bool    // an image that nothing in the repository deploys
 	clones    []*node // Compose services that are further instances of it
+	served    string  // the folder of its config server
 
 	service  *model.Service
 	proxy    *model.Proxy
@@ -57,11 +60,18 @@ type node struct {
 // Deployments links the plans, and the modules that no plan deploys. It returns those that run a
 // service, and the gaps of the rest. The error is a *model.Fault of poolcheck.toml.
 func Deployments(in Input) ([]*model.Deployment, []model.Gap, error) {
-	l := &linker{Input: in, modules: indexModules(in.Tree, in.Modules)}
+	l := &linker{Input: in, configServers: findConfigServers(in.Tree, in.Modules)}
+	l.Modules = filter(in.Modules, func(m *model.Module) bool { // served files are no service of their own
+		return isBuilt(m) || !slices.ContainsFunc(l.configServers, func(s *configServer) bool { return s.folder == m.Dir })
+	})
+	l.modules = indexModules(l.Tree, l.Modules)
 	l.images = sync.OnceValue(l.indexImages)
 	l.looseDatabases, l.looseProxies = sync.OnceValue(l.findLooseDatabases), sync.OnceValue(l.findLooseProxies)
 	l.declared = l.resolveDeclarations()
 	l.planned = source.Map(in.Plans, l.planSite)
+	l.provisions = filter(l.planned, func(s *site) bool {
+		return (s.Platform == model.Terraform || s.Platform == model.CloudFormation) && !s.runsService()
+	})
 	sites := slices.Concat(l.planned, l.undeployedSites())
 
 	var deployments []*model.Deployment
@@ -98,6 +108,17 @@ func (s *site) add(n *node) {
 			s.hosts[host] = append(s.hosts[host], n)
 		}
 	}
+}
+
+// provisionsFor returns the cloud plans of a deployment's environment that run no service themselves.
+func (l *linker) provisionsFor(s *site) []*site {
+	forProduction := func(s *site) bool {
+		return s.Environment == "" || IsFallback(s.Deployment) || hasWord(s.Environment, productionWords) || s.Environment == "aws"
+	}
+	if !forProduction(s) {
+		return filter(l.provisions, func(other *site) bool { return other.Environment == s.Environment })
+	}
+	return prefer(filter(l.provisions, forProduction), func(other *site) bool { return other.Environment != "" })
 }
 
 func (s *site) runsService() bool { return slices.ContainsFunc(s.nodes, isService) }

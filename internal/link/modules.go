@@ -17,14 +17,18 @@ type moduleIndex struct {
 	all    []*model.Module
 	byDir  map[string]*model.Module
 	byName map[string][]*model.Module // by the squeezed names of their builds
+	used   map[*model.Module]bool     // by another module
 	// byApplication needs every module's configuration, so it is built only when the cheaper names fail.
 	byApplication func() map[string][]*model.Module
 }
 
 func indexModules(tree *source.Tree, modules []*model.Module) *moduleIndex {
-	x := &moduleIndex{tree: tree, all: modules, byDir: map[string]*model.Module{}, byName: map[string][]*model.Module{}}
+	x := &moduleIndex{tree: tree, all: modules, byDir: map[string]*model.Module{}, byName: map[string][]*model.Module{}, used: map[*model.Module]bool{}}
 	for _, module := range modules {
 		x.byDir[module.Dir] = module
+		for _, used := range module.Uses {
+			x.used[used] = true
+		}
 		for _, name := range append([]string{module.Artifact, path.Base(module.Dir)}, module.Aliases...) {
 			register(x.byName, path.Base(name), module)
 		}
@@ -61,8 +65,10 @@ func (x *moduleIndex) names() []string {
 	return names
 }
 
+// under returns the modules in a folder that are likeliest to be deployed: built ones that no other includes.
 func (x *moduleIndex) under(dir string) []*model.Module {
-	return prefer(filter(x.all, func(m *model.Module) bool { return source.Within(m.Dir, dir) }), isBuilt)
+	modules := prefer(filter(x.all, func(m *model.Module) bool { return source.Within(m.Dir, dir) }), isBuilt)
+	return prefer(modules, func(m *model.Module) bool { return !x.used[m] })
 }
 
 // isBuilt tells a project from a folder of loose files, which is often only that project's outside configuration.

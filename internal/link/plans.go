@@ -15,7 +15,12 @@ import (
 func (l *linker) planSite(plan *model.Plan) *site {
 	d := &model.Deployment{Name: plan.Name, Environment: plan.Environment, Platform: plan.Platform, File: plan.File}
 	d.Add(plan.Remarks)
-	nodes := slices.Concat(source.Map(l.identify(plan), func(c *container) []*node { return l.workloadNodes(d, c) })...)
+	containers := l.identify(plan)
+	// A Compose project reaches only its own config server; in a cluster another plan may run it.
+	servers := filter(l.configServers, func(s *configServer) bool {
+		return plan.Platform != model.Compose || slices.ContainsFunc(containers, func(c *container) bool { return c.module == s.module })
+	})
+	nodes := slices.Concat(source.Map(containers, func(c *container) []*node { return l.workloadNodes(d, c, servers) })...)
 	for _, p := range plan.Proxies {
 		nodes = append(nodes, &node{namespace: p.Namespace, hosts: p.Hosts, proxy: p})
 	}
@@ -31,13 +36,13 @@ func (l *linker) planSite(plan *model.Plan) *site {
 	s := newSite(d, nodes)
 	s.aliases = plan.Aliases
 	for _, n := range nodes {
-		l.replaceDevelopmentProfile(s, n)
+		l.chooseProfile(s, n)
 	}
 	return s
 }
 
 // workloadNodes returns what runs in a container: nothing that we model, one thing, or a service with its own proxy.
-func (l *linker) workloadNodes(d *model.Deployment, c *container) []*node {
+func (l *linker) workloadNodes(d *model.Deployment, c *container, servers []*configServer) []*node {
 	w, module := &c.Workload, c.module
 	n := &node{workload: w, namespace: w.Namespace, hosts: w.Hosts, remarks: l.complete(c)}
 	if module == nil {
@@ -50,6 +55,7 @@ func (l *linker) workloadNodes(d *model.Deployment, c *container) []*node {
 	front := proxy.FromWorkload(l.Tree, w)
 	switch {
 	case module != nil:
+		n.served = servedTo(module, servers)
 		l.launch(n, module, d, nil)
 		if front != nil {
 			return []*node{n, {workload: w, namespace: w.Namespace, hosts: w.Hosts, proxy: front}}
@@ -75,7 +81,7 @@ func (l *linker) launch(n *node, module *model.Module, d *model.Deployment, prof
 		profiles = declared.Profiles
 	}
 	n.service = spring.Service(l.Tree, module, spring.Launch{
-		Workload: n.workload, Profiles: profiles, Variables: declared.Variables,
+		Workload: n.workload, Profiles: profiles, Variables: declared.Variables, Served: n.served,
 		Kubernetes: d.Platform == model.Kubernetes || d.Platform == model.Kustomize || d.Platform == model.Helm,
 	})
 	n.proxy = n.service.Gateway

@@ -10,20 +10,20 @@ import (
 	"poolcheck/internal/spring"
 )
 
-// replaceDevelopmentProfile handles an image whose profile is chosen when it is built or started.
-// Where the committed development profile cannot reach its database, the one profile that can is
-// what runs, else the production profile.
-func (l *linker) replaceDevelopmentProfile(s *site, n *node) {
+// chooseProfile handles an image whose profile is chosen out of sight, when it is built or started. That
+// is so if its variables are hidden, or if the committed development profile cannot reach its database.
+// The one profile that can reach it is then what runs, else the production profile.
+func (l *linker) chooseProfile(s *site, n *node) {
 	reaches := func(n *node) bool {
 		pools := n.service.Pools
 		return len(pools) > 0 && !isLocal(pools[0].Target.Host) && len(s.find(pools[0].Target.Address, n, isStore)) > 0
 	}
 	service := n.service
-	if service == nil || len(service.Pools) == 0 || !slices.ContainsFunc(service.Profiles, IsDevelopment) || IsDevelopment(s.Environment) || reaches(n) {
+	if service == nil || len(service.Pools) == 0 || IsDevelopment(s.Environment) || reaches(n) {
 		return
 	}
-	chosen := l.Profiles != nil || l.declared.forService(s.Deployment, service.Module).Profiles != nil || n.workload.Env.Get(profilesVariable).Known()
-	if chosen || !slices.Equal(spring.ActiveProfiles(l.Tree, service.Module, nil), service.Profiles) {
+	hidden := mayHideProfiles(n.workload)
+	if !hidden && !slices.ContainsFunc(service.Profiles, IsDevelopment) || l.isProfileChosen(s, n) {
 		return
 	}
 	var trials []*node
@@ -31,15 +31,28 @@ func (l *linker) replaceDevelopmentProfile(s *site, n *node) {
 	for _, profile := range filter(spring.Profiles(l.Tree, service.Module), func(p string) bool { return !IsDevelopment(p) }) {
 		trial := new(*n)
 		l.launch(trial, service.Module, s.Deployment, []string{profile})
-		if reaches(trial) || isProduction(profile) && isLocal(service.Pools[0].Target.Host) {
+		if reaches(trial) || isProduction(profile) && (hidden || isLocal(service.Pools[0].Target.Host)) {
 			trials, names[trial] = append(trials, trial), profile
 		}
 	}
-	if trial := only(prefer(trials, reaches)); trial != nil {
+	if trial := only(prefer(prefer(trials, reaches), func(trial *node) bool { return isProduction(names[trial]) })); trial != nil {
 		trial.service.Instances = service.Instances
 		*n = *trial
-		s.pair(fmt.Sprintf("%s with profile %s, since the committed %s finds no database there", service.Name, names[trial], profileList(service.Profiles)))
+		s.pair(fmt.Sprintf("%s with profile %s, since its files do not show which one runs there", service.Name, names[trial]))
 	}
+}
+
+func (l *linker) isProfileChosen(s *site, n *node) bool {
+	module, active := n.service.Module, n.service.Profiles
+	return l.Profiles != nil || l.declared.forService(s.Deployment, module).Profiles != nil || slices.ContainsFunc(active, isProduction) ||
+		len(active) > 0 && (n.workload.Env.Get(profilesVariable).Known() || !slices.Equal(spring.ActiveProfiles(l.Tree, module, nil), active))
+}
+
+// mayHideProfiles reports whether variables that we cannot see may activate a profile.
+func mayHideProfiles(w *model.Workload) bool {
+	return len(w.HiddenEnv) > 0 || slices.ContainsFunc(w.Env, func(v model.Variable) bool {
+		return !v.Value.Known() && hasWord(v.Name.String(), []string{"profile", "profiles", "opts", "options"})
+	})
 }
 
 const profilesVariable = "SPRING_PROFILES_ACTIVE"
@@ -51,9 +64,7 @@ func (l *linker) noteUnloadedProfiles(s *site) {
 	}
 	for _, n := range s.nodes {
 		service := n.service
-		if service == nil || len(n.workload.HiddenEnv) > 0 || slices.ContainsFunc(n.workload.Env, func(v model.Variable) bool {
-			return hasWord(v.Name.String(), []string{"profile", "profiles", "opts", "options"}) && !v.Value.Known()
-		}) {
+		if service == nil || mayHideProfiles(n.workload) {
 			continue
 		}
 		production := filter(spring.Profiles(l.Tree, service.Module), isProduction)

@@ -17,12 +17,6 @@ const (
 	maxOuterPaths = 16 // into one proxy
 )
 
-// edge is a route into a node.
-type edge struct {
-	from  *node
-	route *model.Route
-}
-
 // router holds the routes of one deployment.
 type router struct {
 	*site
@@ -84,7 +78,7 @@ func (r *router) targets(from *node, route *model.Route, services []*node) []*no
 func (r *router) pathsTo(n *node, inner []*node) []model.Path {
 	var paths []model.Path
 	inner = append(inner, n)
-	for _, e := range r.inbound[n] {
+	for _, e := range ordinary(r.inbound[n]) {
 		if slices.Contains(inner, e.from) {
 			continue
 		}
@@ -104,12 +98,13 @@ func (r *router) pathsTo(n *node, inner []*node) []model.Path {
 	return paths
 }
 
-// findLooseProxies returns the proxies that files configure but that nothing deploys.
+// findLooseProxies returns the proxies that files configure but that nothing deploys, or deploys apart from their targets.
 func (l *linker) findLooseProxies() []*model.Proxy {
 	loaded := map[string]bool{}
 	for _, s := range l.planned {
+		taken := s.runsService() || IsDevelopment(s.Environment)
 		for _, n := range s.nodes {
-			if n.proxy != nil {
+			if n.proxy != nil && (taken || !s.leadsOutside(n.proxy)) {
 				loaded[n.proxy.At.File] = true
 				for _, file := range n.proxy.Files {
 					loaded[file] = true
@@ -126,6 +121,12 @@ func (l *linker) findLooseProxies() []*model.Proxy {
 	}
 	return filter(loose, func(p *model.Proxy) bool {
 		return !loaded[p.At.File] && !slices.ContainsFunc(p.Files, func(file string) bool { return loaded[file] }) && !IsDevelopment(p.At.File)
+	})
+}
+
+func (s *site) leadsOutside(p *model.Proxy) bool {
+	return slices.ContainsFunc(p.Routes, func(route *model.Route) bool {
+		return slices.ContainsFunc(route.Targets, func(a model.Address) bool { return isKnown(a.Host) && len(s.hosts[a.Host]) == 0 })
 	})
 }
 
@@ -176,8 +177,13 @@ func (r *router) looseRoutes(p *model.Proxy, n *node, services []*node) []*model
 	byPort := leading(func(a model.Address) bool {
 		return free(a) && n.publishes(a.Port) && !slices.ContainsFunc(rivals, func(other *node) bool { return other.publishes(a.Port) })
 	})
-	if len(byPort) > 0 || len(rivals) > 0 || !n.shelved {
+	if len(byPort) > 0 || len(rivals) > 0 {
 		return byPort
+	}
+	if !n.shelved { // a deployment script fills in the published port of the colour that is live
+		return leading(func(a model.Address) bool {
+			return len(n.workload.Ports) > 0 && (!isKnown(a.Host) || isLocal(a.Host) && a.Port == 0)
+		})
 	}
 	return filter(p.Routes, func(route *model.Route) bool {
 		return len(route.Targets) == 0 || slices.ContainsFunc(route.Targets, func(a model.Address) bool { return free(a) && mayBeJava(a) })

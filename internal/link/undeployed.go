@@ -143,7 +143,7 @@ func variantsOf(module *model.Module, profiles, candidates []string) []variant {
 func (l *linker) variantSite(name, environment string, variants []variant) *site {
 	d := &model.Deployment{Name: name, Environment: environment, Platform: model.Loose}
 	nodes := slices.Concat(source.Map(variants, func(v variant) []*node {
-		n := &node{workload: l.images().forModule(v.module), shelved: true}
+		n := &node{workload: l.images().forModule(v.module), shelved: true, served: servedTo(v.module, l.configServers)}
 		var profiles []string
 		if v.profile != "" {
 			profiles = []string{v.profile}

@@ -13,7 +13,7 @@ var (
 	// Production lists the usual names of the environment that matters most.
 	Production  = []string{"prod", "production", "prd", "live"}
 	otherStages = []string{
-		"staging", "stage", "stg", "preprod", "uat", "qa", "sandbox", "demo", "perf",
+		"staging", "stage", "stg", "preprod", "uat", "qa", "sandbox", "dr", "demo", "perf",
 		"local", "dev", "develop", "development", "test", "testing", "e2e",
 	}
 )

@@ -122,7 +122,7 @@ func (f folders) projectOf(file string) *project {
 	// Either of two files may be the one that cannot run alone.
 	missing := p.lacks()
 	for _, base := range f.bases(file) {
-		if missing == 0 && (path.Dir(base) != dir || !p.completes(load(f.tree, base))) {
+		if missing == 0 && (path.Dir(base) != dir || !p.goesWith(load(f.tree, base))) {
 			continue
 		}
 		merged := load(f.tree, base, file)

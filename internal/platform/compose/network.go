@@ -54,6 +54,19 @@ func (p *project) connect(s *service, workloads map[*service]*model.Workload) {
 	}
 }
 
+// externalAliases maps the names that external_links gives to containers of other projects.
+func (p *project) externalAliases() map[string]string {
+	aliases := map[string]string{}
+	for _, s := range p.services {
+		for _, link := range s.get("external_links").names() {
+			if container, alias, found := strings.Cut(strings.ToLower(link), ":"); found {
+				aliases[alias] = container
+			}
+		}
+	}
+	return aliases
+}
+
 // ports reads "[address:][published:]target[/protocol]" and the long syntax.
 func (s *service) ports() []model.Port {
 	var ports []model.Port

@@ -55,10 +55,10 @@ func partsOfOthers(files []string, projects []*project) map[string]bool {
 }
 
 func (p *project) plans(file string) []*model.Plan {
-	workloads := p.workloads()
+	workloads, aliases := p.workloads(), p.externalAliases()
 	var plans []*model.Plan
 	for _, choice := range p.choices(workloads) {
-		plan := &model.Plan{Name: file, Environment: environmentOf(file, choice.profile), Platform: model.Compose, File: file}
+		plan := &model.Plan{Name: file, Environment: environmentOf(file, choice.profile), Platform: model.Compose, File: file, Aliases: aliases}
 		if choice.profile != "" {
 			plan.Name += " (profile " + choice.profile + ")"
 		}

@@ -202,9 +202,17 @@ func (s *service) lacksImage() bool {
 	return !slices.ContainsFunc([]string{"image", "build", "provider", "extends"}, func(key string) bool { return len(s.get(key)) > 0 })
 }
 
-// completes reports whether p gives an image to a service of base that has none.
-func (p *project) completes(base *project) bool {
-	return slices.ContainsFunc(base.services, func(s *service) bool { return s.lacksImage() && p.byName[s.name.String()] != nil })
+// goesWith reports whether p, though it could start alone, is meant to be laid over base: it gives an
+// image to a service that has none, or only changes services whose ports base publishes.
+func (p *project) goesWith(base *project) bool {
+	completes := func(s *service) bool { return s.lacksImage() && p.byName[s.name.String()] != nil }
+	standsAlone := func(s *service) bool { return base.byName[s.name.String()] == nil || s.isReachable() }
+	return slices.ContainsFunc(base.services, completes) ||
+		slices.ContainsFunc(base.services, (*service).isReachable) && !slices.ContainsFunc(p.services, standsAlone)
+}
+
+func (s *service) isReachable() bool {
+	return slices.ContainsFunc([]string{"ports", "expose", "networks", "network_mode"}, func(key string) bool { return len(s.get(key)) > 0 })
 }
 
 // lacks counts what keeps the project from running: images, and services and networks that it names.
