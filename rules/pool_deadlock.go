@@ -13,8 +13,12 @@ var poolDeadlock = Rule{
 	Summary: "threads that each hold a connection while they wait for another from the same pool",
 	service: func(c scope) {
 		for _, pool := range c.service.Pools {
-			if model.Bounded(pool.Size) && pool.Kind != model.Unpooled && pool.Kind != model.R2DBC {
+			switch {
+			case pool.Kind == model.Unpooled || pool.Kind == model.R2DBC:
+			case model.Bounded(pool.Size):
 				c.checkNestings(pool)
+			case !pool.Size.Known() && len(capacity.Nestings(c.service, pool)) > 0:
+				c.unknown("threads take nested connections, and the pool size", pool.Size.Origin)
 			}
 		}
 	},

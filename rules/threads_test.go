@@ -1,9 +1,11 @@
 package rules_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"poolcheck/internal/model"
 	"poolcheck/internal/source/sourcetest"
 )
 
@@ -41,6 +43,19 @@ record Placed() {}
 	java = strings.Replace(java, "@Autowired Audit audit;", "@Autowired ApplicationEventPublisher events;", 1)
 	if got := run(t, sourcetest.Files(coded(java))).Findings[0].Help; !strings.HasPrefix(got, "run this before the commit") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAHiddenValueIsListedUnderEachRuleThatNeedsIt(t *testing.T) {
+	for files, want := range map[string]model.RuleID{
+		app(hikari+"maximum-pool-size=${SIZE}") + declared("connections-per-thread = 2"): "pool-deadlock",
+		app(hikari+"maximum-pool-size=${SIZE}", "spring.threads.virtual.enabled=true"):   "virtual-threads-bulkhead",
+		app("spring.threads.virtual.enabled=${SIZE}"):                                    "virtual-threads-bulkhead",
+	} {
+		unchecked := run(t, sourcetest.Files(files)).Unchecked
+		if !slices.ContainsFunc(unchecked, func(u model.Unchecked) bool { return u.Rule == want && strings.Contains(u.Reason, "SIZE") }) {
+			t.Errorf("%s: no %s in %v", files, want, unchecked)
+		}
 	}
 }
 

@@ -13,8 +13,14 @@ var virtualThreadsBulkhead = Rule{
 	Summary: "virtual threads with nothing that limits how many wait for the pool",
 	service: func(c scope) {
 		pools := capacity.RequestPools(c.service)
-		if server := c.service.Server; server.VirtualThreads.V && !server.Reactive && len(pools) > 0 && model.Bounded(pools[0].Size) {
+		switch server := c.service.Server; {
+		case server.Reactive || len(pools) == 0:
+		case !server.VirtualThreads.Known() && server.VirtualThreads.Note != "":
+			c.unknown("whether virtual threads are on", server.VirtualThreads.Origin)
+		case server.VirtualThreads.V && model.Bounded(pools[0].Size):
 			c.checkBulkhead(pools[0])
+		case server.VirtualThreads.V && !pools[0].Size.Known():
+			c.unknown("virtual threads are on, and the pool size", pools[0].Size.Origin)
 		}
 	},
 }
