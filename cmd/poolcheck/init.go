@@ -41,7 +41,7 @@ func initialize(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	text, questions := starter.File(target.Unchecked)
+	text, questions := starter.File(target.Result)
 	if c.Bool("print") {
 		_, err := io.WriteString(c.App.Writer, text)
 		return err

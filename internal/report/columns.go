@@ -98,7 +98,13 @@ func (t *terminal) heading(name string, verdict cell, remarks ...string) {
 		t.line(cell{name, strong}, cell{text: blanks(room + 2)}, verdict)
 		return
 	}
-	t.line(cell{name, strong}, cell{" · " + strings.Join(remarks, " · "), faint}.left(room), cell{text: "  "}, verdict)
+	// The last remark is a deployment, whose end tells it from the others.
+	last := len(remarks) - 1
+	lead, deployment := strings.Join(append([]string{""}, remarks[:last]...), " · ")+" · ", Inert(remarks[last])
+	if over := widthOf(lead+deployment) - room; over > 0 && over+4 < widthOf(deployment) {
+		deployment = widths.TruncateLeft(deployment, over+1, "…")
+	}
+	t.line(cell{name, strong}, cell{lead + deployment, faint}.left(room), cell{text: "  "}, verdict)
 }
 
 // others names the members of a group beside the one that was written out.

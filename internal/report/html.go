@@ -4,6 +4,7 @@ import (
 	"embed"
 	"html/template"
 	"io"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,11 +23,14 @@ const maxDrawnInHTML = 24
 // maxUnfolded is the most findings that a page shows unfolded at first.
 const maxUnfolded = 2
 
+// maxRun is the most findings of one rule that are listed without a common fold.
+const maxRun = 3
+
 type htmlPage struct {
 	Version      string
 	Verdict      string
 	Tone         string
-	Findings     []htmlFinding
+	Findings     [][]htmlFinding // a long run of one rule is one entry
 	Unfolded     bool
 	Budgets      []*alike.Group[picture.Budget]
 	MoreBudgets  []*alike.Group[picture.Budget]
@@ -38,7 +42,7 @@ type htmlPage struct {
 
 type htmlFinding struct {
 	*model.Finding
-	Place             string
+	Place, Where      string
 	Lead, Value, Tail string
 	Lines             [][3]string
 	Steps             [][2]string
@@ -81,13 +85,14 @@ func (r *Report) page() htmlPage {
 	page := htmlPage{Version: r.Version, Verdict: r.verdict(), Poolless: p.Poolless}
 	page.Budgets, page.MoreBudgets = splitAt(r, p.Budgets, maxDrawnInHTML)
 	page.Services, page.MoreServices = splitAt(r, p.Services, maxDrawnInHTML)
+	var findings []htmlFinding
 	worst := model.Severity(0)
 	for t, f := range r.findings() {
 		if r.shows(f) && (r.Module == "" || slices.Contains(f.Modules, r.Module)) {
-			page.Findings, worst = append(page.Findings, findingHTML(t, f)), max(worst, f.Severity)
+			findings, worst = append(findings, findingHTML(t, f)), max(worst, f.Severity)
 		}
 	}
-	page.Tone, page.Unfolded = worst.String(), len(page.Findings) <= maxUnfolded
+	page.Findings, page.Tone, page.Unfolded = foldRuns(findings), worst.String(), len(findings) <= maxUnfolded
 	for _, s := range slices.Concat(r.changes(), r.foldedNotes(), r.coverage()) {
 		section := htmlSection{Title: s.title}
 		for _, item := range s.items {
@@ -96,6 +101,22 @@ func (r *Report) page() htmlPage {
 		page.Sections = append(page.Sections, section)
 	}
 	return page
+}
+
+// foldRuns makes one entry of many findings in a row with the same rule and severity, and one of each other finding.
+func foldRuns(findings []htmlFinding) [][]htmlFinding {
+	var entries [][]htmlFinding
+	for len(findings) > 0 {
+		n := 1
+		for n < len(findings) && findings[n].Rule == findings[0].Rule && findings[n].Severity == findings[0].Severity {
+			n++
+		}
+		if n <= maxRun {
+			n = 1
+		}
+		entries, findings = append(entries, findings[:n]), findings[n:]
+	}
+	return entries
 }
 
 func findingHTML(t *Target, f *model.Finding) htmlFinding {
@@ -109,6 +130,9 @@ func findingHTML(t *Target, f *model.Finding) htmlFinding {
 	}
 	for _, step := range f.Chain {
 		h.Steps = append(h.Steps, [2]string{describeStep(step), t.Local(step.At).String()})
+	}
+	if len(f.Modules) == 1 && f.Modules[0] != "." {
+		h.Where = path.Base(f.Modules[0])
 	}
 	if len(t.Deployments) > 1 {
 		h.In = f.Deployments

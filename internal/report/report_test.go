@@ -183,7 +183,7 @@ func TestTextFromARepositoryIsInert(t *testing.T) {
 		Rows: []model.Row{{Label: hostile, Text: hostile, Facts: []model.Fact{stated("k", hostile, 1)}}}, Chain: model.Chain{{At: at, Label: hostile}},
 	}
 	for name, write := range map[string]func(io.Writer, *Report) error{
-		"text": Text, "json": JSON, "sarif": SARIF, "github": GitHub, "gitlab": GitLab, "markdown": Markdown,
+		"text": Text, "json": JSON, "sarif": SARIF, "github": GitHub, "gitlab": GitLab, "markdown": Markdown, "html": HTML, "show": Show,
 	} {
 		forbidden := []string{"\x1b", "\r", "##[", "##vso["}
 		if name == "markdown" {

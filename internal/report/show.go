@@ -124,9 +124,10 @@ func (t *terminal) budget(g *alike.Group[picture.Budget]) {
 	b := g.Item
 	t.heading(g.Name, cell{b.Verdict, toneOf(b.Severity)}, b.Product, g.Deployment)
 	t.sourced(b.Limit.Source, cell{text: "  limit    " + b.Sum})
+	width := min(budgetWidth, pageWidth-12-len(budgetUse(b, b.Bars[len(b.Bars)-1])))
 	for _, bar := range b.Bars {
-		cells := append([]cell{cell{text: "  " + bar.Name}.left(11)}, budgetBar(bar, b.Mark)...)
-		t.line(append(cells, cell{text: fmt.Sprintf(" %d of %d", bar.Total, b.Usable)})...)
+		cells := append([]cell{cell{text: "  " + bar.Name}.left(11)}, budgetBar(bar, b.Mark, width)...)
+		t.line(append(cells, cell{text: " " + budgetUse(b, bar)})...)
 	}
 	for i, share := range b.Shares {
 		total := strconv.Itoa(share.Steady)
@@ -141,25 +142,29 @@ func (t *terminal) budget(g *alike.Group[picture.Budget]) {
 	}
 }
 
+func budgetUse(b picture.Budget, bar picture.Bar) string {
+	return fmt.Sprintf("%d of %d", bar.Total, b.Usable)
+}
+
 func shareCell(i int) cell {
 	return cell{shareFills[i%len(shareFills)], shareStyles[i%len(shareStyles)]}
 }
 
-func budgetBar(bar picture.Bar, mark float64) []cell {
+func budgetBar(bar picture.Bar, mark float64, width int) []cell {
 	var cells []cell
 	end := 0.0
 	for i, part := range bar.Parts {
-		for end += part; len(cells) < max(columns(end, budgetWidth), 1); {
+		for end += part; len(cells) < max(columns(end, width), 1); {
 			cells = append(cells, shareCell(i))
 		}
 	}
-	for len(cells) < budgetWidth {
+	for len(cells) < width {
 		cells = append(cells, cell{text: " "})
-		if len(cells) <= columns(mark, budgetWidth) {
+		if len(cells) <= columns(mark, width) {
 			cells[len(cells)-1] = cell{"·", faint}
 		}
 	}
-	cells[max(columns(mark, budgetWidth), 1)-1] = cell{"│", strong}
+	cells[max(columns(mark, width), 1)-1] = cell{"│", strong}
 	return runs(cells)
 }
 
@@ -180,8 +185,7 @@ func runs(cells []cell) []cell {
 
 func (t *terminal) budgetLine(g *alike.Group[picture.Budget]) {
 	b := g.Item
-	use := fmt.Sprintf("%d of %d", b.Bars[len(b.Bars)-1].Total, b.Usable)
-	t.heading(groupName(g), cell{b.Verdict, toneOf(b.Severity)}, use, g.Deployment)
+	t.heading(groupName(g), cell{b.Verdict, toneOf(b.Severity)}, budgetUse(b, b.Bars[len(b.Bars)-1]), g.Deployment)
 }
 
 func alarmCell(s picture.Service) cell {

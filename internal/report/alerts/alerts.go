@@ -22,14 +22,14 @@ const preamble = `# Prometheus alerting rules from "poolcheck alerts". Write the
 #   management.endpoints.web.exposure.include=health,prometheus
 #   management.metrics.tags.%[1]s=NAME, as in the selectors below, unless Prometheus adds that label
 #   management.metrics.distribution.percentiles.hikaricp.connections.usage=0.99, for PoolHoldTime
-#   server.tomcat.mbeanregistry.enabled=true, for ServerThreadsBusy on Tomcat
+#   server.tomcat.mbeanregistry.enabled=true, for TomcatThreadsBusy
 groups:
 `
 
-// CheckLabel refuses what Prometheus does not take for a label's name.
+// CheckLabel refuses what Prometheus does not take for a label's name, and the one that the rules set.
 func CheckLabel(label string) error {
-	if !regexp.MustCompile(`^[a-zA-Z_]\w*$`).MatchString(label) {
-		return fmt.Errorf("%q is not the name of a Prometheus label", label)
+	if !regexp.MustCompile(`^[a-zA-Z_]\w*$`).MatchString(label) || label == "severity" {
+		return fmt.Errorf("%q cannot be the label that names a service", label)
 	}
 	return nil
 }
@@ -53,7 +53,7 @@ func Write(w io.Writer, inputs []picture.Input, label string) error {
 			out = append(out, "    rules:\n"...)
 		}
 		for _, r := range rules {
-			out = r.appendYAML(out, label)
+			out = r.appendYAML(out, label, s.name)
 		}
 	}
 	_, err := w.Write(out)
@@ -80,15 +80,17 @@ func subjects(inputs []picture.Input, label string) []*subject {
 	return all
 }
 
-// appendYAML takes the service's name from the label, since Prometheus runs annotations as templates.
-func (r rule) appendYAML(out []byte, label string) []byte {
+func (r rule) appendYAML(out []byte, label, service string) []byte {
 	out = fmt.Appendf(out, "      - alert: %s\n        expr: '%s'\n", r.name, strings.ReplaceAll(r.expr, "'", "''"))
 	if r.pending != "" {
 		out = fmt.Appendf(out, "        for: %s\n", r.pending)
 	}
-	return fmt.Appendf(out, "        labels:\n          severity: %s\n        annotations:\n          summary: '{{ $labels.%s }} on {{ $labels.instance }}: %s'\n",
-		r.severity, label, r.summary)
+	out = fmt.Appendf(out, "        labels:\n          severity: %s\n          %s: %s\n", r.severity, label, quote(literal(service)))
+	return fmt.Appendf(out, "        annotations:\n          summary: '{{ $labels.%s }} on {{ $labels.instance }}: %s'\n", label, r.summary)
 }
+
+// literal keeps a text as it is in a label, which Prometheus runs as a template.
+func literal(s string) string { return strings.ReplaceAll(s, "{{", `{{ "{{" }}`) }
 
 // quote writes a string that YAML and PromQL read alike, and in which no CI runner finds a command.
 func quote(s string) string {

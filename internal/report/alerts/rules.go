@@ -24,23 +24,27 @@ type rule struct {
 	name, expr, pending, severity, summary string
 }
 
-// gauges are the names under which Micrometer's Prometheus registry publishes a pool. Empty: it has none.
-type gauges struct{ busy, size, waiting, timeouts, held string }
+// gauges are the names under which Micrometer's Prometheus registry publishes a pool, empty where it
+// has none, with the start of the names of its alerts.
+type gauges struct{ alert, busy, size, waiting, timeouts, held string }
 
 var (
-	jdbcGauges = gauges{busy: "jdbc_connections_active", size: "jdbc_connections_max"}
+	jdbcGauges = gauges{alert: "JdbcPool", busy: "jdbc_connections_active", size: "jdbc_connections_max"}
 	poolGauges = map[model.PoolKind]gauges{
 		model.Hikari: {
-			"hikaricp_connections_active", "hikaricp_connections_max", "hikaricp_connections_pending",
+			"Pool", "hikaricp_connections_active", "hikaricp_connections_max", "hikaricp_connections_pending",
 			"hikaricp_connections_timeout_total", "hikaricp_connections_usage_seconds",
 		},
 		model.TomcatJDBC: jdbcGauges,
 		model.DBCP2:      jdbcGauges,
-		model.R2DBC:      {busy: "r2dbc_pool_acquired_connections", size: "r2dbc_pool_max_allocated_connections", waiting: "r2dbc_pool_pending_connections"},
+		model.R2DBC: {
+			alert: "R2dbcPool", busy: "r2dbc_pool_acquired_connections",
+			size: "r2dbc_pool_max_allocated_connections", waiting: "r2dbc_pool_pending_connections",
+		},
 	}
 	threadGauges = map[model.ServerKind]gauges{
-		model.Tomcat: {busy: "tomcat_threads_busy_threads", size: "tomcat_threads_config_max_threads"},
-		model.Jetty:  {busy: "jetty_threads_busy", size: "jetty_threads_config_max"},
+		model.Tomcat: {alert: "TomcatThreads", busy: "tomcat_threads_busy_threads", size: "tomcat_threads_config_max_threads"},
+		model.Jetty:  {alert: "JettyThreads", busy: "jetty_threads_busy", size: "jetty_threads_config_max"},
 	}
 )
 
@@ -78,22 +82,22 @@ func (s *subject) rules() (rules []rule, remarks []string) {
 }
 
 func (s *subject) poolRules(g gauges, sizes []model.Count) (rules []rule, remarks []string) {
-	rules = []rule{s.busy("PoolBusy", g, sizes, "connections")}
+	rules = []rule{s.busy(g, sizes, "connections")}
 	if g.waiting == "" {
 		return rules, []string{"Its pool publishes no waiters, timeouts or hold times."}
 	}
-	rules = append(rules, rule{"PoolWaiters", s.series(g.waiting) + " > 0", "1m", page, "requests have waited for a connection for a minute"})
+	rules = append(rules, rule{g.alert + "Waiters", s.series(g.waiting) + " > 0", "1m", page, "requests have waited for a connection for a minute"})
 	if g.timeouts == "" {
 		return rules, nil
 	}
-	rules = append(rules, rule{"PoolTimeouts", "increase(" + s.series(g.timeouts) + "[5m]) > 0", "", page, "a request gave up waiting for a connection"})
+	rules = append(rules, rule{g.alert + "Timeouts", "increase(" + s.series(g.timeouts) + "[5m]) > 0", "", page, "a request gave up waiting for a connection"})
 	limit := s.transactionTimeout()
 	if !model.Finite(limit) {
 		return rules, []string{"It has no transaction timeout to measure the hold time against."}
 	}
 	threshold := limit.V / 100 * holdPercent
 	return append(rules, rule{
-		"PoolHoldTime", fmt.Sprintf(`%s{%s,quantile="0.99"} > %s`, g.held, s.selector, decimal(float64(threshold)/float64(time.Second))), "3m", warn,
+		g.alert + "HoldTime", fmt.Sprintf(`%s{%s,quantile="0.99"} > %s`, g.held, s.selector, decimal(float64(threshold)/float64(time.Second))), "3m", warn,
 		fmt.Sprintf("the slowest 1%% hold a connection for over %s, and the transaction timeout is %s", model.FormatDuration(threshold), model.FormatDuration(limit.V)),
 	}), nil
 }
@@ -119,15 +123,15 @@ func (s *subject) threadRules() []rule {
 			}
 		}
 		if threads != nil {
-			rules = append(rules, s.busy("ServerThreadsBusy", threadGauges[kind], threads, "request threads"))
+			rules = append(rules, s.busy(threadGauges[kind], threads, "request threads"))
 		}
 	}
 	return rules
 }
 
 // busy compares with the service's own size where that is one sure number, and else with the size that it publishes.
-func (s *subject) busy(name string, g gauges, sizes []model.Count, things string) rule {
-	r := rule{name: name, pending: "3m", severity: warn}
+func (s *subject) busy(g gauges, sizes []model.Count, things string) rule {
+	r := rule{name: g.alert + "Busy", pending: "3m", severity: warn}
 	size := sizes[0].V
 	if slices.ContainsFunc(sizes, func(c model.Count) bool { return !model.Bounded(c) || c.Kind == model.Assumed || c.V != size }) {
 		r.expr = fmt.Sprintf("%s / %s > %s", s.series(g.busy), s.series(g.size), decimal(capacity.BusyPercent/100.0))

@@ -33,7 +33,10 @@ func (in Input) ladder(s *model.Service) Ladder {
 	limit := model.Forever
 	var rungs []Rung
 	if len(pools) == 0 {
-		pools = s.Pools[:1]
+		// No request's thread waits for the pool, so no deadline holds for it.
+		if pools = s.Pools[:1]; len(s.Paths) > 0 {
+			rungs = in.callerRungs(s)
+		}
 	} else if rungs = in.callerRungs(s); model.Finite(deadline.Duration) {
 		limit = deadline.V
 	}

@@ -128,7 +128,9 @@ func (u use) trace() Trace {
 		trace.Value.Source = strings.TrimSuffix(u.place(u.Pos)+": "+u.Note, ": ")
 	}
 	for _, at := range u.Via {
-		trace.Via = append(trace.Via, u.place(at))
+		if place := u.place(at); place != trace.Value.Source { // a placeholder's own default
+			trace.Via = append(trace.Via, place)
+		}
 	}
 	for _, weaker := range u.Overrode {
 		origin := weaker.Origin()

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"poolcheck/internal/model"
+	"poolcheck/internal/analyze"
 	"poolcheck/internal/report"
 )
 
@@ -21,13 +21,10 @@ const maxReasons = 3
 
 // File returns the file, with every remedy once and commented out, and how many there are.
 // As in many servers' files, "# " starts a remark and a bare "#" a setting.
-func File(unchecked []model.Unchecked) (text string, questions int) {
+func File(r *analyze.Result) (text string, count int) {
 	var remedies []string
 	reasons := map[string][]string{}
-	for _, u := range unchecked {
-		if u.Remedy == "" {
-			continue
-		}
+	for _, u := range questions(r) {
 		if reasons[u.Remedy] == nil {
 			remedies = append(remedies, u.Remedy)
 		}

@@ -1,0 +1,74 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"poolcheck/internal/analyze"
+)
+
+// fleet has n services with long Korean names, in as many sizes of pool. The last one waits too long.
+func fleet(t testing.TB, n, sizes int) *Report {
+	files := fstest.MapFS{}
+	add := func(name, text string) { files[name] = &fstest.MapFile{Data: []byte(text)} }
+	compose := "services:\n  db: {image: 'postgres:17', command: 'postgres -c max_connections=200000'}\n"
+	for i := range n {
+		dir := fmt.Sprintf("s%d", i)
+		add(dir+"/build.gradle", "plugins { id 'org.springframework.boot' version '3.5.6' }\n"+
+			"dependencies { implementation 'org.springframework.boot:spring-boot-starter-web'\nimplementation 'org.springframework.boot:spring-boot-starter-jdbc' }")
+		add(dir+"/Dockerfile", "FROM eclipse-temurin:21")
+		add(dir+"/src/main/resources/application.yml", fmt.Sprintf("spring.application.name: <b>%s%d\nspring.datasource.url: jdbc:postgresql://db/x\n"+
+			"spring.datasource.hikari: {maximum-pool-size: %d, connection-timeout: %d}", strings.Repeat("주문", i%9+1), i, i%sizes+1, 3000*(1-(i+1)/n)))
+		compose += fmt.Sprintf("  %s: {build: ./%[1]s}\n", dir)
+	}
+	add("compose.yaml", compose)
+	result, err := analyze.Run(files, analyze.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &Report{Targets: []*Target{{Result: result, Dir: "아주/긴/폴더"}}}
+}
+
+func TestShowStaysReadableWithManyServices(t *testing.T) {
+	for _, sizes := range []int{2, 200} {
+		got := render(t, Show, fleet(t, 200, sizes))
+		lines := strings.Split(got, "\n")
+		if len(lines) > 140 || strings.Count(got, "  path ") != min(sizes+1, maxDrawn) {
+			t.Errorf("%d sizes give:\n%s", sizes, got)
+		}
+		first := true
+		for i, line := range lines {
+			if widthOf(line) > pageWidth || strings.HasSuffix(line, "no alarm") && widthOf(line) != pageWidth {
+				t.Errorf("%d columns: %s", widthOf(line), line)
+			}
+			if strings.HasPrefix(line, "  path ") && first {
+				if first = false; !strings.Contains(lines[i-1], "199") {
+					t.Errorf("the service in trouble is not first, but %s", lines[i-1])
+				}
+			}
+		}
+	}
+}
+
+func TestHTMLKeepsNamesAsTextAndLosesNoService(t *testing.T) {
+	got := render(t, HTML, fleet(t, 40, 40))
+	if strings.Contains(got, "<b>주문") || strings.Count(got, "<h3>&lt;b&gt;")+strings.Count(got, `"><th>&lt;b&gt;`) != 40 {
+		t.Error(got)
+	}
+}
+
+func BenchmarkViews(b *testing.B) {
+	r := fleet(b, 500, 500)
+	for name, write := range map[string]func(io.Writer, *Report) error{"show": Show, "html": HTML} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if err := write(io.Discard, r); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
