@@ -58,7 +58,7 @@ func (a analysis) run() (*report.Target, error) {
 	if err != nil {
 		return nil, a.located(err)
 	}
-	return &report.Target{Result: result, Dir: filepath.ToSlash(a.dir), RepoDir: a.repoDir()}, nil
+	return &report.Target{Result: result, Dir: filepath.ToSlash(a.dir), RepoDir: a.repoDir(), Partial: a.gitRoot != "" && a.gitRoot != a.abs}, nil
 }
 
 // analyzePaths is the whole way from a command's flags and paths to its report.
@@ -134,7 +134,11 @@ func readRegular(file string) ([]byte, error) {
 func (f folder) located(err error) error {
 	fault := (*model.Fault)(nil)
 	if !errors.As(err, &fault) {
-		if errors.Is(err, analyze.ErrNothingToCheck) && f.dir != "." {
+		switch {
+		case !errors.Is(err, analyze.ErrNothingToCheck):
+		case f.files != nil:
+			return fmt.Errorf("%w, but only among the files that you named", err)
+		case f.dir != ".":
 			return fmt.Errorf("%s: %w", f.dir, err)
 		}
 		return err

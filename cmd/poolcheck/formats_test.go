@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -69,6 +70,9 @@ func (r repository) save(t *testing.T, folder string) string {
 	t.Helper()
 	files, dir := fstest.MapFS{}, filepath.Join(t.TempDir(), folder)
 	for name, text := range r {
+		if runtime.GOOS == "windows" && strings.Contains(name, hostile) {
+			t.Skip("Windows allows no such file name")
+		}
 		files[name] = &fstest.MapFile{Data: []byte(text)}
 	}
 	if err := os.CopyFS(dir, files); err != nil {

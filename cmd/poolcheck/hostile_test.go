@@ -2,11 +2,9 @@ package main
 
 import (
 	"encoding/json"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -111,8 +109,8 @@ func TestNoOutputShowsASecretOrObeysTheRepository(t *testing.T) {
 	eachSample(t, func(t *testing.T, files repository, _ string) {
 		checkOutputs(t, files.save(t, "shop"))
 		moved := repository{}
-		for _, name := range slices.Sorted(maps.Keys(files)) {
-			moved[hostile+"/"+name] = files[name]
+		for name, text := range files {
+			moved[hostile+"/"+name] = text
 		}
 		checkOutputs(t, moved.save(t, "shop"))
 	})

@@ -64,8 +64,8 @@ func (e entry) rate(into *model.Value[float64]) error {
 func (e entry) duration(into *model.Duration) error {
 	written, _ := e.value.(string)
 	d, err := time.ParseDuration(strings.NewReplacer(" ", "", "min", "m").Replace(written))
-	if err != nil || d <= 0 {
-		return e.must(`a time above 0 with its unit, such as "250ms", "30s" or "5m"`)
+	if err != nil || d < time.Millisecond {
+		return e.must(`a time of 1 ms or more with its unit, such as "250ms", "30s" or "5m"`)
 	}
 	*into = model.Duration{V: d, Origin: e.origin}
 	return nil

@@ -107,7 +107,7 @@ func TestMistakes(t *testing.T) {
 		"services.a.bulkhead = 0":                       `:1: services.a.bulkhead must be a whole number from 1`,
 		"services.a.instances = 99999999999":            `:1: services.a.instances must be a whole number`,
 		"services.a.instances.x = 1":                    `:1: instances takes a value`,
-		"services.a.proxy-timeout = 30":                 `:1: services.a.proxy-timeout must be a time above 0 with its unit`,
+		"services.a.proxy-timeout = 30":                 `:1: services.a.proxy-timeout must be a time of 1 ms or more with its unit`,
 		"services.a.requests-per-second = nan":          `:1: services.a.requests-per-second must be a number`,
 		"services.a.profiles = 'prod'":                  `:1: services.a.profiles must be a list`,
 		"services.a.variables = 'x'":                    `:1: services.a.variables must be a table`,

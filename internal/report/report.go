@@ -30,6 +30,7 @@ type Target struct {
 	*analyze.Result
 	Dir      string            // from the working directory, slash-separated
 	RepoDir  string            // from the root of its git repository, as CI systems want paths
+	Partial  bool              // the repository reaches above Dir
 	Outcomes []compare.Outcome // of --since and --baseline
 }
 

@@ -118,7 +118,7 @@ func (r *Report) changes() []section {
 
 // coverage returns what was checked, skipped and paired, and what could not be checked.
 func (r *Report) coverage() []section {
-	var checked, skipped []string
+	var checked, skipped, parts []string
 	var paired, unchecked []item
 	for _, t := range r.Targets {
 		for _, d := range t.Deployments {
@@ -131,9 +131,13 @@ func (r *Report) coverage() []section {
 			paired = append(paired, item{text: pairing})
 		}
 		unchecked = append(unchecked, r.unchecked(t)...)
+		if t.Partial && len(t.Unchecked) > 0 {
+			parts = append(parts, t.RepoDir)
+		}
 	}
 	return r.sections(section{"Checked", r.oneItem(checked, "")}, section{"Skipped", r.oneItem(skipped, " (--env NAME or --all checks them)")},
-		section{"Paired", paired}, section{"Not checked", unchecked})
+		section{"Paired", paired}, section{"Not checked", unchecked},
+		section{"Read", r.oneItem(parts, " only (a run from the repository's root also sees the files above)")})
 }
 
 // foldedNotes names the rules of the notes that are not shown.
