@@ -27,8 +27,16 @@ var poolDeadlock = Rule{
 func (c scope) checkNestings(pool *model.Pool) {
 	s := c.service
 	nestings, alone := capacity.Nestings(s, pool), false
-	for i := range nestings {
-		alone = c.checkDeadlock(pool, nestings[i:i+1]) || alone
+	proven := 0 // the highest minimum that the code has shown; a declared nesting up to it says nothing new
+	for i, nesting := range nestings {
+		one := nestings[i : i+1]
+		minimum := capacity.DeadlockMinimum(one, s)
+		if nesting.Cause == "" && minimum <= proven {
+			continue
+		}
+		if alone = c.checkDeadlock(pool, one) || alone; !nesting.TableIDs && !nesting.Unsure && minimum != model.Unlimited {
+			proven = max(proven, minimum)
+		}
 	}
 	if !alone && len(nestings) > 1 {
 		c.checkDeadlock(pool, nestings)
