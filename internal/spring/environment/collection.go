@@ -1,6 +1,7 @@
 package environment
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -81,26 +82,33 @@ func (e *Environment) Map(prefix string) model.Variables {
 			if seen[name] {
 				return
 			}
-			// Boot's mapper remembers the name that it was last asked for, and takes an equal one for it.
-			if last == nil || last.form != property.form || strings.Contains(e.strongest(last).Value.String(), "${") {
-				last = property
+			asked := property
+			if last != nil && last.form == property.form && last.Source == File {
+				asked = last // Boot's mapper remembers its last name, and takes an equal one for it
 			}
-			seen[name], entries = true, append(entries, model.Variable{Name: property.key.As(name), Value: e.value(e.strongest(last))})
+			winner := e.strongest(property, asked)
+			if last = asked; strings.Contains(winner.Value.String(), "${") {
+				last = nil
+			}
+			seen[name], entries = true, append(entries, model.Variable{Name: property.key.As(name), Value: e.value(winner)})
 		})
 	}
 	slices.Reverse(entries)
 	return entries
 }
 
-// strongest returns the property that wins over p, or else p.
-func (e *Environment) strongest(p *Property) *Property {
-	written := joinSegments(p.path(0))
-	key, variable := dashed(written), strings.ReplaceAll(strings.ReplaceAll(written, ".", "_"), "-", "_")
+// strongest returns the property that wins over p, or else p. In one document, the spelling of asked wins.
+func (e *Environment) strongest(p, asked *Property) *Property {
+	written, key := joinSegments(p.path(0)), dashed(joinSegments(asked.path(0)))
 	for _, l := range e.layers {
-		if property := l.find(key, p.form); property != nil {
-			return property
-		} else if l.source == Variable && l.byName[variable] != nil {
-			return l.byName[variable]
+		found := l.find(key, p.form)
+		if l.source == Variable {
+			joined, split := VariableNames(dashed(written))
+			asWritten := strings.ReplaceAll(strings.ReplaceAll(written, ".", "_"), "-", "_")
+			found = cmp.Or(l.byName[joined], l.byName[split], l.byName[strings.ToLower(joined)], l.byName[asWritten], l.byName[key], l.byForm[p.form])
+		}
+		if found != nil {
+			return found
 		}
 	}
 	return p
