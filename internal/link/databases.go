@@ -254,7 +254,7 @@ func (s *site) borrow(key borrowKey) *node {
 }
 
 // findLooseDatabases returns the servers that files configure but that no plan for real use runs.
-func (l *linker) findLooseDatabases() []*node {
+func (l *linker) findLooseDatabases() map[string][]*node {
 	var running []*node
 	for _, s := range l.planned {
 		running = append(running, filter(s.nodes, func(n *node) bool { return isStore(n) && n.workload != nil })...)
@@ -272,7 +272,7 @@ func (l *linker) findLooseDatabases() []*node {
 	for _, file := range slices.DeleteFunc(database.PoolerFiles(l.Tree), taken) {
 		loose = append(loose, &node{pooler: database.PoolerFromFile(l.Tree, file)})
 	}
-	return filter(loose, isStore)
+	return byFolder(filter(loose, isStore), (*node).dir)
 }
 
 var cloudSuffixes = []string{".amazonaws.com", ".azure.com", ".googleapis.com", ".supabase.co", ".supabase.com", ".neon.tech", ".aivencloud.com", ".render.com", ".aliyuncs.com"}
@@ -283,11 +283,17 @@ func (l *linker) looseStore(s *site, from *node, target model.Target, role func(
 	if managed || runsOwn {
 		return nil
 	}
-	candidates := filter(l.looseDatabases(), func(n *node) bool {
+	fits := func(n *node) bool {
 		// A pooler stands in the way only where the address points at it.
 		return role(n) && speaks(n, target.Engine) && (n.pooler == nil || n.listensOn(target.Port) || strings.Contains(target.Host, "bouncer"))
-	})
-	candidates = prefer(nearest(from.dir(), candidates, (*node).dir), func(n *node) bool { return n.pooler != nil })
+	}
+	var candidates []*node
+	for dir := range upwards(from.dir()) {
+		if candidates = filter(l.looseDatabases()[dir], fits); len(candidates) > 0 {
+			break
+		}
+	}
+	candidates = prefer(candidates, func(n *node) bool { return n.pooler != nil })
 	found := only(prefer(candidates, func(n *node) bool { return n.listensOn(target.Port) }))
 	if found == nil {
 		return nil

@@ -25,7 +25,7 @@ type linker struct {
 	configServers  []*configServer
 	declared       *declarations
 	images         func() *imageIndex
-	looseDatabases func() []*node
+	looseDatabases func() map[string][]*node // by folder
 	looseProxies   func() []*model.Proxy
 	planned        []*site
 	provisions     []*site // the cloud plans that run no service

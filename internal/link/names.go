@@ -1,6 +1,7 @@
 package link
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -55,6 +56,26 @@ func commonDir(a, b string) string {
 		a = path.Dir(a)
 	}
 	return a
+}
+
+// upwards yields a folder and those above it.
+func upwards(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(dir) && dir != "." && dir != "/" {
+			dir = path.Dir(dir)
+		}
+	}
+}
+
+// byFolder lists each item under its folder and all those above.
+func byFolder[T any](items []T, dirOf func(T) string) map[string][]T {
+	index := map[string][]T{}
+	for _, item := range items {
+		for dir := range upwards(dirOf(item)) {
+			index[dir] = append(index[dir], item)
+		}
+	}
+	return index
 }
 
 // nearest keeps the candidates that share the deepest folder with dir.

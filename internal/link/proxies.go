@@ -1,14 +1,9 @@
 package link
 
 import (
-	"fmt"
-	"path"
 	"slices"
 
 	"poolcheck/internal/model"
-	"poolcheck/internal/platform/aws"
-	"poolcheck/internal/proxy"
-	"poolcheck/internal/source"
 )
 
 // Limits on following proxies, far above what real deployments have.
@@ -45,8 +40,11 @@ func (l *linker) connectProxies(s *site) {
 			}
 		}
 	}
-	if exposed := filter(services, func(n *node) bool { return len(r.inbound[n]) == 0 }); len(exposed) > 0 {
-		r.connectLoose(l.looseProxies(), exposed, services)
+	if exposed := filter(services, func(n *node) bool { return len(r.inbound[n]) == 0 }); len(exposed) > 0 && len(l.looseProxies()) > 0 {
+		m := r.newMatcher(l.looseProxies(), services)
+		for _, n := range exposed {
+			m.connectLoose(n)
+		}
 	}
 	for _, n := range services {
 		n.service.Paths = r.pathsTo(n, nil)
@@ -96,108 +94,4 @@ func (r *router) pathsTo(n *node, inner []*node) []model.Path {
 		}
 	}
 	return paths
-}
-
-// findLooseProxies returns the proxies that files configure but that nothing deploys, or deploys apart from their targets.
-func (l *linker) findLooseProxies() []*model.Proxy {
-	loaded := map[string]bool{}
-	for _, s := range l.planned {
-		taken := s.runsService() || IsDevelopment(s.Environment)
-		for _, n := range s.nodes {
-			if n.proxy != nil && (taken || !s.leadsOutside(n.proxy)) {
-				loaded[n.proxy.At.File] = true
-				for _, file := range n.proxy.Files {
-					loaded[file] = true
-				}
-			}
-		}
-	}
-	loose := slices.Concat(proxy.Loose(l.Tree), aws.AttributeFiles(l.Tree))
-	for _, built := range l.images().all {
-		// A configuration that a Dockerfile writes exists in no file of its own.
-		if p := proxy.FromWorkload(l.Tree, built.workload); p != nil && built.module == nil && p.At.File == built.workload.Build.Dockerfile {
-			loose = append(loose, p)
-		}
-	}
-	return filter(loose, func(p *model.Proxy) bool {
-		return !loaded[p.At.File] && !slices.ContainsFunc(p.Files, func(file string) bool { return loaded[file] }) && !IsDevelopment(p.At.File)
-	})
-}
-
-func (s *site) leadsOutside(p *model.Proxy) bool {
-	return slices.ContainsFunc(p.Routes, func(route *model.Route) bool {
-		return slices.ContainsFunc(route.Targets, func(a model.Address) bool { return isKnown(a.Host) && len(s.hosts[a.Host]) == 0 })
-	})
-}
-
-func proxyDir(p *model.Proxy) string { return path.Dir(p.At.File) }
-
-// connectLoose puts each service that no route reaches behind the nearest loose proxies that can mean it.
-func (r *router) connectLoose(loose []*model.Proxy, exposed, services []*node) {
-	nodes := map[*model.Proxy]*node{}
-	for _, n := range exposed {
-		routes := map[*model.Proxy][]*model.Route{}
-		for _, p := range loose {
-			routes[p] = r.looseRoutes(p, n, services)
-		}
-		// A proxy that does not parse has no routes, and must not pass for absent.
-		candidates := filter(loose, func(p *model.Proxy) bool {
-			return len(routes[p]) > 0 || len(p.Routes) == 0 && len(p.Faults) > 0 && n.shelved
-		})
-		for _, p := range nearest(n.dir(), candidates, proxyDir) {
-			if nodes[p] == nil {
-				nodes[p] = &node{proxy: p}
-				r.add(nodes[p])
-			}
-			for _, route := range routes[p] {
-				r.connect(nodes[p], route, n)
-				r.pair(fmt.Sprintf("%s with %s", n.service.Name, p.At.File))
-			}
-		}
-	}
-}
-
-// looseRoutes returns the routes of a loose proxy that lead to a service: by name, else by port, else as the only candidate.
-func (r *router) looseRoutes(p *model.Proxy, n *node, services []*node) []*model.Route {
-	leading := func(leads func(model.Address) bool) []*model.Route {
-		return filter(p.Routes, func(route *model.Route) bool { return slices.ContainsFunc(route.Targets, leads) })
-	}
-	if named := leading(func(a model.Address) bool { return n.answersTo(a.Host) }); len(named) > 0 {
-		return named
-	}
-	if !n.shelved && r.Platform != model.Compose {
-		return nil
-	}
-	common := commonDir(n.dir(), proxyDir(p))
-	rivals := filter(services, func(other *node) bool { return other != n && source.Within(other.dir(), common) })
-	free := func(a model.Address) bool {
-		return !slices.ContainsFunc(services, func(other *node) bool { return other.answersTo(a.Host) }) && !isCompanion(a.Host) &&
-			(n.shelved || len(r.hosts[a.Host]) == 0)
-	}
-	byPort := leading(func(a model.Address) bool {
-		return free(a) && n.publishes(a.Port) && !slices.ContainsFunc(rivals, func(other *node) bool { return other.publishes(a.Port) })
-	})
-	if len(byPort) > 0 || len(rivals) > 0 {
-		return byPort
-	}
-	if !n.shelved { // a deployment script fills in the published port of the colour that is live
-		return leading(func(a model.Address) bool {
-			return len(n.workload.Ports) > 0 && (!isKnown(a.Host) || isLocal(a.Host) && a.Port == 0)
-		})
-	}
-	return filter(p.Routes, func(route *model.Route) bool {
-		return len(route.Targets) == 0 || slices.ContainsFunc(route.Targets, func(a model.Address) bool { return free(a) && mayBeJava(a) })
-	})
-}
-
-func (n *node) answersTo(host string) bool {
-	name := squeezed(host)
-	return isKnown(host) && (slices.Contains(n.hosts, host) ||
-		name == squeezed(n.service.Name) || name == squeezed(n.service.Module.Artifact) || name == squeezed(path.Base(n.dir())))
-}
-
-// mayBeJava reports whether an address that matches nothing looks like an application server's, not a site's or a front end's.
-func mayBeJava(a model.Address) bool {
-	const first, last = 8000, 9999
-	return !isKnown(a.Host) || a.Port >= first && a.Port <= last || (a.Port == 0 || a.Port == 80) && path.Ext(a.Host) == ""
 }

@@ -43,10 +43,9 @@ func servedFolder(tree *source.Tree, server *model.Module) string {
 				folders = append(folders, path.Join(root, name))
 			}
 		} else if name := path.Base(strings.TrimPrefix(written, "file:")); strings.HasPrefix(written, "file:") || !strings.Contains(written, ":") {
-			for dir := server.Dir; dir != "."; dir = path.Dir(dir) {
+			for dir := range upwards(server.Dir) {
 				folders = append(folders, path.Join(dir, name))
 			}
-			folders = append(folders, name)
 		}
 		if i := slices.IndexFunc(folders, func(dir string) bool { return dir != "." && tree.IsDir(dir) }); i >= 0 {
 			return folders[i]

@@ -1,0 +1,136 @@
+package link
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/platform/aws"
+	"poolcheck/internal/proxy"
+)
+
+// findLooseProxies returns the proxies that files configure but that nothing deploys, or deploys apart from their targets.
+func (l *linker) findLooseProxies() []*model.Proxy {
+	loaded := map[string]bool{}
+	for _, s := range l.planned {
+		taken := s.runsService() || IsDevelopment(s.Environment)
+		for _, n := range s.nodes {
+			if n.proxy != nil && (taken || !s.leadsOutside(n.proxy)) {
+				loaded[n.proxy.At.File] = true
+				for _, file := range n.proxy.Files {
+					loaded[file] = true
+				}
+			}
+		}
+	}
+	loose := slices.Concat(proxy.Loose(l.Tree), aws.AttributeFiles(l.Tree))
+	for _, built := range l.images().all {
+		// A configuration that a Dockerfile writes exists in no file of its own.
+		if p := proxy.FromWorkload(l.Tree, built.workload); p != nil && built.module == nil && p.At.File == built.workload.Build.Dockerfile {
+			loose = append(loose, p)
+		}
+	}
+	return filter(loose, func(p *model.Proxy) bool {
+		return !loaded[p.At.File] && !slices.ContainsFunc(p.Files, func(file string) bool { return loaded[file] }) && !IsDevelopment(p.At.File)
+	})
+}
+
+func (s *site) leadsOutside(p *model.Proxy) bool {
+	return slices.ContainsFunc(p.Routes, func(route *model.Route) bool {
+		return slices.ContainsFunc(route.Targets, func(a model.Address) bool { return isKnown(a.Host) && len(s.hosts[a.Host]) == 0 })
+	})
+}
+
+// matcher pairs the services of one deployment with loose proxies.
+type matcher struct {
+	*router
+	proxiesIn  map[string][]*model.Proxy // at or below a folder
+	servicesIn map[string][]*node
+	names      map[*node][]string // squeezed
+	taken      map[string]bool    // the names and hosts of all services
+	nodes      map[*model.Proxy]*node
+}
+
+func (r *router) newMatcher(loose []*model.Proxy, services []*node) *matcher {
+	m := &matcher{
+		router: r, proxiesIn: byFolder(loose, func(p *model.Proxy) string { return path.Dir(p.At.File) }), servicesIn: byFolder(services, (*node).dir),
+		names: map[*node][]string{}, taken: map[string]bool{}, nodes: map[*model.Proxy]*node{},
+	}
+	for _, n := range services {
+		for _, name := range append([]string{n.service.Name, n.service.Module.Artifact, path.Base(n.dir())}, n.hosts...) {
+			if name = squeezed(name); name != "" {
+				m.names[n], m.taken[name] = append(m.names[n], name), true
+			}
+		}
+	}
+	return m
+}
+
+// connectLoose puts a service behind the nearest loose proxies that can mean it.
+func (m *matcher) connectLoose(n *node) {
+	tried := map[*model.Proxy]bool{}
+	for dir := range upwards(n.dir()) {
+		found := false
+		for _, p := range filter(m.proxiesIn[dir], func(p *model.Proxy) bool { return !tried[p] }) {
+			tried[p] = true
+			routes := m.looseRoutes(p, n, m.servicesIn[dir])
+			// A proxy that does not parse has no routes, and must not pass for absent.
+			if len(routes) > 0 || len(p.Routes) == 0 && len(p.Faults) > 0 && n.shelved {
+				m.place(p, routes, n)
+				found = true
+			}
+		}
+		if found {
+			return
+		}
+	}
+}
+
+func (m *matcher) place(p *model.Proxy, routes []*model.Route, n *node) {
+	if m.nodes[p] == nil {
+		m.nodes[p] = &node{proxy: p}
+		m.add(m.nodes[p])
+	}
+	for _, route := range routes {
+		m.connect(m.nodes[p], route, n)
+		m.pair(fmt.Sprintf("%s with %s", n.service.Name, p.At.File))
+	}
+}
+
+// looseRoutes returns the routes of a loose proxy that lead to a service: by name, else by port, else as the only
+// candidate. near holds the services in the folder that has both.
+func (m *matcher) looseRoutes(p *model.Proxy, n *node, near []*node) []*model.Route {
+	leading := func(leads func(model.Address) bool) []*model.Route {
+		return filter(p.Routes, func(route *model.Route) bool { return slices.ContainsFunc(route.Targets, leads) })
+	}
+	if named := leading(func(a model.Address) bool { return isKnown(a.Host) && slices.Contains(m.names[n], squeezed(a.Host)) }); len(named) > 0 {
+		return named
+	}
+	if !n.shelved && m.Platform != model.Compose {
+		return nil
+	}
+	free := func(a model.Address) bool {
+		return (!isKnown(a.Host) || !m.taken[squeezed(a.Host)]) && !isCompanion(a.Host) && (n.shelved || len(m.hosts[a.Host]) == 0)
+	}
+	byPort := leading(func(a model.Address) bool {
+		return n.publishes(a.Port) && !slices.ContainsFunc(near, func(other *node) bool { return other != n && other.publishes(a.Port) }) && free(a)
+	})
+	if len(byPort) > 0 || len(near) > 1 {
+		return byPort
+	}
+	if !n.shelved { // a deployment script fills in the published port of the colour that is live
+		return leading(func(a model.Address) bool {
+			return len(n.workload.Ports) > 0 && (!isKnown(a.Host) || isLocal(a.Host) && a.Port == 0)
+		})
+	}
+	return filter(p.Routes, func(route *model.Route) bool {
+		return len(route.Targets) == 0 || slices.ContainsFunc(route.Targets, func(a model.Address) bool { return free(a) && mayBeJava(a) })
+	})
+}
+
+// mayBeJava reports whether an address that matches nothing looks like an application server's, not a site's or a front end's.
+func mayBeJava(a model.Address) bool {
+	const first, last = 8000, 9999
+	return !isKnown(a.Host) || a.Port >= first && a.Port <= last || (a.Port == 0 || a.Port == 80) && path.Ext(a.Host) == ""
+}
