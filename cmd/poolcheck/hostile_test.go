@@ -9,7 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/BurntSushi/toml"
 	"github.com/urfave/cli/v2"
+	"gopkg.in/yaml.v3"
 
 	"poolcheck/internal/source"
 )
@@ -54,6 +56,9 @@ func checkOutputs(t *testing.T, dir string) {
 			forbidden = append(forbidden, " <img", " [a]", "`|")
 		case strings.HasSuffix(command, "json") && !json.Valid([]byte(out)):
 			t.Errorf("%s wrote no JSON", command)
+		case command == "alerts" && yaml.Unmarshal([]byte(out), new(yaml.Node)) != nil,
+			command == "init --print" && toml.Unmarshal([]byte(out), new(struct{})) != nil:
+			t.Errorf("%s wrote what does not parse:\n%s", command, out)
 		}
 		for _, s := range forbidden {
 			if i := strings.Index(out, s); i >= 0 {
@@ -102,7 +107,14 @@ func TestNoOutputShowsASecretOrObeysTheRepository(t *testing.T) {
 		"folder":           {hostile + "/application.yml": app, hostile + "/postgresql.conf": "max_connections = 100\n"},
 		"host":             {"application.yml": "spring.datasource.url: " + strconv.Quote("jdbc:postgresql://"+hostile+"/shop")},
 		"Compose service":  loose.with("compose.yaml", "services:\n  "+quoted+": {image: postgres, hostname: db}\n  app: {build: .}\n"),
-		"declared name":    loose.with("poolcheck.toml", "[services.\"\\u001b\\n::error::y ##[a]\"]\n"),
+		"bean name": {"src/main/resources/application.yml": app, "src/main/java/Pools.java": `@SpringBootApplication class Pools {
+			@Bean(` + strings.Replace(quoted, `\x1b`, `\u001b`, 1) + `) DataSource pool() {
+				HikariDataSource pool = new HikariDataSource();
+				pool.setJdbcUrl("jdbc:postgresql://db/shop?password=hunter2"); pool.setPassword("hunter2"); pool.setConnectionTimeout(0);
+				return pool;
+			}}`, "build.gradle": "plugins { id 'org.springframework.boot' version '3.4.1' }\n" +
+			"dependencies { implementation 'org.springframework.boot:spring-boot-starter-data-jpa' }\n"},
+		"declared name": loose.with("poolcheck.toml", "[services.\"\\u001b\\n::error::y ##[a]\"]\n"),
 	} {
 		t.Run(name, func(t *testing.T) { checkOutputs(t, files.save(t, "shop")) })
 	}
