@@ -91,6 +91,7 @@ func TestNoOutputShowsASecretOrObeysTheRepository(t *testing.T) {
 		"Oracle's password":         url("jdbc:oracle:thin:scott/hunter2@db.example:1521/shop"),
 		"URL that is none":          url("postgres://root:hunter2@db.example/shop"),
 		"URL as a default":          url("${URL:jdbc:mysql://root:${PASSWORD:hunter2}@db.example/shop}"),
+		"name that runs on":         {"application.properties": "spring.datasource.hikari.maximum-pool-size=5\nspring.application.name=a\\\npassword=hunter2\n"},
 		"value that is no number":   setting("hunter2"),
 		"default that is no number": setting(`"${SIZE:hunter2}"`),
 		"unknown alias":             setting("*hunter2"),

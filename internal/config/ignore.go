@@ -14,6 +14,9 @@ import (
 
 const ignoreMarker = "poolcheck:ignore"
 
+// maxIgnoredRules is more rules than exist. What a comment lists beyond them is taken as one name.
+const maxIgnoredRules = 64
+
 var commentOpeners = []string{"#", "//", "<!--", "/*", "--", ";"}
 
 // An ignore is one rule named by one comment.
@@ -123,7 +126,7 @@ func parseIgnores(line model.Text) []ignore {
 	rules, reason, _ := strings.Cut(strings.Join(strings.Fields(strings.ReplaceAll(after.String(), ", ", ",")), " "), " ")
 	hasReason := strings.ContainsFunc(reason, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 	var ignores []ignore
-	for rule := range strings.SplitSeq(strings.TrimSuffix(rules, ":"), ",") {
+	for _, rule := range strings.SplitN(strings.TrimSuffix(rules, ":"), ",", maxIgnoredRules) {
 		ignores = append(ignores, ignore{at: at, rule: model.RuleID(rule), hasReason: hasReason})
 	}
 	return ignores

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"poolcheck/internal/jvm"
 	"poolcheck/internal/jvm/settings"
@@ -63,7 +64,11 @@ func ActiveProfiles(tree *source.Tree, module *model.Module, workload *model.Wor
 }
 
 func nameIn(env *environment.Environment, module *model.Module) string {
-	return cmp.Or(known(env.Get("spring.application.name")), module.Artifact, path.Base(module.Dir))
+	name := known(env.Get("spring.application.name"))
+	if strings.Contains(name, "=") { // it has swallowed the next line, which may hold a password
+		name = ""
+	}
+	return cmp.Or(name, module.Artifact, path.Base(module.Dir))
 }
 
 func resolve(tree *source.Tree, module *model.Module, launch Launch) *resolution {
@@ -86,10 +91,19 @@ func resolve(tree *source.Tree, module *model.Module, launch Launch) *resolution
 	r.resolveTransactions()
 	r.resolveProbes()
 	r.resolveGateway()
-	for _, b := range r.bindings {
-		r.Settings = append(r.Settings, b.settings()...)
-	}
+	r.listSettings()
 	return r
+}
+
+func (r *resolution) listSettings() {
+	most := 0
+	for _, b := range r.bindings {
+		most += len(b.amounts)
+	}
+	r.Settings = make([]model.Setting, 0, most)
+	for _, b := range r.bindings {
+		r.Settings = b.appendSettings(r.Settings)
+	}
 }
 
 func (r *resolution) resolveTransactions() {

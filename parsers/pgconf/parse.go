@@ -15,12 +15,15 @@ var bareValue = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^([-+]?(\d+|0x[[:xdigit:]]+)[a-zA-Z]*|[-+]?\d*\.\d*([eE][-+]?\d+)?|[a-zA-Z_[:^ascii:]][-\w.:/[:^ascii:]]*)$`)
 })
 
+// maxBadLines is where the server, too, abandons a file.
+const maxBadLines = 100
+
 // Parse returns a file's assignments in order, includes among them. Beside the first line that does
 // not parse, which is the error, it returns all the others; the value on a bad line is a Hole.
 func Parse(text model.Text) (model.Variables, error) {
 	var settings model.Variables
 	var first error
-	for more := true; more; {
+	for more, bad := true, 0; more && bad < maxBadLines; {
 		var line model.Text
 		line, text, more = text.Cut("\n")
 		if line = line.TrimSpace(); line.Len() == 0 || line.String()[0] == '#' {
@@ -29,7 +32,7 @@ func Parse(text model.Text) (model.Variables, error) {
 		setting, fault := parseLine(line)
 		if fault != nil {
 			setting.Value = model.Unresolved(fault.At, "its line does not parse")
-			if first == nil {
+			if bad++; first == nil {
 				first = fault
 			}
 		}

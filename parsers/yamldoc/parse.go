@@ -13,8 +13,9 @@ import (
 
 // Limits on one file.
 const (
-	MaxDepth = 200
-	MaxNodes = 1_000_000 // with every alias expanded
+	MaxDocuments = 1000
+	MaxDepth     = 200
+	MaxNodes     = 1_000_000 // with every alias expanded
 )
 
 // Parse reads every document of text. The error is a *model.Fault; the documents before it are returned too.
@@ -29,6 +30,9 @@ func Parse(text model.Text) ([]Document, error) {
 		} else if err != nil {
 			return documents, c.syntaxFault(err)
 		}
+		if len(documents) == MaxDocuments {
+			c.refuse(&raw, "the YAML holds more than the limit of %d documents", MaxDocuments)
+		}
 		c.repeated = model.Text{}
 		root := c.convert(raw.Content[0], 0)
 		if c.fault != nil {
@@ -41,6 +45,7 @@ func Parse(text model.Text) ([]Document, error) {
 type converter struct {
 	locator
 	anchors  map[*yaml.Node]anchor
+	inlined  *yaml.Node // the last value of a "<<"
 	nodes    int
 	repeated model.Text
 	fault    *model.Fault
@@ -142,15 +147,19 @@ func (c *converter) build(raw *yaml.Node, depth int) *Node {
 // Each key stands where it first appears, as in SnakeYAML.
 func (c *converter) entries(raw *yaml.Node, depth int) []Entry {
 	set := entrySet{entries: make([]Entry, 0, len(raw.Content)/2)}
-	var merged map[int]bool // the entries that no own key has replaced yet
+	inlined := raw == c.inlined // it may repeat a key, of which the first counts
+	var merged map[int]bool     // the entries that no own key has replaced yet
 	for i := 0; i+1 < len(raw.Content) && c.fault == nil; i += 2 {
 		key := c.key(raw.Content[i], depth)
+		if raw.Content[i].Tag == "!!merge" {
+			c.inlined = raw.Content[i+1]
+		}
 		value := c.convert(raw.Content[i+1], depth+1)
 		if raw.Content[i].Tag == "!!merge" {
 			merged = set.merge(value, merged)
 		} else if at := set.find(key.String()); at < 0 {
 			set.add(Entry{key, value})
-		} else {
+		} else if !inlined || merged[at] {
 			set.entries[at] = Entry{key, value}
 			if !merged[at] && !c.repeated.Present() {
 				c.repeated = key
