@@ -203,9 +203,8 @@ func (b *binding) doubt(at model.Pos, why string) {
 	}
 }
 
-// settings lists the values as they are printed.
-func (b *binding) settings() []model.Setting {
-	settings := make([]model.Setting, 0, len(b.amounts))
+// appendSettings adds the values as they are printed.
+func (b *binding) appendSettings(settings []model.Setting) []model.Setting {
 	for i, value := range b.amounts {
 		key := &b.group.Keys[i]
 		if value.Key != "" && (key.Role != keys.OpenInView || b.r.OpenInView.Known()) {

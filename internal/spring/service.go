@@ -100,7 +100,7 @@ func (r *resolution) listSettings() {
 	for _, b := range r.bindings {
 		most += len(b.amounts)
 	}
-	r.Settings = make([]model.Setting, 0, most)
+	r.Settings = slices.Grow(r.Settings, most)
 	for _, b := range r.bindings {
 		r.Settings = b.appendSettings(r.Settings)
 	}

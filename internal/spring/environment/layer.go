@@ -1,6 +1,7 @@
 package environment
 
 import (
+	"cmp"
 	"strings"
 
 	"poolcheck/internal/model"
@@ -126,16 +127,14 @@ func (l *layer) find(key, form string) *Property {
 		return nil
 	}
 	if l.source == Variable {
-		joined, split := VariableNames(key)
-		for _, name := range [...]string{joined, split} {
-			if property := l.byName[name]; property != nil {
+		// This runs for every key of every service, so the names stay on the stack.
+		joined, split := appendVariableNames(make([]byte, 0, usualName), make([]byte, 0, usualName), key)
+		for range 2 {
+			if property := cmp.Or(l.byName[string(joined)], l.byName[string(split)]); property != nil {
 				return property
 			}
-		}
-		for _, name := range [...]string{joined, split} {
-			if property := l.byName[strings.ToLower(name)]; property != nil {
-				return property
-			}
+			toLower(joined)
+			toLower(split)
 		}
 	}
 	if property := l.byName[key]; property != nil {

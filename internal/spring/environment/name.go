@@ -2,12 +2,15 @@ package environment
 
 import "strings"
 
+// usualName is a length that nearly every key stays within.
+const usualName = 96
+
 // Uniform returns the form in which Boot compares names: "Hikari.max_Life-time" gives
 // "hikari.maxlifetime", and "routes[0].uri" gives "routes.0.uri".
 func Uniform(name string) string { return uniform(name, '.') }
 
 func uniform(name string, separator byte) string {
-	form := make([]byte, 0, 96)
+	form := make([]byte, 0, usualName)
 	for name != "" {
 		segment, indexed, rest := cutSegment(name, separator)
 		if len(form) > 0 && segment != "" {
@@ -83,7 +86,11 @@ func isCanonical(name string) bool {
 
 // VariableNames returns the two environment variables that set key, the stronger first.
 func VariableNames(key string) (joined, split string) {
-	first, second := make([]byte, 0, 96), make([]byte, 0, 96)
+	first, second := appendVariableNames(nil, nil, key)
+	return string(first), string(second)
+}
+
+func appendVariableNames(first, second []byte, key string) (joined, split []byte) {
 	for i := range len(key) {
 		c := key[i]
 		switch {
@@ -99,7 +106,15 @@ func VariableNames(key string) (joined, split string) {
 		}
 		first, second = append(first, c), append(second, c)
 	}
-	return string(first), string(second)
+	return first, second
+}
+
+func toLower(name []byte) {
+	for i, c := range name {
+		if isUpper(c) {
+			name[i] = c - 'A' + 'a'
+		}
+	}
 }
 
 func isNumber(s string) bool { return strings.Trim(s, "0123456789") == "" }
