@@ -13,7 +13,7 @@ import (
 
 // Limits on one file.
 const (
-	MaxDocuments = 1000
+	MaxDocuments = 20_000
 	MaxDepth     = 200
 	MaxNodes     = 1_000_000 // with every alias expanded
 )
