@@ -103,9 +103,9 @@ func (e *Environment) strongest(p, asked *Property) *Property {
 	for _, l := range e.layers {
 		found := l.find(key, p.form)
 		if l.source == Variable {
-			joined, split := VariableNames(dashed(written))
+			joined, _ := VariableNames(dashed(written))
 			asWritten := strings.ReplaceAll(strings.ReplaceAll(written, ".", "_"), "-", "_")
-			found = cmp.Or(l.byName[joined], l.byName[split], l.byName[strings.ToLower(joined)], l.byName[asWritten], l.byName[key], l.byForm[p.form])
+			found = cmp.Or(l.byName[joined], l.byName[strings.ToUpper(asWritten)], l.byName[strings.ToLower(joined)], l.byName[asWritten], l.byName[key], l.byForm[p.form])
 		}
 		if found != nil {
 			return found
