@@ -52,6 +52,9 @@ func (t *Tree) Scan(file string, use func(contents []byte)) error {
 		return model.Faultf(model.FileStart(file), "%s is larger than the limit of %d MiB", file, MaxFileSize>>20)
 	}
 	contents := Decode(buffer.Bytes())
+	if bytes.IndexByte(contents, '\n') < 0 && bytes.IndexByte(bytes.TrimSpace(contents), '\r') >= 0 {
+		return model.Faultf(model.FileStart(file), "%s ends its lines with CR alone; save it with LF or CRLF", file)
+	}
 	if bytes.Contains(contents, []byte(mentionTail)) && bytes.Contains(contents, []byte(mention)) {
 		t.mentioning.Store(file, struct{}{})
 	}

@@ -81,6 +81,12 @@ func TestReadingFromDisk(t *testing.T) {
 	}
 }
 
+func TestLinesThatEndWithCRAloneAreRefusedByName(t *testing.T) {
+	if _, err := open(t, fstest.MapFS{"a.conf": {Data: []byte("# pool\rsize 1\r")}}).Read("a.conf"); err == nil || !strings.Contains(err.Error(), "CR alone") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAContainerSeesItsStrongestMount(t *testing.T) {
 	tree := open(t, fstest.MapFS{"conf/a.conf": {Data: []byte("a")}, "conf/b.conf": {Data: []byte("b")}, "conf/sub/c.conf": {}})
 	container := tree.Mounted([]model.Mount{{Target: "/etc/x", Path: "conf"}, {Target: "/etc/x/b.conf", Contents: model.Literal("inline")}})

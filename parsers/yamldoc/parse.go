@@ -18,9 +18,15 @@ const (
 	MaxNodes     = 1_000_000 // with every alias expanded
 )
 
+const tooManyNodes = "the YAML expands to more than the limit of %d values"
+
 // Parse reads every document of text. The error is a *model.Fault; the documents before it are returned too.
 func Parse(text model.Text) ([]Document, error) {
 	c := converter{locator: locator{text: text, line: 1, column: 1}}
+	if s := text.String(); len(s) > MaxNodes && strings.Count(s, ",")+strings.Count(s, ":")+strings.Count(s, "- ")+strings.Count(s, "\n") > MaxNodes {
+		// yaml.v3 would build all of them before we could count.
+		return nil, model.Faultf(text.Slice(0, 0).Pos(), tooManyNodes, MaxNodes)
+	}
 	decoder := yaml.NewDecoder(strings.NewReader(text.String()))
 	var documents []Document
 	for {
@@ -108,7 +114,7 @@ func (c *converter) convert(raw *yaml.Node, depth int) *Node {
 	target, anchored := c.anchors[raw.Alias]
 	c.nodes += target.size
 	if c.nodes > MaxNodes || raw.Kind == yaml.AliasNode && !anchored { // an alias inside its own anchor never ends
-		return c.refuse(raw, "the YAML expands to more than the limit of %d values", MaxNodes)
+		return c.refuse(raw, tooManyNodes, MaxNodes)
 	}
 	if anchored {
 		return target.node
