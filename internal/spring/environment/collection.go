@@ -134,9 +134,11 @@ func (l *layer) below(prefix string, visit func(property *Property, path []segme
 // calls the getter for a prefix that has one.
 func (e *Environment) FirstBelow(prefix string) *Property {
 	form := Uniform(prefix)
-	for property := range e.Properties() {
-		if below(property.form, form) {
-			return property
+	for _, l := range e.layers {
+		for _, properties := range [...][]*Property{l.properties, l.nulls} {
+			if i := slices.IndexFunc(properties, func(p *Property) bool { return below(p.form, form) }); i >= 0 {
+				return properties[i]
+			}
 		}
 	}
 	return nil

@@ -54,7 +54,7 @@ func expandLists(document model.Variables) model.Variables {
 			expanded = append(expanded, property)
 			continue
 		}
-		for i, item := range splitCommas(property.Value) {
+		for i, item := range splitCommas(property.Value.Slice(0, len(strings.TrimSuffix(property.Value.String(), ",")))) {
 			expanded = append(expanded, model.Variable{Name: property.Name.As(key + "[" + strconv.Itoa(i) + "]"), Value: item})
 		}
 	}
@@ -76,8 +76,9 @@ func parseYAML(text model.Text, f flattener) ([]*layer, error) {
 		if f.size > MaxNamesSize {
 			return nil, model.Faultf(document.Root.Pos(), "the YAML's keys expand to more than the limit of %d MiB", MaxNamesSize>>20)
 		}
-		if len(f.properties) > 0 {
-			layers = append(layers, layerOf(f.source, slices.Clip(f.properties)))
+		if len(f.properties)+len(f.nulls) > 0 {
+			l := layerOf(f.source, slices.Clip(f.properties))
+			l.nulls, layers = f.nulls, append(layers, l)
 		}
 	}
 	return layers, nil
@@ -98,6 +99,7 @@ type flattener struct {
 	source     Source
 	skipsNull  bool // a null hides no weaker value
 	properties []Property
+	nulls      []*Property
 	size       int
 }
 
@@ -128,6 +130,7 @@ func (f *flattener) add(node *yamldoc.Node, name string, key model.Text, parent 
 		}
 	case node.Kind == yamldoc.Null && f.skipsNull:
 		f.properties = slices.DeleteFunc(f.properties, func(p Property) bool { return p.Name == name })
+		f.nulls = append(f.nulls, &Property{Name: name, Source: f.source, block: here})
 	default:
 		property := Property{Name: name, Value: node.Value, block: here}
 		if node.Kind == yamldoc.Scalar && !node.Quoted {

@@ -35,7 +35,7 @@ func (e *Environment) launchLayers(launch Launch) []*layer {
 		active := model.TextAt(strings.Join(launch.Profiles, ","), model.Origin{Kind: model.Declared})
 		layers = slices.Insert(layers, 0, newLayer(Argument, model.Variables{{Name: model.Literal(activeKey), Value: active}}))
 	}
-	return slices.DeleteFunc(layers, func(l *layer) bool { return len(l.properties) == 0 })
+	return slices.DeleteFunc(layers, func(l *layer) bool { return len(l.properties)+len(l.nulls) == 0 })
 }
 
 // splitCommand returns the JVM's options, weakest first, and the application's arguments.

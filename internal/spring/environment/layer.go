@@ -66,6 +66,7 @@ type layer struct {
 	properties []*Property
 	byName     map[string]*Property
 	byForm     map[string]*Property
+	nulls      []*Property // the names to which JSON gives no value
 	steering   []*Property // those under spring.config and spring.profiles, which steer the loading
 }
 
