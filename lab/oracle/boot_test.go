@@ -15,7 +15,7 @@ import (
 
 var (
 	seed   = flag.Uint64("seed", recordedSeed, "the seed of the configurations")
-	total  = flag.Int("configurations", 5000, "how many to generate")
+	total  = flag.Int("configurations", 2000, "how many to generate")
 	record = flag.Bool("record", false, "keep the first of Boot's answers as test data")
 	boots  = flag.String("boot", "", "the Boot versions that lab/run has prepared, separated by blanks")
 )

@@ -19,8 +19,8 @@ func parseInteger(s string, scalar scalarType, bits int) (int64, bool) {
 		f, err := strconv.ParseFloat(s, 64)
 		return int64(f), err == nil && math.Abs(f) < math.Ldexp(1, bits-1)
 	}
-	if n, err := strconv.ParseInt(s, 10, bits); err == nil {
-		return n, true
+	if n, err := strconv.ParseInt(s, 10, bits); err == nil || scalar == foreignScalar && strings.ContainsAny(s, "xX#") {
+		return n, err == nil
 	}
 	s, base := strings.Join(strings.Fields(s), ""), 10
 	digits := strings.TrimPrefix(s, "-")

@@ -16,6 +16,7 @@ const (
 	stringScalar scalarType = iota
 	integerScalar
 	floatScalar
+	foreignScalar // a string that a driver or Tomcat parses, and never as hexadecimal
 )
 
 // The numbers of YAML 1.1, which SnakeYAML reads.

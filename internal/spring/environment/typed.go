@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"poolcheck/internal/model"
+	"poolcheck/internal/source"
 )
 
 // The typed getters return a value that is not Known in two cases. Where the key is not set, it is
@@ -91,8 +92,12 @@ func get[T comparable](e *Environment, key string, unit time.Duration, convert f
 	if !text.Known() {
 		return value
 	}
+	scalar := definitions[0].scalar
+	if e.literal && !source.IsCode(value.Pos.File) {
+		scalar = foreignScalar
+	}
 	var problem *mismatch
-	if value.V, problem = convert(text.String(), definitions[0].scalar); problem == nil {
+	if value.V, problem = convert(text.String(), scalar); problem == nil {
 		return value
 	}
 	if problem.emptyIsUnset && text.Len() == 0 {
