@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"poolcheck/internal/capacity"
+	"poolcheck/internal/config"
 	"poolcheck/internal/model"
 )
 
@@ -32,12 +33,12 @@ func (c scope) checkBudget(b *capacity.Budget) {
 	}
 	steady, peak, who := b.Steady(), b.Peak(), fmt.Sprintf("%s %q", b.Product, b.Name)
 	f := model.Finding{Severity: model.Warning, Subject: b.Name, Measure: int64(steady + peak - 2*b.Usable), Consequence: refusal(b)}
-	switch {
-	case steady > b.UsableAtBest:
+	switch b.Strain() {
+	case capacity.Over:
 		f.Severity, f.Message = model.Error, fmt.Sprintf("%d connections wanted, but %s accepts %s", steady, who, accepted(b))
-	case steady > b.Usable:
+	case capacity.MaybeOver:
 		f.Message = fmt.Sprintf("%d connections wanted, but %s accepts only %s", steady, who, accepted(b))
-	case peak > b.Usable:
+	case capacity.OverAtPeak:
 		f.Message = fmt.Sprintf("a rollout wants %d connections, but %s accepts %s", peak, who, accepted(b))
 		overlap := "Old and new instances hold their pools at the same time. "
 		if slices.ContainsFunc(b.Demands, func(d capacity.Demand) bool { return d.Steady == 0 }) {
@@ -45,14 +46,14 @@ func (c scope) checkBudget(b *capacity.Budget) {
 			overlap = "Jobs open their pools beside those of the services. "
 		}
 		f.Consequence = overlap + f.Consequence
-	case steady > b.Comfortable() && b.Scope == capacity.Server:
+	case capacity.Tight:
 		f.Message = fmt.Sprintf("%d connections wanted, over %d%% of the %s that %s accepts", steady, 100-capacity.HeadroomPercent, accepted(b), who)
 		f.Consequence = "A migration, a console or one more instance takes the last slots."
-	default:
+	case capacity.Fits:
 		c.listUnknownInstances(b)
 		return
 	}
-	f.At, f.Rows, f.Help = budgetPlace(b), c.budgetRows(b, steady <= b.Usable && peak > b.Usable), budgetHelp(b)
+	f.At, f.Rows, f.Help = budgetPlace(b), c.budgetRows(b, b.Strain() == capacity.OverAtPeak), budgetHelp(b)
 	for _, demand := range b.Demands {
 		if demand.Service != nil {
 			f.Modules = append(f.Modules, demand.Service.Module.Dir)
@@ -177,6 +178,9 @@ func (c scope) listUnknownInstances(b *capacity.Budget) {
 
 func (c scope) listUnbudgeted(pool *model.Pool) {
 	target := pool.Target
+	if target.Backend != nil { // the server is the pooler's
+		target.Address = target.Backend.Target
+	}
 	switch database := target.Database; {
 	case target.Engine == model.Embedded:
 	case !model.Bounded(capacity.Connections(c.service, pool)):
@@ -184,10 +188,12 @@ func (c scope) listUnbudgeted(pool *model.Pool) {
 	case database != nil && !database.MaxConnections.Known():
 		c.unchecked(declareDatabase(database.Name, "max-connections = 100"), "the connection limit of %q is unknown%s", database.Name, because(database.MaxConnections.Origin))
 	case database != nil:
+	case target.Pooler != nil && target.Backend == nil:
+		c.unchecked("", "the server behind %s %q is unknown", target.Pooler.Product, target.Pooler.Name)
 	case target.Host == "" || target.Host == "localhost" || target.Host == "127.0.0.1":
-		c.unchecked(declareDatabase("main", "max-connections = 100"), "the repository does not say which database server it uses")
+		c.unchecked(declareDatabase(config.MainDatabase, "max-connections = 100"), "the repository does not say which database server it uses")
 	case strings.Contains(target.Host, model.Hole):
-		c.unchecked(declareDatabase("main", "max-connections = 100"), "the database's address is unknown%s", because(target.Origin))
+		c.unchecked(declareDatabase(config.MainDatabase, "max-connections = 100"), "the database's address is unknown%s", because(target.Origin))
 	default:
 		c.unchecked(declareDatabase(target.Host, "max-connections = 100"), "the repository does not give the connection limit of %q", target.Host)
 	}

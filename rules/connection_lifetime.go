@@ -10,7 +10,7 @@ import (
 
 var connectionLifetime = Rule{
 	ID: "connection-lifetime", Severity: model.Warning,
-	Summary:  "a database or pooler that cuts idle connections before the pool retires or pings them",
+	Summary:  "a database, pooler or network that cuts idle connections before the pool retires or pings them",
 	yieldsTo: []model.RuleID{invalidSetting.ID},
 	service: func(c scope) {
 		for _, pool := range c.service.Pools {
@@ -19,10 +19,13 @@ var connectionLifetime = Rule{
 	},
 }
 
+// lateCut is RDS Proxy's default, which ties with HikariCP's default lifetime.
+const lateCut = 30 * time.Minute
+
 func (c scope) checkLifetime(pool *model.Pool) {
 	cut, idle := capacity.IdleCut(pool), capacity.LongestIdle(pool)
-	// A pool that tests its connections takes a cut after hours of silence in its stride.
-	if !model.Finite(cut.Duration) || !idle.Known() || idle.V < cut.V || pool.Validates && (!cut.Written() || cut.V > time.Hour) {
+	// A pool that tests its connections takes a cut after hours of silence in its stride, and a default one that comes late.
+	if !model.Finite(cut.Duration) || !idle.Known() || idle.V < cut.V || pool.Validates && (cut.V > time.Hour || !cut.Written() && cut.V >= lateCut) {
 		return
 	}
 	f := model.Finding{

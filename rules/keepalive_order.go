@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"time"
 
 	"poolcheck/internal/capacity"
 	"poolcheck/internal/model"
@@ -34,7 +35,8 @@ var keepaliveOrder = Rule{
 		if idle.V == kept.V {
 			f.Message = fmt.Sprintf("%s and %s both close idle connections after %s, so they race", server.Kind, hop.Product, span(idle.V))
 		}
-		if idle.V == kept.V || kept.V == model.Forever && !idle.Written() {
+		// A default of an hour, as Istio has, is as good as no limit.
+		if idle.V == kept.V || !idle.Written() && (kept.V == model.Forever || !kept.Written() && kept.V >= time.Hour) {
 			f.Severity = model.Note
 		}
 		c.reportCause(cause{"idle", firstWritten(idle.Origin, kept.Origin)}, f)

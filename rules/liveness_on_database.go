@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"poolcheck/internal/model"
@@ -16,9 +15,8 @@ var livenessOnDatabase = Rule{
 		if probe == nil || len(c.service.Pools) == 0 || c.service.Pools[0].Target.Engine == model.Embedded {
 			return
 		}
-		asked, _, _ := strings.Cut(probe.Path.String(), "?")
 		for _, served := range c.service.DatabaseProbes {
-			if strings.Trim(asked, "/") == strings.Trim(served.Path, "/") {
+			if probe.Asked() == served.Path {
 				c.reportLiveness(probe, served)
 			}
 		}

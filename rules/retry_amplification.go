@@ -56,7 +56,9 @@ func (c scope) proxyRetries() []model.Retry {
 		case !repeats(attempts):
 		case attempts.Written():
 			retry := model.Retry{Name: hop.Product, At: attempts.Pos, Attempts: attempts, Each: hop.Timeout}
-			c.checkAttempts(retry, hop.Timeout, capacity.PathDeadline(model.Path{Hops: hops[:i]}))
+			if !hop.Overall {
+				c.checkAttempts(retry, hop.Timeout, capacity.PathDeadline(model.Path{Hops: hops[:i]}))
+			}
 			layers = append(layers, retry)
 		case len(c.service.Pools) > 0 && c.service.Instances.Steady.V > 1:
 			c.report("replay", model.Finding{

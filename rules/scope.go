@@ -112,7 +112,7 @@ func because(origin model.Origin) string {
 
 // declare gives the line of poolcheck.toml that sets something for the service.
 func (c scope) declare(assignment string) string {
-	return "services." + tomlKey(c.service.Name) + "." + assignment
+	return "services." + tomlKey(c.service.Handle) + "." + assignment
 }
 
 func tomlKey(name string) string {

@@ -29,6 +29,9 @@ func servesRequests(s *model.Service, workers *model.Workers) bool {
 
 func (c scope) checkShare(pool *model.Pool, workers *model.Workers) {
 	threads := workers.Threads
+	if !model.Bounded(threads) {
+		threads = workers.Core
+	}
 	if !threads.Written() || !model.Bounded(threads) || !model.Bounded(pool.Size) || threads.V == 1 || threads.V*2 <= pool.Size.V {
 		return
 	}

@@ -43,11 +43,34 @@ func TestTimeoutLadder(t *testing.T) {
 
 func TestConnectionLifetime(t *testing.T) {
 	const lifetime, never = hikari + "max-lifetime=", hikari + "keepalive-time=0"
-	cut := postgres("idle_session_timeout = 60s")
+	cut, nat := postgres("idle_session_timeout = 60s"), file("poolcheck.toml", `databases.db.idle-timeout = "350s"`)
+	behind := func(host string) string { return app(never, "spring.datasource.url=jdbc:postgresql://"+host+"/shop") }
+	relay := func(timeout string) string {
+		return file("haproxy.cfg", "listen pg", " timeout server "+timeout, " server a db:5432") + file("compose.yaml", "services:",
+			"  orders: {image: shop/orders}", "  lb: {image: haproxy, volumes: ['./haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg']}")
+	}
+	nlb := func(setting string) string {
+		return file("main.tf", `resource "aws_lb" "db" { load_balancer_type = "network" }`,
+			`resource "aws_lb_listener" "db" {`, "load_balancer_arn = aws_lb.db.arn", setting, "}",
+			`resource "aws_ecs_service" "s" { task_definition = aws_ecs_task_definition.t.arn }`, `resource "aws_ecs_task_definition" "t" {`,
+			`container_definitions = jsonencode([{name = "orders", image = "orders", environment = [`,
+			`{name = "SPRING_DATASOURCE_URL", value = "jdbc:postgresql://${aws_lb.db.dns_name}/shop"}]}])`, "}")
+	}
 	check(t, map[string]repository{
 		"a tie":           alarms(app(lifetime+"60000", never)+cut, "warning[connection-lifetime] application.properties:1 PostgreSQL closes idle connections after 60 s"),
 		"retired in time": silent(app(lifetime+"55000", never) + cut),
 		"pinged in time":  silent(app(hikari+"keepalive-time=30000") + cut),
+		"cut by the URL": alarms(app("spring.datasource.url=jdbc:mysql://db/shop?sessionVariables=max_execution_time=900,wait_timeout=60"),
+			"warning[connection-lifetime] application.properties:1 MySQL closes idle connections after 60 s"),
+		"lifted by the init SQL":  silent(app(hikari+"connection-init-sql=SET idle_session_timeout = 0") + cut),
+		"a declared NAT":          alarms(app(never)+nat, "warning[connection-lifetime] application.properties:1 the network closes idle connections after 350 s"),
+		"pinged through a NAT":    silent(app() + nat),
+		"an NLB by its name":      alarms(behind("db-01.elb.eu-west-1.amazonaws.com"), "warning[connection-lifetime] application.properties:1 NLB closes"),
+		"a classic load balancer": silent(behind("db-01.eu-west-1.elb.amazonaws.com")),
+		"HAProxy":                 alarms(behind("lb")+relay("50s"), "warning[connection-lifetime] application.properties:1 HAProxy closes idle connections after 50 s"),
+		"a patient HAProxy":       silent(behind("lb") + relay("1h")),
+		"an NLB in Terraform":     alarms(app(never)+nlb(""), "warning[connection-lifetime] application.properties:1 NLB closes"),
+		"a patient NLB":           silent(app(never) + nlb("tcp_idle_timeout_seconds = 3600")),
 	})
 }
 
@@ -61,14 +84,18 @@ func TestMissingTimeout(t *testing.T) {
 }
 
 func TestLivenessOnDatabase(t *testing.T) {
+	status := file("src/main/java/Status.java", `@RestController @RequestMapping("/status") class Status { @Autowired JdbcTemplate jdbc;`,
+		`@GetMapping String up() { return "up"; }`, `@GetMapping("deep") void deep() { jdbc.execute("select 1"); } }`)
 	probed := func(probe, path string, settings ...string) string {
 		return starters("web", "jdbc", "actuator") + appIn("src/main/resources/", settings...) + file("k8s/app.yaml", "apiVersion: apps/v1", "kind: Deployment", "metadata: {name: orders}",
 			"spec: {template: {spec: {containers: [{name: orders, image: shop/orders, "+probe+": {httpGet: {path: "+path+", port: 8080}}}]}}}")
 	}
 	check(t, map[string]repository{
-		"the whole health": alarms(probed("livenessProbe", "/actuator/health"), "warning[liveness-on-database] k8s/app.yaml:4"),
-		"readiness":        silent(probed("readinessProbe", "/actuator/health")),
-		"db switched off":  silent(probed("livenessProbe", "/actuator/health", "management.health.db.enabled=false")),
+		"the whole health":          alarms(probed("livenessProbe", "/actuator/health"), "warning[liveness-on-database] k8s/app.yaml:4"),
+		"readiness":                 silent(probed("readinessProbe", "/actuator/health")),
+		"db switched off":           silent(probed("livenessProbe", "/actuator/health", "management.health.db.enabled=false")),
+		"a controller that queries": alarms(probed("livenessProbe", "/shop/status/deep", "server.servlet.context-path=/shop")+status, "warning[liveness-on-database] k8s/app.yaml:4"),
+		"one that does not":         silent(probed("livenessProbe", "/status") + status),
 	})
 }
 

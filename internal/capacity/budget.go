@@ -61,6 +61,33 @@ func (b *Budget) Peak() int { return total(b.Demands, func(d Demand) int { retur
 // Comfortable is the most demand that leaves the headroom free.
 func (b *Budget) Comfortable() int { return b.Usable * (100 - HeadroomPercent) / 100 }
 
+// Strain is how a budget's demand compares with its limit.
+type Strain uint8
+
+// The strains, lightest first.
+const (
+	Fits       Strain = iota
+	Tight             // a server's headroom is taken
+	OverAtPeak        // only during a rollout, or while jobs run
+	MaybeOver         // inside the uncertain range of a managed class
+	Over
+)
+
+// Strain returns the worst that is true of the budget.
+func (b *Budget) Strain() Strain {
+	switch steady := b.Steady(); {
+	case steady > b.UsableAtBest:
+		return Over
+	case steady > b.Usable:
+		return MaybeOver
+	case b.Peak() > b.Usable:
+		return OverAtPeak
+	case steady > b.Comfortable() && b.Scope == Server:
+		return Tight
+	}
+	return Fits
+}
+
 // MostInstances is how many instances of a service fit beside everything else.
 func (b *Budget) MostInstances(service *model.Service) int {
 	free, each := b.Usable, 0

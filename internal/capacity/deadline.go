@@ -101,7 +101,7 @@ func Session(pool *model.Pool) model.SessionTimeouts {
 			}
 		}
 	}
-	session.Statement = pool.StatementTimeout.Or(session.Statement)
+	session.Statement, session.Idle = pool.StatementTimeout.Or(session.Statement), pool.IdleLimit.Or(session.Idle)
 	return session
 }
 

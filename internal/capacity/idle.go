@@ -1,6 +1,7 @@
 package capacity
 
 import (
+	"cmp"
 	"time"
 
 	"poolcheck/internal/model"
@@ -23,15 +24,27 @@ func ReusingHop(s *model.Service) *model.Route {
 // AdvisedKeepAlive is a server's idle limit that outlives its proxy's, which must be finite.
 func AdvisedKeepAlive(proxy time.Duration) time.Duration { return proxy + keepAliveMargin }
 
-// IdleCut is the shortest time after which the other end closes a pool's idle connections, and who that is.
+// IdleCut is the shortest time after which something closes a pool's idle connections, and who that is.
 func IdleCut(pool *model.Pool) Deadline {
+	cut, relay := storeCut(pool), pool.Target.Relay
+	if database := pool.Target.Database; database != nil {
+		relay = cmp.Or(database.Relay, relay)
+	}
+	if relay != nil && relay.Idle.Known() && (!cut.Known() || relay.Idle.V < cut.V) {
+		return Deadline{relay.Idle, relay.Product}
+	}
+	return cut
+}
+
+func storeCut(pool *model.Pool) Deadline {
 	if pooler := pool.Target.Pooler; pooler != nil {
 		return Deadline{Shortest(pooler.ClientIdle, pooler.ClientLifetime), pooler.Product}
 	}
+	engine := pool.Target.Engine
 	if database := pool.Target.Database; database != nil {
-		return Deadline{Session(pool).Idle, string(database.Engine)}
+		engine = database.Engine
 	}
-	return Deadline{}
+	return Deadline{Session(pool).Idle, string(engine)}
 }
 
 // LongestIdle is the longest that a pool leaves a connection silent before it pings or retires it.

@@ -36,6 +36,9 @@ type Environment struct {
 	Scope
 }
 
+// MainDatabase is the name for a database whose address the repository does not give.
+const MainDatabase = "main"
+
 // Database is a [databases.NAME] table.
 type Database struct {
 	Name           model.Text
@@ -44,6 +47,7 @@ type Database struct {
 	ConfigFile     model.Text // relative to the checked folder
 	OtherClients   model.Count
 	Cores          model.Count
+	IdleTimeout    model.Duration // of the network on the way to it
 }
 
 // Service is a [services.NAME] table.

@@ -32,6 +32,7 @@ var (
 		{"config", func(d *Database, e entry) error { return e.text(&d.ConfigFile) }},
 		{"other-clients", func(d *Database, e entry) error { return e.count(&d.OtherClients, 0) }},
 		{"cores", func(d *Database, e entry) error { return e.count(&d.Cores, 1) }},
+		{"idle-timeout", func(d *Database, e entry) error { return e.duration(&d.IdleTimeout) }},
 	}
 	serviceFields = []field[Service]{
 		{"profiles", func(s *Service, e entry) error { return e.list(&s.Profiles) }},

@@ -76,6 +76,13 @@ func (s *System) judgeTime(key Key, written string) *model.Fault {
 			Help:        fmt.Sprintf("write %d for %d s, or %dms if that is meant", meant/key.Unit, n, d.Milliseconds()),
 			Replacement: strconv.FormatInt(int64(meant/key.Unit), 10), // a bare number needs no quotes anywhere
 		}
+	case bare && key.Most > 0 && d > key.Most && model.LooksLikeMillis(int64(n)):
+		return &model.Fault{
+			Kind:        model.Mistaken,
+			Message:     fmt.Sprintf("%s reads %s %d as seconds, not milliseconds", s.Name, key.Name, n),
+			Help:        fmt.Sprintf("write %d for %[1]d s", n/1000),
+			Replacement: strconv.Itoa(n / 1000),
+		}
 	default:
 		return nil
 	}

@@ -19,6 +19,7 @@ type Key struct {
 	Word      bool          // neither a time nor a count
 	ZeroIsOff bool          // 0 lifts the limit
 	Least     time.Duration // a bare number that gives less was surely meant as seconds
+	Most      time.Duration // if set, a round number of thousands that gives more was surely meant as milliseconds
 	Since     model.Version
 }
 

@@ -28,7 +28,7 @@ var mysqlKeys = []daemon.Key{
 var (
 	mysqlSystem = mysqlLike("MySQL",
 		daemon.Key{Name: "max_execution_time", Default: "0", Unit: time.Millisecond, ZeroIsOff: true, Least: 500 * time.Millisecond})
-	mariaDBSystem = mysqlLike("MariaDB", daemon.Key{Name: "max_statement_time", Default: "0", Unit: time.Second, ZeroIsOff: true})
+	mariaDBSystem = mysqlLike("MariaDB", daemon.Key{Name: "max_statement_time", Default: "0", Unit: time.Second, ZeroIsOff: true, Most: time.Hour})
 	mysqlSyntax   = daemon.Syntax[ini.MySQL]{Name: "my.cnf", Parse: ini.ParseMySQL}
 )
 

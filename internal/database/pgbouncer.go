@@ -29,7 +29,7 @@ var pgBouncerSystem = daemon.System{
 		{Name: "max_prepared_statements", Default: "200", Since: model.Version{Major: 1, Minor: 24}},
 		{Name: "client_idle_timeout", Default: "0", Unit: time.Second, ZeroIsOff: true},
 		{Name: "query_wait_timeout", Default: "120", Unit: time.Second, ZeroIsOff: true},
-		{Name: "query_timeout", Default: "0", Unit: time.Second, ZeroIsOff: true},
+		{Name: "query_timeout", Default: "0", Unit: time.Second, ZeroIsOff: true, Most: time.Hour},
 		{Name: "ignore_startup_parameters", Word: true},
 		{Name: "track_extra_parameters", Word: true, Since: model.Version{Major: 1, Minor: 20}},
 	},

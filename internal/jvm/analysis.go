@@ -80,11 +80,14 @@ func (a *analysis) worthwhile() bool {
 	if a.setup.Pools == 0 {
 		return a.Mentions(aboutRetries)
 	}
-	return a.setup.VirtualThreads || a.setup.Pools > 1 || a.Mentions(a.idSubjects()|aboutWorkers|aboutStreams) || slices.ContainsFunc(a.files, a.mayMatter)
+	return a.setup.VirtualThreads || a.setup.Pools > 1 || a.setup.Probe != "" || a.Mentions(a.idSubjects()|aboutWorkers|aboutStreams) || slices.ContainsFunc(a.files, a.mayMatter)
 }
 
 // mayMatter reports whether a file may hold something that a finding starts from.
 func (a *analysis) mayMatter(f *file) bool {
+	if f.subjects&aboutRemoteCalls != 0 && a.Mentions(aboutRetries) { // a client's timeout is that of one attempt
+		return true
+	}
 	if a.setup.Pools == 0 {
 		return f.subjects&aboutRetries != 0
 	}
@@ -117,5 +120,6 @@ func (a *analysis) run() *Facts {
 		w.visitAsync(a.lowerAll(a.unitsOf(a.Classes(aboutAsync), anyMethod)))
 	}
 	w.finish()
+	w.facts.Probe = a.borrowingProbe()
 	return w.facts
 }

@@ -7,9 +7,10 @@ type Setup struct {
 	Pools             int  // JDBC pools
 	VirtualThreads    bool // they serve requests
 	OpenInView        bool
-	LazyConnections   bool // a transaction takes its connection at the first statement
-	EmulatedSequences bool // the database has none, so Hibernate keeps them in tables
-	ForcedExecutor    bool // Boot's executor stays though the application has its own
+	LazyConnections   bool   // a transaction takes its connection at the first statement
+	EmulatedSequences bool   // the database has none, so Hibernate keeps them in tables
+	ForcedExecutor    bool   // Boot's executor stays though the application has its own
+	Probe             string // the path that a liveness probe asks the controllers for, if any
 }
 
 // Facts is what the code does with threads and connections. Its Texts may hold placeholders.
@@ -23,6 +24,7 @@ type Facts struct {
 	Pinnings     []model.Chain
 	Retries      []*Retry
 	Handlers     [][]Entry // the ways by which each request handler reaches a pool; only on virtual threads
+	Probe        model.Pos // the handler of Setup.Probe, if it takes a connection
 	UnusedCaps   []*Cap
 	UnusedPools  []string // that no request reaches
 	Gaps         []model.Gap

@@ -28,7 +28,7 @@ func (a *analysis) markRelevant() []*unit {
 			u.relevant, marked = true, append(marked, u)
 		}
 	}
-	for _, u := range a.lowerAll(a.unitsOf(a.classesWhere(a.mayMatter), anyMethod)) {
+	for _, u := range a.lowerAll(a.unitsOf(r.startingClasses(), anyMethod)) {
 		if u.starts {
 			mark(u)
 		}
@@ -44,6 +44,34 @@ func (a *analysis) markRelevant() []*unit {
 		}
 	}
 	return marked
+}
+
+// startingClasses returns the classes that may hold something that a finding starts from, be it an
+// annotation that they inherit, or one inside an annotation of the program's own.
+func (r *relevance) startingClasses() []*jvmsource.Class {
+	var files []*file
+	taken := map[*file]bool{}
+	take := func(more ...*file) {
+		for _, f := range more {
+			if !taken[f] {
+				taken[f], files = true, append(files, f)
+			}
+		}
+	}
+	for _, f := range r.files {
+		if f.subjects&adviceSubjects != 0 && r.mayMatter(f) {
+			take(f)
+		}
+	}
+	r.classesWhere(r.mayMatter) // parses them side by side
+	for i := 0; i < len(files); i++ {
+		for _, class := range r.syntaxOf(files[i]).Classes {
+			if take(r.index().extending[class.Name]...); class.Kind == jvmsource.AnnotationType {
+				take(r.mentioning(class.Name)...)
+			}
+		}
+	}
+	return r.classesWhere(func(f *file) bool { return taken[f] || r.mayMatter(f) })
 }
 
 // lead is a name by which the methods of some files may reach a unit.

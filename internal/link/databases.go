@@ -31,6 +31,7 @@ func (l *linker) connectDatabases(s *site) {
 		}
 		for i, pool := range n.service.Pools {
 			if pool.Target.Engine != model.Embedded {
+				pool.Target.Relay = s.relayFor(n, pool.Target)
 				aim(&pool.Target, l.storeFor(s, n, pool.Target, i == 0))
 			}
 		}
@@ -94,7 +95,11 @@ func (l *linker) storeFor(s *site, from *node, target model.Target, primary bool
 	if name := l.declared.forService(s.Deployment, from.service.Module).Database; name.Present() && sameAsPrimary {
 		return l.declared.store(s, name, target)
 	}
-	if stores := s.find(target.Address, from, isStore); len(stores) > 0 {
+	address := target.Address
+	if relay := target.Relay; relay != nil && len(relay.Targets) == 1 { // of several, any may take the connections
+		address = relay.Targets[0]
+	}
+	if stores := s.find(address, from, isStore); len(stores) > 0 {
 		return stores[0]
 	}
 	return l.outsideStore(s, from, target, isStore)

@@ -15,6 +15,7 @@ import (
 type declarations struct {
 	config.Config
 	tree    *source.Tree
+	index   *moduleIndex
 	modules map[string][]*model.Module // by the name of a [services.NAME] table
 	used    map[string]bool            // the database names that matched a server
 	servers map[string]bool            // the names that a declared database could have matched
@@ -23,18 +24,43 @@ type declarations struct {
 }
 
 func (l *linker) resolveDeclarations() *declarations {
-	d := &declarations{Config: l.Config, tree: l.Tree, modules: map[string][]*model.Module{}, used: map[string]bool{}, servers: map[string]bool{}}
+	d := &declarations{Config: l.Config, tree: l.Tree, index: l.modules, modules: map[string][]*model.Module{}, used: map[string]bool{}, servers: map[string]bool{}}
 	for _, scope := range d.scopes(nil, true) {
 		for _, service := range scope.Services {
 			name := service.Name.String()
 			if module := l.modules.byDir[path.Clean(name)]; module != nil {
 				d.modules[name] = []*model.Module{module}
-			} else if d.modules[name] = l.modules.named(name); len(d.modules[name]) == 0 && d.rejects(service.Name) {
-				d.reject("service", service.Name, l.modules.names())
+			} else {
+				d.modules[name] = l.modules.named(name)
 			}
 		}
 	}
 	return d
+}
+
+// means reports whether a [services.NAME] table is about a module.
+func (d *declarations) means(table config.Service, module *model.Module) bool {
+	name := table.Name.String()
+	return slices.Contains(d.modules[name], module) || name == module.Artifact && d.index.isForeign(module)
+}
+
+// checkServiceNames rejects a table that is about no module, and about none of the images that the plans run.
+func (d *declarations) checkServiceNames(planned []*site) {
+	var foreign []string
+	for _, s := range planned {
+		for _, n := range s.nodes {
+			if n.service != nil && d.index.isForeign(n.service.Module) {
+				foreign = append(foreign, n.service.Handle)
+			}
+		}
+	}
+	for _, scope := range d.scopes(nil, true) {
+		for _, table := range scope.Services {
+			if name := table.Name.String(); len(d.modules[name]) == 0 && !slices.Contains(foreign, name) && d.rejects(table.Name) {
+				d.reject("service", table.Name, slices.Concat(d.index.names(), foreign))
+			}
+		}
+	}
 }
 
 // rejects reports whether a name that matches nothing would be the run's fault.
@@ -76,7 +102,7 @@ func (d *declarations) scopes(deployment *model.Deployment, all bool) []config.S
 }
 
 func (d *declarations) names(scope config.Scope, module *model.Module) bool {
-	return slices.ContainsFunc(scope.Services, func(s config.Service) bool { return slices.Contains(d.modules[s.Name.String()], module) })
+	return slices.ContainsFunc(scope.Services, func(s config.Service) bool { return d.means(s, module) })
 }
 
 // forService merges what is declared for a module in a deployment, which may be nil.
@@ -84,7 +110,7 @@ func (d *declarations) forService(deployment *model.Deployment, module *model.Mo
 	var merged config.Service
 	for _, scope := range d.scopes(deployment, false) {
 		for _, s := range scope.Services {
-			if slices.Contains(d.modules[s.Name.String()], module) {
+			if d.means(s, module) {
 				merged = overlay(merged, s)
 			}
 		}
@@ -173,10 +199,11 @@ func (d *declarations) databaseNamedBy(s *site, target model.Target) string {
 	return ""
 }
 
-// soleStore gives the one declared database, which nothing names, to whatever has no server. Distinct hosts stay distinct servers.
+// soleStore gives the one declared database that nothing names, or of several the main one, to whatever
+// has no server. Distinct hosts stay distinct servers.
 func (d *declarations) soleStore(s *site, target model.Target) *node {
-	names := d.databaseNames(s)
-	if len(names) != 1 || d.isNamed(s, names[0]) {
+	names := filter(d.databaseNames(s), func(name string) bool { return !d.isNamed(s, name) })
+	if names = prefer(names, func(name string) bool { return name == config.MainDatabase }); len(names) != 1 {
 		return nil
 	}
 	if !isKnown(target.Host) {
@@ -234,11 +261,14 @@ func (d *declarations) describe(server *model.Database, declared config.Database
 		described = database.FromClass(declared.InstanceClass, server.Engine)
 	}
 	if described != nil {
-		described.Name, described.OtherClients = server.Name, server.OtherClients
+		described.Name, described.OtherClients, described.Relay = server.Name, server.OtherClients, server.Relay
 		*server = *described
 	}
 	if declared.MaxConnections.Known() {
 		server.MaxConnections, server.MaxAtBest = declared.MaxConnections, 0
+	}
+	if declared.IdleTimeout.Known() {
+		server.Relay = &model.Relay{Product: "the network", Idle: declared.IdleTimeout}
 	}
 	server.OtherClients, server.Cores = declared.OtherClients.Or(server.OtherClients), declared.Cores.Or(server.Cores)
 }

@@ -69,6 +69,7 @@ func Deployments(in Input) ([]*model.Deployment, []model.Gap, error) {
 	l.looseDatabases, l.looseProxies = sync.OnceValue(l.findLooseDatabases), sync.OnceValue(l.findLooseProxies)
 	l.declared = l.resolveDeclarations()
 	l.planned = source.Map(in.Plans, l.planSite)
+	l.declared.checkServiceNames(l.planned)
 	l.provisions = filter(l.planned, func(s *site) bool {
 		return (s.Platform == model.Terraform || s.Platform == model.CloudFormation) && !s.runsService()
 	})

@@ -107,6 +107,9 @@ func (m *matcher) looseRoutes(p *model.Proxy, n *node, near []*node) []*model.Ro
 	if named := leading(func(a model.Address) bool { return isKnown(a.Host) && slices.Contains(m.names[n], squeezed(a.Host)) }); len(named) > 0 {
 		return named
 	}
+	if unaimed := filter(p.Routes, func(route *model.Route) bool { return len(route.Targets) == 0 }); len(near) == 1 && !n.shelved && len(unaimed) > 0 {
+		return unaimed // as a load balancer's attributes are
+	}
 	if !n.shelved && m.Platform != model.Compose {
 		return nil
 	}

@@ -56,6 +56,20 @@ func (x *moduleIndex) named(name string) []*model.Module {
 	return x.byApplication()[squeezed(name)]
 }
 
+// isForeign tells the module of somebody else's image, which only a workload knows.
+func (x *moduleIndex) isForeign(module *model.Module) bool { return x.byDir[module.Dir] != module }
+
+// handle returns the name by which poolcheck.toml finds a service: its own if that leads to its module, else its folder.
+func (x *moduleIndex) handle(s *model.Service) string {
+	switch namesakes := x.byName[squeezed(s.Name)]; {
+	case x.isForeign(s.Module):
+		return s.Module.Artifact
+	case only(namesakes) == s.Module, namesakes == nil && s.Name == spring.Name(x.tree, s.Module):
+		return s.Name
+	}
+	return s.Module.Dir
+}
+
 // names lists what poolcheck.toml may call the modules.
 func (x *moduleIndex) names() []string {
 	var names []string

@@ -84,9 +84,9 @@ func (l *linker) launch(n *node, module *model.Module, d *model.Deployment, prof
 		Workload: n.workload, Profiles: profiles, Variables: declared.Variables, Served: n.served,
 		Kubernetes: d.Platform == model.Kubernetes || d.Platform == model.Kustomize || d.Platform == model.Helm,
 	})
-	n.proxy = n.service.Gateway
+	n.proxy, n.service.Handle = n.service.Gateway, l.modules.handle(n.service)
 	n.service.Add(module.Remarks)
 	if w := n.workload; w != nil && !n.shelved {
-		n.service.DeployedBy, n.service.Instances, n.service.Batch, n.service.Liveness = w.DeployedBy, w.Instances, w.Batch, w.Liveness
+		n.service.DeployedBy, n.service.Instances, n.service.Batch = w.DeployedBy, w.Instances, w.Batch
 	}
 }

@@ -59,12 +59,12 @@ const profilesVariable = "SPRING_PROFILES_ACTIVE"
 
 // noteUnloadedProfiles finds a production profile that a production deployment does not activate.
 func (l *linker) noteUnloadedProfiles(s *site) {
-	if s.Platform == model.Loose || !hasWord(s.Environment, productionWords) || l.Profiles != nil {
+	if s.Platform == model.Loose || l.Profiles != nil {
 		return
 	}
 	for _, n := range s.nodes {
 		service := n.service
-		if service == nil || mayHideProfiles(n.workload) {
+		if service == nil || mayHideProfiles(n.workload) || !hasWord(s.Environment, productionWords) && !slices.ContainsFunc(service.Profiles, isProduction) {
 			continue
 		}
 		production := filter(spring.Profiles(l.Tree, service.Module), isProduction)

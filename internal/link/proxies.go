@@ -48,6 +48,20 @@ func (l *linker) connectProxies(s *site) {
 	}
 	for _, n := range services {
 		n.service.Paths = r.pathsTo(n, nil)
+		n.chooseConnector()
+	}
+}
+
+// chooseConnector makes a Tomcat's server the connector that its proxies use, as the one for AJP may be.
+func (n *node) chooseConnector() {
+	service := n.service
+	used := func(server model.Server) bool {
+		return slices.ContainsFunc(service.Paths, func(p model.Path) bool {
+			return slices.ContainsFunc(p.Hops[len(p.Hops)-1].Targets, func(a model.Address) bool { return n.containerPort(a.Port) == server.Port })
+		})
+	}
+	if i := slices.IndexFunc(service.OtherConnectors, used); i >= 0 && !used(service.Server) {
+		service.Server, service.OtherConnectors[i] = service.OtherConnectors[i], service.Server
 	}
 }
 

@@ -47,6 +47,7 @@ type Workers struct {
 	Name      string
 	At        Pos
 	Threads   Count   // running at once; Unlimited for a thread per task
+	Core      Count   // of an executor: those that run before its queue fills
 	Queue     Count   // executors only
 	Own       bool    // the application builds it, unlike Boot's default executor
 	Displaced Pos     // the bean that switched Boot's executor off and left @Async a thread per call

@@ -27,6 +27,7 @@ type Database struct {
 	Reserved       []Count // slots taken out of MaxConnections
 	OtherClients   Count   // declared
 	Cores          Count
+	Relay          *Relay // declared
 
 	Timeouts SessionTimeouts
 	Accounts []Account // weakest first
@@ -115,4 +116,5 @@ type Target struct {
 	Database *Database
 	Pooler   *Pooler
 	Backend  *Backend
+	Relay    *Relay // what the address leads to first, if anything
 }

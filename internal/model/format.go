@@ -36,3 +36,8 @@ func Scale(n float64, unit time.Duration) time.Duration {
 	}
 	return Forever
 }
+
+// LooksLikeMillis reports whether a number of seconds is whole thousands but no whole hours, as milliseconds are.
+func LooksLikeMillis(seconds int64) bool {
+	return seconds >= 2000 && seconds%1000 == 0 && seconds%3600 != 0
+}

@@ -1,5 +1,7 @@
 package model
 
+import "strings"
+
 // Platform is the kind of file that a deployment is written in.
 type Platform string
 
@@ -138,4 +140,10 @@ type ManagedPooler struct {
 	// Parameters holds PgBouncer's own keys, or for RDS Proxy Terraform's: max_connections_percent,
 	// connection_borrow_timeout, idle_client_timeout.
 	Parameters Variables
+}
+
+// Asked is the probe's path with no query, one leading slash and no trailing one.
+func (p *Probe) Asked() string {
+	asked, _, _ := strings.Cut(p.Path.String(), "?")
+	return "/" + strings.Trim(asked, "/")
 }

@@ -1,5 +1,7 @@
 package model
 
+import "time"
+
 // Address is a host and port. Host is lower-case, and empty or with a Hole where it is not known.
 type Address struct {
 	Host string
@@ -14,6 +16,7 @@ type Proxy struct {
 	Hosts     []string // names under which another proxy reaches it; a workload's are added by linking
 	Files     []string // the configuration files that it loaded
 	Routes    []*Route
+	Relays    []*Relay
 
 	Remarks
 }
@@ -26,12 +29,23 @@ type Route struct {
 	Targets []Address
 
 	Timeout   Duration // how long it waits for the answer; Forever where it sets no limit
+	Overall   bool     // Timeout is for all attempts together
 	KeepAlive Duration // how long it keeps an idle connection to a target; unknown where it reuses none
 	PerTarget Count    // the most requests at once that it sends to one target
 	Attempts  Count    // tries of one request that timed out, the first included; Unlimited: once on each target
+}
+
+// Relay is something on the way to a database that passes its connections on, and cuts the idle ones.
+type Relay struct {
+	Product string
+	Idle    Duration
+	Targets []Address
 }
 
 // Path is a way by which requests reach a service.
 type Path struct {
 	Hops []*Route // from the client inwards
 }
+
+// LongestPatience is the most that a proxy is given on purpose as a round number of seconds, such as 10000 for a stream.
+const LongestPatience = 4 * time.Hour

@@ -10,19 +10,21 @@ type Service struct {
 	Java     Count    // the runtime JDK's major version; unknown where no image names it
 
 	Server             Server
+	OtherConnectors    []Server // of a standalone Tomcat; linking swaps in the one that a proxy uses
 	Pools              []*Pool  // the primary first
 	TransactionTimeout Duration // the default of its transactions
 	OpenInView         Flag     // known only for a servlet application with JPA
+	Liveness           *Probe
 	DatabaseProbes     []DatabaseProbe
 	Gateway            *Proxy    // its routes, if it is a Spring Cloud Gateway
 	Settings           []Setting // every key of our tables that applies to it
 	Activity           Activity
 
 	// Linking and poolcheck.toml add these.
+	Handle               string // what poolcheck.toml calls it
 	DeployedBy           string
 	Instances            Instances
 	Batch                bool
-	Liveness             *Probe
 	Paths                []Path
 	ProxyTimeout         Duration // declared; it replaces the timeouts of Paths
 	ClientTimeout        Duration
@@ -95,6 +97,7 @@ type Pool struct {
 
 	SocketTimeout    Duration
 	StatementTimeout Duration   // set on the server's session by the URL or the init SQL
+	IdleLimit        Duration   // the same for the time after which the server closes an idle session
 	QueryTimeouts    []Duration // JdbcTemplate's, JPA's, MyBatis's, the driver's: only those that are on
 	Session          SessionState
 }

@@ -140,24 +140,21 @@ func (r *reader) withVariables(text model.Text) model.Text {
 	})
 }
 
-// backend returns nil for a section that passes nothing on, or only a database's connections.
+// backend returns nil for a section that passes nothing on, or a database's connections, which make it a relay.
 func (r *reader) backend(section *directive.Directive, settings *daemon.Settings) *model.Route {
 	route := &model.Route{At: anchor(section), Timeout: settings.Duration("timeout server")}
 	http := settings.Word("mode").V == "http"
+	relays := false
 	for _, line := range section.Block {
 		if line.Is(haproxy.Conditional) {
 			line = line.Block[0]
 		}
-		if line.Is("option") && slices.Contains(databaseChecks, line.Arg(0).String()) {
-			return nil
-		}
+		relays = relays || line.Is("option") && slices.Contains(databaseChecks, line.Arg(0).String())
 		target, found := r.serverAddress(line)
 		if !found {
 			continue
 		}
-		if !http && slices.Contains(databasePorts, target.Port) {
-			return nil
-		}
+		relays = relays || !http && slices.Contains(databasePorts, target.Port)
 		server := settings.Child(anchor(line))
 		setServerKeys(server, line, r.withVariables)
 		r.Report(server.Check()...)
@@ -172,6 +169,10 @@ func (r *reader) backend(section *directive.Directive, settings *daemon.Settings
 	}
 	if !http && settings.Stated("timeout tunnel") {
 		route.Timeout = settings.Duration("timeout tunnel")
+	}
+	if relays {
+		r.relays = append(r.relays, &model.Relay{Product: r.product.system.Name, Idle: route.Timeout, Targets: route.Targets})
+		return nil
 	}
 	route.Attempts = haproxyAttempts(settings, http)
 	return route

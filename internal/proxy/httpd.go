@@ -17,9 +17,9 @@ var httpdSystem = daemon.System{
 	Name: "Apache httpd",
 	Keys: []daemon.Key{
 		{Name: "Timeout", Default: "60", Unit: time.Second},
-		{Name: "ProxyTimeout", Unit: time.Second},
+		{Name: "ProxyTimeout", Unit: time.Second, Most: model.LongestPatience},
 		// These are parameters of a worker.
-		{Name: "timeout", Unit: time.Second},
+		{Name: "timeout", Unit: time.Second, Most: model.LongestPatience},
 		{Name: "ttl", Default: "0", Unit: time.Second, ZeroIsOff: true},
 		{Name: "disablereuse", Word: true},
 		{Name: "enablereuse", Word: true},

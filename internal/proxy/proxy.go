@@ -82,7 +82,7 @@ func (p *product) fromWorkload(tree *source.Tree, w *model.Workload) *model.Prox
 		r.tag = image.Tag
 	}
 	proxy := r.read(roots)
-	if len(proxy.Routes)+len(proxy.Faults)+len(proxy.Gaps) == 0 {
+	if len(proxy.Routes)+len(proxy.Relays)+len(proxy.Faults)+len(proxy.Gaps) == 0 {
 		return nil // it only serves files
 	}
 	proxy.At, proxy.Namespace = w.At, w.Namespace

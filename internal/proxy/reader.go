@@ -27,6 +27,7 @@ type reader struct {
 	tag     string // of the product's own image
 	loose   bool   // no container says where its files are
 	root    string // the file that is read first
+	relays  []*model.Relay
 }
 
 func newReader(p *product, tree *source.Tree, files source.Container) *reader {
@@ -42,6 +43,7 @@ func (r *reader) read(roots []string) *model.Proxy {
 		}
 	}
 	proxy := &model.Proxy{Product: r.product.system.Name, Routes: r.product.routes(r, config)}
+	proxy.Relays = r.relays
 	for _, route := range proxy.Routes {
 		route.Product = proxy.Product
 	}

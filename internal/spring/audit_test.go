@@ -56,7 +56,7 @@ server.tomcat.accesslog.max-days=5
 server.servlet.session.timeout=5m
 spring.datasource.reports.hikari.maximum-pool-size=5
 spring.data.redis.lettuce.pool.max-active=5
-spring.task.execution.pool.max-size=5
+spring.task.execution.pool.core-size=5
 shop.pool.max-size=5`, "\n") {
 		scenarios = append(scenarios, scenario{name: properties, properties: properties})
 	}

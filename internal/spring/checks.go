@@ -25,7 +25,7 @@ func (b *binding) check(key *keys.Key, value amount) bool {
 		meant := inSeconds(key, n)
 		b.r.mistaken(value.Origin, meant, fmt.Sprintf("write %s for %d s", meant, n),
 			"%s counts milliseconds%s, so %d is %d ms", value.Key, b.forWhom(), n, n)
-	case key.Unit == time.Second && n >= 2000 && n%1000 == 0 && n%3600 != 0:
+	case key.Unit == time.Second && model.LooksLikeMillis(n):
 		meant := inSeconds(key, n/1000)
 		b.r.mistaken(value.Origin, meant, fmt.Sprintf("write %s for %d s", meant, n/1000),
 			"%s counts seconds%s, so %d is %s", value.Key, b.forWhom(), n, roughly(time.Duration(value.V)))
@@ -98,4 +98,14 @@ func (r *resolution) mistaken(origin model.Origin, replacement, help, format str
 func (r *resolution) ineffective(name model.Text, replacement, help, why string) {
 	fault := r.fault(model.Ineffective, model.Origin{Pos: name.Pos(), Key: name.String()}, "%s has no effect: %s", name, why)
 	fault.Help, fault.Replacement = help, replacement
+}
+
+// checkFeignClients reads every client's timeouts for their faults, since one stops start-up whether or not it is called.
+func (r *resolution) checkFeignClients() {
+	prefix := keys.FeignPrefix(r.boot)
+	if r.classpath.has("spring-cloud-starter-openfeign") {
+		for _, client := range r.env.Children(prefix) {
+			r.bind(&keys.Feign, r.under(prefix+"."+client))
+		}
+	}
 }

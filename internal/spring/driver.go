@@ -104,9 +104,9 @@ func (r *resolution) readDriver(pool *model.Pool, c connection, properties model
 	if timeout := b.time(keys.QueryTimeout); model.Finite(timeout) {
 		pool.QueryTimeouts = append(pool.QueryTimeouts, timeout)
 	}
-	pool.StatementTimeout = statementTimeout(parameters.Get("sessionVariables"))
+	readSession(pool, parameters.Get("sessionVariables"))
 	if c.driver.Engine == model.PostgreSQL {
-		pool.StatementTimeout = statementTimeout(parameters.Get("options"))
+		readSession(pool, parameters.Get("options"))
 		pool.Session.Options = originOf(parameters.Get("options"), "options")
 		pool.Session.Schema = originOf(parameters.Get("currentSchema"), "currentSchema")
 	}
@@ -138,32 +138,31 @@ func readInitSQL(pool *model.Pool, sql model.Text, key string) {
 	if strings.HasPrefix(strings.ToLower(sql.TrimSpace().String()), "set ") {
 		pool.Session.InitSQL = originOf(sql, key)
 	}
-	if timeout := statementTimeout(sql); timeout.Key != "" {
-		pool.StatementTimeout = timeout
-	}
+	readSession(pool, sql)
 }
 
 var timeoutAssignment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(statement_timeout|max_execution_time|max_statement_time)\s*(?:=|\sto\s)\s*['"]?(([\d.]+|` + model.Hole + `) ?(ms|min|s|h)?)`)
+	return regexp.MustCompile(`(?i)\b(statement_timeout|max_execution_time|max_statement_time|wait_timeout|idle_session_timeout)\s*(?:=|\sto\s)\s*['"]?(([\d.]+|` + model.Hole + `) ?(ms|min|s|h)?)`)
 })
 
 var sqlUnits = map[string]time.Duration{"ms": time.Millisecond, "s": time.Second, "min": time.Minute, "h": time.Hour}
 
-// statementTimeout finds the server's limit in a SET, in "options" or in "sessionVariables".
-func statementTimeout(text model.Text) model.Duration {
+// readSession finds the server's limits in a SET, in "options" or in "sessionVariables".
+func readSession(pool *model.Pool, text model.Text) {
 	if !strings.Contains(strings.ToLower(text.String()), "_time") {
-		return model.Duration{}
+		return
 	}
-	match := timeoutAssignment().FindStringSubmatchIndex(text.String())
-	if match == nil {
-		return model.Duration{}
+	for _, match := range timeoutAssignment().FindAllStringSubmatchIndex(text.String(), -1) {
+		part := func(i int) model.Text { return text.Slice(max(match[2*i], 0), max(match[2*i+1], 0)) }
+		key, bare, limit := strings.ToLower(part(1).String()), time.Millisecond, &pool.StatementTimeout
+		if key == "max_statement_time" || key == "wait_timeout" {
+			bare = time.Second
+		}
+		if key == "wait_timeout" || key == "idle_session_timeout" {
+			limit = &pool.IdleLimit
+		}
+		n, _ := strconv.ParseFloat(part(3).String(), 64) // a Hole leaves the value unknown by its origin
+		timeout := model.Scale(n, cmp.Or(sqlUnits[strings.ToLower(part(4).String())], bare))
+		*limit = model.From(cmp.Or(timeout, model.Forever), part(2).TrimSpace(), key).In(bare)
 	}
-	part := func(i int) model.Text { return text.Slice(max(match[2*i], 0), max(match[2*i+1], 0)) }
-	key, bare := strings.ToLower(part(1).String()), time.Millisecond
-	if key == "max_statement_time" {
-		bare = time.Second
-	}
-	n, _ := strconv.ParseFloat(part(3).String(), 64) // a Hole leaves the value unknown by its origin
-	timeout := model.Scale(n, cmp.Or(sqlUnits[strings.ToLower(part(4).String())], bare))
-	return model.From(cmp.Or(timeout, model.Forever), part(2).TrimSpace(), key).In(bare)
 }

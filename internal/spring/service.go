@@ -82,7 +82,7 @@ func resolve(tree *source.Tree, module *model.Module, launch Launch) *resolution
 		tree:    tree, workload: launch.Workload, env: env, code: code, classpath: classpath{module}, boot: module.Boot.V,
 	}
 	if launch.Workload != nil {
-		r.Java = launch.Workload.RuntimeJDK
+		r.Java, r.Liveness = launch.Workload.RuntimeJDK, launch.Workload.Liveness
 	}
 	r.findTomcat()
 	r.general = r.bind(&keys.Boot, r.under(""))
@@ -91,6 +91,7 @@ func resolve(tree *source.Tree, module *model.Module, launch Launch) *resolution
 	r.resolveTransactions()
 	r.resolveProbes()
 	r.resolveGateway()
+	r.checkFeignClients()
 	r.listSettings()
 	return r
 }

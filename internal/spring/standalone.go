@@ -35,7 +35,22 @@ func (r *resolution) findTomcat() {
 
 // resolveConnector reads the server from server.xml, or takes the one that Tomcat ships.
 func (r *resolution) resolveConnector() {
-	connector := cmp.Or(r.tomcat.Connector, &tomcat.Element{At: r.At})
+	for _, other := range r.tomcat.Others {
+		r.useConnector(other).onlySet()
+		r.OtherConnectors = append(r.OtherConnectors, r.Server)
+	}
+	connector := cmp.Or(r.tomcat.Connector, &tomcat.Connector{Element: tomcat.Element{At: r.At}})
+	r.useConnector(connector)
+	switch {
+	case r.tomcat.Connector != nil && r.Module.Build.Valid(), tomcat.Hosts(r.tree, r.workload):
+		r.usage.Unbind(&keys.Tomcat, audit.Reason{At: connector.At, Why: "a standalone Tomcat runs the WAR", Help: "set it on the <Connector> in server.xml"})
+	case r.tomcat.Connector == nil:
+		r.Skip(model.AboutEverything, r.At, "the server.xml that %s runs under was not found, so Tomcat's own is taken", r.Name)
+	}
+}
+
+// useConnector makes a connector the service's server.
+func (r *resolution) useConnector(connector *tomcat.Connector) *binding {
 	attributes := exactly(&keys.Connector, connector.Attrs, false)
 	switch {
 	case r.tomcat.Connector == nil:
@@ -46,17 +61,12 @@ func (r *resolution) resolveConnector() {
 	b := r.bind(&keys.Connector, given(attributes, connector.At))
 	r.Server = serverOf(b)
 	r.Server.Port, r.Server.VirtualThreads = b.count(keys.Port).V, b.flag(keys.VirtualThreads)
-	if executor := r.tomcat.Executor; executor != nil {
-		r.useExecutor(executor)
+	if connector.Executor != nil {
+		r.useExecutor(connector.Executor)
 	}
 	r.completeServer()
 	r.checkConnectorThreads(connector)
-	switch {
-	case r.tomcat.Connector != nil && r.Module.Build.Valid(), tomcat.Hosts(r.tree, r.workload):
-		r.usage.Unbind(&keys.Tomcat, audit.Reason{At: connector.At, Why: "a standalone Tomcat runs the WAR", Help: "set it on the <Connector> in server.xml"})
-	case r.tomcat.Connector == nil:
-		r.Skip(model.AboutEverything, r.At, "the server.xml that %s runs under was not found, so Tomcat's own is taken", r.Name)
-	}
+	return b
 }
 
 func preset(name, value, whose string, at model.Pos) model.Variables {
@@ -75,11 +85,11 @@ func (r *resolution) useExecutor(executor *tomcat.Element) {
 	}
 }
 
-func (r *resolution) checkConnectorThreads(connector *tomcat.Element) {
+func (r *resolution) checkConnectorThreads(connector *tomcat.Connector) {
 	for _, attribute := range connector.Attrs {
 		switch {
 		case attribute.Name.String() != "maxThreads":
-		case r.tomcat.Executor != nil:
+		case connector.Executor != nil:
 			r.ineffective(attribute.Name, "", "set maxThreads on the <Executor>", "the connector takes its threads from an executor")
 		case r.Server.VirtualThreads.V:
 			r.ineffective(attribute.Name, "", "limit requests with maxConnections or a bulkhead", "requests run on virtual threads")

@@ -13,8 +13,8 @@ import (
 
 // Installation is what a Tomcat's files say about one application.
 type Installation struct {
-	Connector *Element // the one that takes its requests; nil without a server.xml
-	Executor  *Element // the one that Connector names
+	Connector *Connector // the one likeliest to take its requests; nil without a server.xml
+	Others    []*Connector
 	Resources []*Resource
 	Files     []string
 
@@ -27,6 +27,12 @@ type Element struct {
 	Attrs model.Variables
 }
 
+// Connector is a port that Tomcat listens on.
+type Connector struct {
+	Element
+	Executor *Element // the one that it names, if any
+}
+
 // Resource is a JNDI DataSource.
 type Resource struct {
 	Element
@@ -34,8 +40,8 @@ type Resource struct {
 }
 
 // AJP reports whether a connector speaks AJP.
-func (e *Element) AJP() bool {
-	return strings.Contains(strings.ToLower(e.Attrs.Get("protocol").String()), "ajp")
+func (c *Connector) AJP() bool {
+	return strings.Contains(strings.ToLower(c.Attrs.Get("protocol").String()), "ajp")
 }
 
 type reader struct {
@@ -81,18 +87,19 @@ func (r *reader) readServer(server *xmldoc.Element) {
 			r.readResources(context)
 		}
 	}
+	var connectors []*Connector
 	for _, written := range service.All("Connector") {
-		if connector := r.expand(written); r.Connector == nil || r.rank(connector) > r.rank(r.Connector) {
-			r.Connector = connector
-		}
+		connector := r.expand(written)
+		connectors = append(connectors, &Connector{*connector, r.findExecutor(service, connector.Attrs.Get("executor"))})
 	}
-	if r.Connector != nil {
-		r.findExecutor(service)
+	if len(connectors) > 0 {
+		slices.SortStableFunc(connectors, func(a, b *Connector) int { return r.rank(b) - r.rank(a) })
+		r.Connector, r.Others = connectors[0], connectors[1:]
 	}
 }
 
 // rank prefers the connector whose port is published, then one that speaks HTTP.
-func (r *reader) rank(connector *Element) int {
+func (r *reader) rank(connector *Connector) int {
 	port := connector.Attrs.Get("port").String()
 	switch {
 	case slices.ContainsFunc(r.workload.Ports, func(p model.Port) bool { return strconv.Itoa(p.Target) == port }):
@@ -103,15 +110,13 @@ func (r *reader) rank(connector *Element) int {
 	return 0
 }
 
-func (r *reader) findExecutor(service *xmldoc.Element) {
-	name := r.Connector.Attrs.Get("executor")
+func (r *reader) findExecutor(service *xmldoc.Element, name model.Text) *Element {
 	if !name.Known() {
-		return
+		return nil
 	}
 	for _, written := range service.All("Executor") {
 		if executor := r.expand(written); executor.Attrs.Get("name").String() == name.String() {
-			r.Executor = executor
-			return
+			return executor
 		}
 	}
 	r.Faults = append(r.Faults, &model.Fault{
@@ -119,6 +124,7 @@ func (r *reader) findExecutor(service *xmldoc.Element) {
 		Message: "the connector names an executor that server.xml does not define, so it keeps its own threads",
 		Help:    "define an <Executor> of that name before the connector, outside any comment",
 	})
+	return nil
 }
 
 // readResources adds the data sources below an element. A later one replaces an earlier one of its name.

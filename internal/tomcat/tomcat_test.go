@@ -52,9 +52,9 @@ func TestRead(t *testing.T) {
 		workload *model.Workload
 		want     string
 	}{
-		"the nearest file":        {nil, "8080 [shared jdbc/shop] 4 false"},
+		"the nearest file":        {nil, "8080 [shared jdbc/shop] 4 false ops/server.xml"},
 		"an image without it":     {&model.Workload{Build: &model.ImageBuild{}}, ""},
-		"system properties":       {&model.Workload{Mounts: mount("ops/server.xml"), Env: options}, "8080 [shared jdbc/shop] 9 true"},
+		"system properties":       {&model.Workload{Mounts: mount("ops/server.xml"), Env: options}, "8080 [shared jdbc/shop] 9 true ops/server.xml"},
 		"the published connector": {&model.Workload{Ports: []model.Port{{Target: 8443}}}, "8443 [shared jdbc/shop] 4 false ops/server.xml"},
 		"a broken file":           {&model.Workload{Mounts: mount("ops/broken.xml")}, "ops/broken.xml"},
 	} {

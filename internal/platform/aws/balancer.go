@@ -11,9 +11,14 @@ import (
 // IdleAttribute is the load balancer attribute that holds the idle timeout.
 const IdleAttribute = "idle_timeout.timeout_seconds"
 
+// TCPIdleAttribute is the same on a network load balancer's listener.
+const TCPIdleAttribute = "tcp.idle_timeout.seconds"
+
 const (
 	alb                = "ALB"
 	defaultIdleSeconds = 60
+	nlb                = "NLB"
+	nlbIdleSeconds     = 350
 )
 
 // LoadBalancer is an application, network or gateway load balancer.
@@ -28,6 +33,7 @@ type Listener struct {
 	Resource
 	LoadBalancer model.Text
 	Targets      []model.Text
+	IdleTimeout  Setting // of a network load balancer
 }
 
 // Rule sends some of a listener's requests to target groups.
@@ -73,6 +79,8 @@ func (s *Stack) planBalancers(plan *model.Plan) {
 		switch {
 		case !balancer.Type.Present() || strings.EqualFold(balancer.Type.String(), "application"):
 			plan.Proxies = append(plan.Proxies, proxy)
+		case strings.EqualFold(balancer.Type.String(), "network"):
+			plan.Proxies = append(plan.Proxies, balancer.relay(s.Listeners))
 		case !balancer.Type.Known():
 			plan.Skip(model.AboutDeadline, balancer.At, "the type of the load balancer %s is not known", balancer.Label)
 		}
@@ -111,6 +119,26 @@ func (b *LoadBalancer) proxy(rules []Rule) *model.Proxy {
 		}
 	}
 	return proxy
+}
+
+// relay is a network load balancer, which sets no deadline but may stand before a database.
+func (b *LoadBalancer) relay(listeners []Listener) *model.Proxy {
+	proxy := &model.Proxy{Product: nlb, At: b.At, Hosts: []string{b.ID}}
+	for _, listener := range listeners {
+		if listener.LoadBalancer.String() == b.ID {
+			proxy.Relays = append(proxy.Relays, &model.Relay{Product: nlb, Idle: seconds(listener.IdleTimeout.or(nlbIdleSeconds, nlb, listener.At))})
+		}
+	}
+	return proxy
+}
+
+// RelayNamed returns the network load balancer that a host is the AWS name of, or nil. Unlike the
+// other kinds' names, it has its region after "elb".
+func RelayNamed(host string, at model.Pos) *model.Relay {
+	if !strings.Contains(host, ".elb.") || !strings.HasSuffix(host, ".amazonaws.com") || strings.HasSuffix(host, ".elb.amazonaws.com") {
+		return nil
+	}
+	return &model.Relay{Product: nlb, Idle: model.DefaultOf(nlbIdleSeconds*time.Second, nlb, TCPIdleAttribute, at)}
 }
 
 // route has one time for both limits: an ALB gives up on any connection that is silent for so long.

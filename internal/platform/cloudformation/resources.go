@@ -154,6 +154,7 @@ func readBalancer(r resource, into *aws.Stack) {
 func readListener(r resource, into *aws.Stack) {
 	into.Listeners = append(into.Listeners, aws.Listener{
 		Resource: r.named("Name"), LoadBalancer: r.text("LoadBalancerArn"), Targets: targets(r.get("DefaultActions")),
+		IdleTimeout: aws.Attribute(r.get("ListenerAttributes"), aws.TCPIdleAttribute),
 	})
 }
 

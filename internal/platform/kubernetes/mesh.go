@@ -67,9 +67,7 @@ func (r *reader) istioRoutes(o Object) []*model.Route {
 			}
 			route.Timeout = model.DefaultOf(model.Forever, istio, "timeout", route.At)
 		}
-		if route.Timeout.Key == perTry.Key {
-			route.Attempts = istioAttempts(rule.Get("retries"))
-		}
+		route.Attempts, route.Overall = istioAttempts(rule.Get("retries")), route.Timeout.Key != perTry.Key
 		for _, choice := range rule.List("route") {
 			destination := choice.Get("destination")
 			route.Targets = append(route.Targets, r.target(o.Namespace(), destination.Str("host"), destination.Str("port", "number")))
@@ -84,7 +82,7 @@ func (r *reader) istioRoutes(o Object) []*model.Route {
 	return routes
 }
 
-// istioAttempts counts the tries of a request that timed out, which the default conditions do not repeat.
+// istioAttempts counts the tries of a request that failed or timed out, which the default conditions do not repeat.
 func istioAttempts(retries *yamldoc.Node) model.Count {
 	for condition := range strings.SplitSeq(retries.Str("retryOn"), ",") {
 		if slices.Contains([]string{"5xx", "gateway-error", "reset", "504"}, strings.TrimSpace(condition)) && given(retries.Get("attempts")) {

@@ -111,7 +111,15 @@ func (r *reader) nginxNumber(node *yamldoc.Node, key string) model.Count {
 	}
 	d, err := time.ParseDuration(text.String())
 	if err != nil || text.String() == "0" {
-		return countOf(text, key)
+		n := countOf(text, key)
+		if strings.HasSuffix(key, "read-timeout") && seconds(n).V > model.LongestPatience && model.LooksLikeMillis(int64(n.V)) {
+			meant := strconv.Itoa(n.V / 1000)
+			r.Plan.Faults = append(r.Plan.Faults, &model.Fault{
+				Kind: model.Mistaken, At: text.Pos(), Key: key, Replacement: meant, Help: fmt.Sprintf("write %s for %[1]s s", meant),
+				Message: fmt.Sprintf("ingress-nginx reads proxy-read-timeout %d as seconds, not milliseconds", n.V),
+			})
+		}
+		return n
 	}
 	fault := &model.Fault{
 		Kind: model.Mistaken, At: text.Pos(), Key: key,

@@ -102,6 +102,7 @@ func (r *reader) readBalancers() {
 	for _, i := range r.each("aws_lb_listener", "aws_alb_listener") {
 		r.Listeners = append(r.Listeners, aws.Listener{
 			Resource: i.resource("name"), LoadBalancer: i.first("load_balancer_arn"), Targets: targets(i, "default_action"),
+			IdleTimeout: i.setting("tcp_idle_timeout_seconds"),
 		})
 	}
 	for _, i := range r.each("aws_lb_listener_rule", "aws_alb_listener_rule") {

@@ -98,14 +98,14 @@ func usableSum(b *capacity.Budget, limit Number) string {
 
 func verdict(b *capacity.Budget) (model.Severity, string) {
 	steady, peak := b.Steady(), b.Peak()
-	switch {
-	case steady > b.UsableAtBest:
+	switch strain := b.Strain(); {
+	case strain == capacity.Over:
 		return model.Error, fmt.Sprintf("%d too many", steady-b.Usable)
-	case steady > b.Usable:
+	case strain == capacity.MaybeOver:
 		return model.Warning, fmt.Sprintf("up to %d too many", steady-b.Usable)
-	case peak > b.Usable:
+	case strain == capacity.OverAtPeak:
 		return model.Warning, fmt.Sprintf("%d too many in a rollout", peak-b.Usable)
-	case steady > b.Comfortable() && b.Scope == capacity.Server:
+	case strain == capacity.Tight:
 		return model.Warning, fmt.Sprintf("only %d free", b.Usable-peak)
 	case len(b.Uncounted) > 0 || slices.ContainsFunc(b.Demands, countIsOpen):
 		return 0, fmt.Sprintf("at most %d free", b.Usable-peak)

@@ -24,7 +24,10 @@ const maxReasons = 3
 func File(r *analyze.Result) (text string, count int) {
 	var remedies []string
 	reasons := map[string][]string{}
-	for _, u := range questions(r) {
+	for _, u := range r.Unchecked {
+		if u.Remedy == "" {
+			continue
+		}
 		if reasons[u.Remedy] == nil {
 			remedies = append(remedies, u.Remedy)
 		}

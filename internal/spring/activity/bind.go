@@ -2,7 +2,9 @@
 package activity
 
 import (
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"poolcheck/internal/jvm"
@@ -17,7 +19,7 @@ type binder struct {
 	caps    map[*jvm.Cap]*model.Cap
 }
 
-// Bind fills service.Activity. The service's module, pools, server and open-in-view must be set.
+// Bind fills service.Activity. The service's module, pools, server, open-in-view and liveness probe must be set.
 func Bind(program *jvm.Program, env *environment.Environment, service *model.Service) {
 	b := &binder{env: env, service: service, workers: map[*jvm.Workers]*model.Workers{}, caps: map[*jvm.Cap]*model.Cap{}}
 	facts := program.Analyze(b.setup(), func(c jvm.Condition) bool { return holds(env, c) })
@@ -31,6 +33,9 @@ func Bind(program *jvm.Program, env *environment.Environment, service *model.Ser
 	b.bindRemoteCalls(facts.RemoteCalls)
 	b.bindRetries(facts.Retries)
 	b.bindHandlers(facts)
+	if facts.Probe.Valid() {
+		service.DatabaseProbes = append(service.DatabaseProbes, model.DatabaseProbe{Path: service.Liveness.Asked(), Origin: model.Origin{Kind: model.Stated, Pos: facts.Probe}})
+	}
 	for i, pool := range service.Pools {
 		if program.OnlyWorks() || i > 0 && slices.Contains(facts.UnusedPools, pool.Name) {
 			activity.UnusedPools = append(activity.UnusedPools, pool)
@@ -48,6 +53,7 @@ func (b *binder) setup() jvm.Setup {
 		VirtualThreads: s.Server.VirtualThreads.V && !s.Server.Reactive,
 		OpenInView:     s.OpenInView.V,
 		ForcedExecutor: b.is("spring.task.execution.mode", "force") && s.Module.Boot.V.AtLeast(3, 5),
+		Probe:          b.ownProbe(),
 	}
 	for _, pool := range s.Pools {
 		if pool.Kind != model.R2DBC {
@@ -60,6 +66,19 @@ func (b *binder) setup() jvm.Setup {
 		setup.EmulatedSequences = primary.Target.Engine == model.MySQL && !b.is("spring.jpa.hibernate.use-new-id-generator-mappings", "false")
 	}
 	return setup
+}
+
+// ownProbe returns the path under which the controllers see the liveness probe, or "" if it is none of theirs.
+func (b *binder) ownProbe() string {
+	probe := b.service.Liveness
+	if probe == nil || !probe.Path.Known() || strings.Contains(probe.Path.String(), "actuator") {
+		return ""
+	}
+	rest, below := strings.CutPrefix(probe.Asked(), path.Join("/", b.env.Get("server.servlet.context-path").String()))
+	if !below || rest == "" {
+		return ""
+	}
+	return path.Join("/", rest)
 }
 
 // pool returns the pool of a DataSource bean, or nil where the service has none of that name.

@@ -6,6 +6,7 @@ import (
 	"poolcheck/internal/jvm"
 	"poolcheck/internal/model"
 	"poolcheck/internal/spring/environment"
+	"poolcheck/internal/spring/keys"
 )
 
 const feignReadTimeout = time.Minute
@@ -57,10 +58,7 @@ func (b *binder) mailTimeout() model.Duration {
 }
 
 func (b *binder) feignTimeout(name model.Text) model.Duration {
-	prefix := "spring.cloud.openfeign.client.config."
-	if !b.service.Module.Boot.V.AtLeast(3, 0) {
-		prefix = "feign.client.config."
-	}
+	prefix := keys.FeignPrefix(b.service.Module.Boot.V) + "."
 	resolved, _ := b.resolve(name, "")
 	key := b.firstSet(prefix+resolved.String()+".read-timeout", prefix+"default.read-timeout")
 	timeout := orDefault(b, b.env.Millis(key), feignReadTimeout, "Feign", key)

@@ -22,7 +22,7 @@ func (b *binder) group(w *jvm.Workers) *model.Workers {
 	bound := &model.Workers{Kind: w.Kind, Name: w.Name, At: w.At, Own: w.Own, Displaced: w.Displaced, Used: w.Used}
 	switch w.Kind {
 	case model.Executor:
-		bound.Threads, bound.Queue = b.executorSize(w)
+		b.sizeExecutor(bound, w)
 	case model.Scheduler:
 		bound.Threads = b.schedulerSize(w)
 	case model.Listener:
@@ -42,7 +42,7 @@ func (b *binder) group(w *jvm.Workers) *model.Workers {
 	return bound
 }
 
-func (b *binder) executorSize(w *jvm.Workers) (threads, queue model.Count) {
+func (b *binder) sizeExecutor(bound *model.Workers, w *jvm.Workers) {
 	size := func(text model.Text, name, key string, fallback int) model.Count {
 		if text.Present() || w.Sizing != jvm.ByBootExecutor {
 			return b.count(text, name)
@@ -50,17 +50,17 @@ func (b *binder) executorSize(w *jvm.Workers) (threads, queue model.Count) {
 		return b.setting(executorKeys+key, fallback, boot)
 	}
 	if w.Sizing == jvm.ByBootExecutor && !w.Own && b.service.Server.VirtualThreads.V {
-		return positiveOrUnlimited(b.setting(executorKeys+"simple.concurrency-limit", model.Unlimited, boot)), model.Count{}
+		bound.Threads = positiveOrUnlimited(b.setting(executorKeys+"simple.concurrency-limit", model.Unlimited, boot))
+		return
 	}
-	queue = size(w.Queue, "queue capacity", "pool.queue-capacity", model.Unlimited)
-	if model.Bounded(queue) { // only a full queue starts more threads
-		return positiveOrUnlimited(size(w.Max, "maximum pool size", "pool.max-size", model.Unlimited)), queue
+	bound.Queue = size(w.Queue, "queue capacity", "pool.queue-capacity", model.Unlimited)
+	if bound.Core = size(w.Core, "core pool size", "pool.core-size", bootExecutorThreads); bound.Core.Known() {
+		bound.Core.V = max(bound.Core.V, 1)
 	}
-	threads = size(w.Core, "core pool size", "pool.core-size", bootExecutorThreads)
-	if threads.Known() {
-		threads.V = max(threads.V, 1)
+	bound.Threads = bound.Core
+	if model.Bounded(bound.Queue) { // only a full queue starts more threads
+		bound.Threads = positiveOrUnlimited(size(w.Max, "maximum pool size", "pool.max-size", model.Unlimited))
 	}
-	return threads, queue
 }
 
 func positiveOrUnlimited(c model.Count) model.Count {

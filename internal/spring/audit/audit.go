@@ -4,6 +4,7 @@ package audit
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"poolcheck/internal/source"
 	"poolcheck/internal/spring/environment"
 	"poolcheck/internal/spring/keys"
+	"poolcheck/parsers/shell"
 )
 
 // Usage says which keys reach a pool or a server under one launch.
@@ -90,7 +92,7 @@ func Ineffective(tree *source.Tree, module *model.Module, workload *model.Worklo
 		}
 		found[cause] = append(found[cause], dead{property, v})
 	}
-	faults := a.strayOptions()
+	faults := append(a.strayOptions(), a.unpassedOptions()...)
 	for _, cause := range causes {
 		faults = append(faults, a.fault(found[cause]))
 	}
@@ -204,7 +206,7 @@ func replacement(d dead) string {
 func (a *auditor) strayOptions() []*model.Fault {
 	var faults []*model.Fault
 	for _, option := range a.env.Stray {
-		if _, key := keys.Find(option.Name.String()); key != nil && key.Role != keys.Port || option.Name.String() == "spring.profiles.active" {
+		if matters(option.Name.String()) {
 			faults = append(faults, &model.Fault{
 				Kind: model.Ineffective, At: option.Name.Pos(), Key: option.Name.String(),
 				Message: "-D" + option.Name.String() + " has no effect: it stands after the jar, where it is no option of the JVM",
@@ -213,4 +215,38 @@ func (a *auditor) strayOptions() []*model.Fault {
 		}
 	}
 	return faults
+}
+
+func matters(option string) bool {
+	_, key := keys.Find(option)
+	return key != nil && key.Role != keys.Port || option == "spring.profiles.active"
+}
+
+// unpassedOptions finds our keys in a JAVA_OPTS that the line which starts the JVM does not expand.
+func (a *auditor) unpassedOptions() []*model.Fault {
+	const variable = "JAVA_OPTS"
+	if a.workload == nil || !a.workload.Env.Get(variable).Known() {
+		return nil
+	}
+	command := slices.Concat(a.workload.Entrypoint, a.workload.Command)
+	if len(command) == 0 || path.Base(command[0].String()) != "java" {
+		return nil
+	}
+	start := command[0].Pos()
+	if text, err := a.tree.Read(start.File); err != nil || slices.ContainsFunc([]string{"$", "${", "$("}, func(sign string) bool {
+		return strings.Contains(text.String(), sign+variable)
+	}) {
+		return nil
+	}
+	for _, word := range shell.Words(a.workload.Env.Get(variable), nil) {
+		option, value, _ := word.Cut("=")
+		if name, isProperty := strings.CutPrefix(option.String(), "-D"); isProperty && matters(name) && a.env.Get(name).String() != value.String() {
+			return []*model.Fault{{
+				Kind: model.Ineffective, At: option.Pos(), Key: name, Related: []model.Pos{start},
+				Message: option.String() + " has no effect: the command that starts the JVM does not pass " + variable + " on",
+				Help:    "name the variable JAVA_TOOL_OPTIONS, which the JVM reads by itself",
+			}}
+		}
+	}
+	return nil
 }

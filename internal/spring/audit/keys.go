@@ -78,8 +78,17 @@ func (a *auditor) judgeKnown(binding Binding, key *keys.Key) verdict {
 			cause: "virtual tasks", why: "tasks run on virtual threads, which have no pool", related: a.VirtualTasks,
 			help: "limit tasks with spring.task.execution.simple.concurrency-limit or spring.task.scheduling.simple.concurrency-limit",
 		}
+	case binding.Group == &keys.Tasks && key.Name == "execution.pool.max-size" && a.neverGrows():
+		return verdict{why: "the executor grows only when its queue is full, and the queue has no bound", help: "set spring.task.execution.pool.queue-capacity"}
 	}
 	return verdict{}
+}
+
+// neverGrows reports whether Boot's executor is given a maximum that its endless queue keeps it from reaching.
+func (a *auditor) neverGrows() bool {
+	const pool = "spring.task.execution.pool."
+	return !a.env.Has(pool+"queue-capacity") && len(a.env.Hidden) == 0 && a.env.Get(pool+"max-size").String() != a.env.Get(pool+"core-size").String() &&
+		!settings.ReadsOf(a.tree, a.module).BuildsExecutors
 }
 
 // judgeBound judges a name below a prefix that reaches a pool or a server.

@@ -1,5 +1,7 @@
 package keys
 
+import "poolcheck/internal/model"
+
 // Boot holds Spring Boot's keys that belong to no pool or server, by their full names.
 var Boot = Group{
 	System: "Spring Boot",
@@ -55,5 +57,28 @@ var MVCGateway = Group{
 	System: "Spring Cloud Gateway", Prefix: MVCGatewayPrefix,
 	Keys: []Key{
 		{Name: "http-client.read-timeout", Role: ResponseTimeout, Type: Duration, Unit: ms, Off: UpToZero, Seconds: 120, About: "how long it waits for an answer"},
+	},
+}
+
+// The prefixes under which each Feign client has a block. They moved with the release for Boot 3.0.
+const (
+	feignPrefix       = "spring.cloud.openfeign.client.config"
+	formerFeignPrefix = "feign.client.config"
+)
+
+// FeignPrefix returns the prefix that a Boot version's OpenFeign reads.
+func FeignPrefix(boot model.Version) string {
+	if boot.AtLeast(3, 0) {
+		return feignPrefix
+	}
+	return formerFeignPrefix
+}
+
+// Feign is the block of one Feign client, or the default one.
+var Feign = Group{
+	System: "Feign",
+	Keys: []Key{
+		{Name: "connect-timeout", Type: Time, Unit: ms, Off: Zero, Seconds: 60, About: "how long it waits for a connection to open"},
+		{Name: "read-timeout", Type: Time, Unit: ms, Off: Zero, Seconds: 60, About: "how long it waits for an answer"},
 	},
 }
