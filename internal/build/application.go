@@ -51,12 +51,12 @@ func (p *project) isApplication(tree *source.Tree, alone bool) bool {
 
 func (p *project) usesSpring() bool {
 	return slices.ContainsFunc(p.Dependencies, func(d model.Dependency) bool {
-		return !d.Excluded && hasAnyPrefix(d.Group, "org.springframework", "org.apache.tomcat")
+		return !d.Excluded && model.HasAnyPrefix(d.Group, "org.springframework", "org.apache.tomcat")
 	})
 }
 
 func isLibraryName(artifact string) bool {
-	return containsAny(artifact, "starter", "autoconfigure", "common", "shared", "-lib", "-sdk", "-test")
+	return model.ContainsAny(artifact, "starter", "autoconfigure", "common", "shared", "-lib", "-sdk", "-test")
 }
 
 func hasSpringConfig(tree *source.Tree, m *model.Module) bool {
@@ -81,9 +81,7 @@ func hasTomcatConfig(tree *source.Tree, dir string) bool {
 
 func namedLikeMain(file string) bool {
 	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	return slices.ContainsFunc([]string{"Application", "App", "Main", "Bootstrap", "Launcher"}, func(suffix string) bool {
-		return strings.HasSuffix(name, suffix)
-	})
+	return model.HasAnySuffix(name, "Application", "App", "Main", "Bootstrap", "Launcher")
 }
 
 func hasMainByName(tree *source.Tree, m *model.Module) bool {

@@ -86,6 +86,6 @@ func (c *classpath) list(n need) {
 	c.listed[n.library] = true
 	m := c.root.Module
 	m.Dependencies = append(m.Dependencies, model.Dependency{Group: n.group, Artifact: n.artifact, Version: n.version})
-	m.UsesBoot = m.UsesBoot || n.group == bootGroup || containsAny(n.artifact, "boot-starter", "spring-cloud-starter")
-	m.Opaque = m.Opaque || strings.Contains(n.artifact, "starter") && !hasAnyPrefix(n.group, publicGroups...)
+	m.UsesBoot = m.UsesBoot || n.group == bootGroup || model.ContainsAny(n.artifact, "boot-starter", "spring-cloud-starter")
+	m.Opaque = m.Opaque || strings.Contains(n.artifact, "starter") && !model.HasAnyPrefix(n.group, publicGroups...)
 }

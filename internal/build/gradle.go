@@ -1,7 +1,6 @@
 package build
 
 import (
-	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -42,7 +41,7 @@ func gradleProjects(tree *source.Tree) []*project {
 	}
 	for _, file := range tree.Named("build.gradle", "build.gradle.kts") {
 		root := path.Dir(file)
-		for dir := range ancestors(root) {
+		for dir := range source.Upwards(root) {
 			if scriptIn(tree, dir, "settings") != "" {
 				root = dir
 				break
@@ -59,15 +58,6 @@ func gradleProjects(tree *source.Tree) []*project {
 		projects[i] = member.project
 	}
 	return projects
-}
-
-// ancestors yields dir and the folders above it, up to the root.
-func ancestors(dir string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for d := dir; yield(d) && d != "."; {
-			d = path.Dir(d)
-		}
-	}
 }
 
 // scriptIn returns the Groovy or Kotlin script of the given name, or "".
@@ -193,7 +183,7 @@ func (b *gradleBuild) readBuildLogic(dir string) {
 func (b *gradleBuild) evaluate() []*gradleProject {
 	return source.Map(b.members, func(member *gradleProject) *gradleProject {
 		e := b.newEvaluator(member)
-		for _, dir := range slices.Backward(slices.Collect(ancestors(member.Dir))) {
+		for _, dir := range slices.Backward(slices.Collect(source.Upwards(member.Dir))) {
 			if parent := b.byDir[dir]; parent != nil && parent != member {
 				e.runParent(parent.script)
 			}

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -58,7 +59,7 @@ func (e *evaluator) applyScript(from []gradle.Token) {
 	if texts := gradle.Strings(from); len(texts) > 0 {
 		written = e.template(texts[len(texts)-1]).String()
 	}
-	for dir := range ancestors(e.Dir) {
+	for dir := range source.Upwards(e.Dir) {
 		if file, ok := source.Join(dir, strings.TrimLeft(written, "/"+model.Hole)); ok && e.build.tree.Has(file) {
 			e.run(file)
 			return
@@ -76,12 +77,12 @@ func (e *evaluator) applyPlugin(id string) {
 		e.UsesBoot, e.executable = true, true
 	case id == "war":
 		e.War = true
-	case hasAnyPrefix(id, foreignGroups...):
+	case model.HasAnyPrefix(id, foreignGroups...):
 		e.foreign = true
-	case hasAnyPrefix(id, "io.spring.", "org.spring", "org.jetbrains."):
-	case containsAny(id, "spring-boot", "springboot", "spring.boot"):
+	case model.HasAnyPrefix(id, "io.spring.", "org.spring", "org.jetbrains."):
+	case model.ContainsAny(id, "spring-boot", "springboot", "spring.boot"):
 		e.UsesBoot, e.executable, e.Opaque = true, true, true
-	case containsAny(id, "spring", "convention", "service"):
+	case model.ContainsAny(id, "spring", "convention", "service"):
 		e.Opaque = true
 	}
 }
@@ -102,7 +103,7 @@ func (e *evaluator) dependency(s gradle.Statement, managed bool) {
 			exclusions = append(exclusions, e.exclusion(inner))
 		}
 	}
-	if code := spell(args); containsAny(code, "latform.", "testFixtures.", "files.", "fileTree.") {
+	if code := spell(args); model.ContainsAny(code, "latform.", "testFixtures.", "files.", "fileTree.") {
 		return
 	}
 	e.Opaque = e.Opaque || len(needs) == 0
@@ -126,7 +127,7 @@ func (e *evaluator) coordinates(args []gradle.Token) (needs []need) {
 		catalog, accessor := e.catalog(text)
 		switch {
 		case token.Kind == gradle.Symbol:
-		case token.Kind == gradle.String && i > 1 && containsAny(args[i-2].Text.String(), "findLibrary", "findBundle"):
+		case token.Kind == gradle.String && i > 1 && model.ContainsAny(args[i-2].Text.String(), "findLibrary", "findBundle"):
 			accessor = gradle.Accessor(text)
 			needs = append(needs, e.catalogued(append(slices.Clip(e.libs().Bundles[accessor]), e.libs().Libraries[accessor]))...)
 		case token.Kind == gradle.String && i > 1 && args[i-2].Text.String() == "kotlin":
@@ -137,7 +138,7 @@ func (e *evaluator) coordinates(args []gradle.Token) (needs []need) {
 			needs = append(needs, e.catalogued(append(slices.Clip(catalog.Bundles[strings.TrimPrefix(accessor, "bundles.")]), catalog.Libraries[accessor]))...)
 		default:
 			if parts := e.value(args[i:min(i+3, len(args))]).Split(":"); len(parts) > 1 {
-				needs = append(needs, e.library(parts[0].String()+":"+parts[1].String(), firstPresent(parts[2:]...))...)
+				needs = append(needs, e.library(parts[0].String()+":"+parts[1].String(), cmp.Or(parts[2:]...))...)
 			}
 		}
 	}

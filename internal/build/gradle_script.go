@@ -112,14 +112,14 @@ func (e *evaluator) selects(tokens []gradle.Token) (holds, known bool) {
 		}
 	}
 	code := words.String()
-	if len(names) == 0 || !containsAny(code, "name", "path", "project(") || containsAny(code, "roperty", "getenv", "askNames") {
+	if len(names) == 0 || !model.ContainsAny(code, "name", "path", "project(") || model.ContainsAny(code, "roperty", "getenv", "askNames") {
 		return false, false
 	}
-	partial := containsAny(code, "sWith", "name.contains", "path.contains")
+	partial := model.ContainsAny(code, "sWith", "name.contains", "path.contains")
 	holds = slices.ContainsFunc(names, func(name model.Text) bool {
 		return name.String() == e.Artifact || absolutePath(name.String()) == e.path || partial && strings.Contains(e.path, name.String())
 	})
-	return holds != containsAny(code, "!", "-project", "-[", "filterNot"), true
+	return holds != model.ContainsAny(code, "!", "-project", "-[", "filterNot"), true
 }
 
 func (e *evaluator) statement(s gradle.Statement, scope string) {
@@ -161,7 +161,7 @@ func spell(tokens []gradle.Token) string {
 // configure takes the few settings that we need. setting spells the statement's place and head.
 func (e *evaluator) configure(setting string, s gradle.Statement) {
 	name := lastSegment(strings.TrimSuffix(setting, ".set"))
-	inBootJar := containsAny(setting, "bootJar", "BootJar")
+	inBootJar := model.ContainsAny(setting, "bootJar", "BootJar")
 	_, replacesTokens := s.After("ReplaceTokens")
 	switch {
 	case name == "languageVersion" || name == "jvmToolchain":
@@ -179,7 +179,7 @@ func (e *evaluator) configure(setting string, s gradle.Statement) {
 	case slices.Contains([]string{"archiveFileName", "archiveBaseName", "archivesName", "archivesBaseName", "imageName"}, name),
 		name == "image" && strings.Contains(setting, "to.image"):
 		e.addAlias(e.value(s.Args()))
-	case strings.HasPrefix(setting, "configurations") && !containsAny(setting, "test", "Test", "compileOnly"):
+	case strings.HasPrefix(setting, "configurations") && !model.ContainsAny(setting, "test", "Test", "compileOnly"):
 		if name == "exclude" || strings.Contains(spell(s.Tokens), "exclude.") {
 			e.excluded = append(e.excluded, e.exclusion(s))
 		}

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -23,11 +24,11 @@ func (e *evaluator) define(s gradle.Statement, scope string) {
 		tokens = tokens[1:]
 	}
 	split := slices.IndexFunc(tokens, func(t gradle.Token) bool { return t.Is("=") || t.Is(",") || t.Text.String() == "by" })
-	extra := containsAny(scope+s.Head(), "ext.", "extra") || s.Head() == "ext"
+	extra := model.ContainsAny(scope+s.Head(), "ext.", "extra") || s.Head() == "ext"
 	if split < 1 || !isDefinition(s) && !extra && (scope != "" || !tokens[split].Is("=")) {
 		return
 	}
-	name := firstPresent(append(gradle.Strings(tokens[:split]), tokens[0].Text)...).String()
+	name := cmp.Or(append(gradle.Strings(tokens[:split]), tokens[0].Text)...).String()
 	name, tokens = withoutOwner(name), tokens[split+1:]
 	e.lists[name] = tokens
 	if value := e.value(tokens); value.Present() {
@@ -63,10 +64,10 @@ func (e *evaluator) value(tokens []gradle.Token) model.Text {
 			return e.sum(tokens[i:])
 		case token.Kind == gradle.Name:
 			name := token.Text.String()
-			isKey = isKey || containsAny(name, "roperty", "roperties", "getenv", "findVersion") ||
+			isKey = isKey || model.ContainsAny(name, "roperty", "roperties", "getenv", "findVersion") ||
 				i+1 < len(tokens) && tokens[i+1].Is("[")
 			if value = e.variable(name); name != "" && name[0] >= '0' && name[0] <= '9' || strings.Contains(name, "VERSION_") {
-				value = firstPresent(value, token.Text)
+				value = cmp.Or(value, token.Text)
 			}
 		}
 		if value.Present() {
@@ -143,12 +144,12 @@ func (e *evaluator) variable(name string) model.Text {
 	if catalog, accessor := e.catalog(name); catalog != nil {
 		return catalog.Versions[strings.TrimPrefix(accessor, "versions.")]
 	}
-	return firstPresent(e.variables[name], e.property(name), e.build.constants[name], e.libs().Versions[gradle.Accessor(name)])
+	return cmp.Or(e.variables[name], e.property(name), e.build.constants[name], e.libs().Versions[gradle.Accessor(name)])
 }
 
 // property looks in the gradle.properties of the project and of those above it.
 func (e *evaluator) property(name string) model.Text {
-	for dir := range ancestors(e.Dir) {
+	for dir := range source.Upwards(e.Dir) {
 		if file := path.Join(dir, "gradle.properties"); e.build.tree.Has(file) {
 			// What can be read of a broken file is enough: a value that is missing becomes a hole.
 			values, _ := source.Parse(e.build.tree, file, gradleProperties)

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func (e *effectivePom) library(c maven.Coordinates) library {
 // notice draws what it can from any artifact that the build mentions.
 func (e *effectivePom) notice(p *project, c maven.Coordinates) {
 	group := e.interpolate(c.Group).String()
-	p.foreign = p.foreign || hasAnyPrefix(group+":", foreignGroups...)
+	p.foreign = p.foreign || model.HasAnyPrefix(group+":", foreignGroups...)
 	if group == bootGroup && !p.Boot.Known() {
 		p.Boot = bootVersion(e.interpolate(c.Version))
 	}
@@ -57,8 +58,8 @@ func (e *effectivePom) readOutsideParent(p *project) {
 	}
 	e.notice(p, parent)
 	l := e.library(parent)
-	p.UsesBoot = p.UsesBoot || containsAny(l.artifact, "spring-boot", "springboot", "spring-cloud")
-	p.Opaque = p.Opaque || !hasAnyPrefix(l.group, publicGroups...)
+	p.UsesBoot = p.UsesBoot || model.ContainsAny(l.artifact, "spring-boot", "springboot", "spring-cloud")
+	p.Opaque = p.Opaque || !model.HasAnyPrefix(l.group, publicGroups...)
 }
 
 // managedDependency is an entry of dependencyManagement and the pom in whose terms it is written.
@@ -98,8 +99,8 @@ func (e *effectivePom) readDependencies(p *project, managed map[library]managedD
 		for _, d := range pom.Dependencies {
 			l := e.library(d.Coordinates)
 			if entry, found := managed[l]; found {
-				d.Version = firstPresent(d.Version, entry.in.interpolate(entry.Version))
-				d.Scope = firstPresent(d.Scope, entry.Scope)
+				d.Version = cmp.Or(d.Version, entry.in.interpolate(entry.Version))
+				d.Scope = cmp.Or(d.Scope, entry.Scope)
 				d.Exclusions = slices.Concat(d.Exclusions, entry.Exclusions)
 			}
 			if scope := e.interpolate(d.Scope).String(); scope != "test" && !declared[l] {
@@ -159,7 +160,7 @@ func (e *effectivePom) readPlugins(p *project) {
 		if artifact == bootMavenPlugin || !plugin.Managed {
 			e.notice(p, plugin.Coordinates)
 		}
-		if !plugin.Managed && !running[artifact] && containsAny(artifact, "spring-boot", "jib", "docker", "war") {
+		if !plugin.Managed && !running[artifact] && model.ContainsAny(artifact, "spring-boot", "jib", "docker", "war") {
 			running[artifact] = true
 			for _, names := range imageSettings {
 				p.addAlias(e.setting(plugins, artifact, names...))
@@ -168,7 +169,7 @@ func (e *effectivePom) readPlugins(p *project) {
 	}
 	p.executable = running[bootMavenPlugin]
 	p.UsesBoot = p.UsesBoot || p.executable
-	p.disabled = firstPresent(e.setting(plugins, bootMavenPlugin, "skip"), e.property("spring-boot.repackage.skip", 0)).String() == "true"
+	p.disabled = cmp.Or(e.setting(plugins, bootMavenPlugin, "skip"), e.property("spring-boot.repackage.skip", 0)).String() == "true"
 	p.namesMain = p.executable && e.setting(e.chain[0].Plugins, bootMavenPlugin, "mainClass").Known()
 	for _, key := range []string{"release", "target", "source"} {
 		p.Java = p.Java.Or(javaVersion(e.setting(plugins, "maven-compiler-plugin", key), key))
@@ -192,7 +193,7 @@ func (e *effectivePom) readLayout(tree *source.Tree, p *project) {
 	var finalName model.Text
 	var resources, sources []string
 	for _, pom := range e.chain {
-		finalName = firstPresent(finalName, pom.FinalName)
+		finalName = cmp.Or(finalName, pom.FinalName)
 		if resources == nil {
 			resources = e.strings(pom.Resources)
 		}

@@ -119,7 +119,7 @@ func startsComment(line, opener string) bool {
 func parseIgnores(line model.Text) []ignore {
 	before, after, found := line.Cut(ignoreMarker)
 	opening := strings.TrimSpace(before.String())
-	if !found || !slices.ContainsFunc(commentOpeners, func(opener string) bool { return strings.HasSuffix(opening, opener) }) {
+	if !found || !model.HasAnySuffix(opening, commentOpeners...) {
 		return nil
 	}
 	at := line.Slice(before.Len(), before.Len()+len(ignoreMarker)).Pos()

@@ -102,9 +102,9 @@ func resolve[T comparable](s *Settings, name string, read func(string, Key) (T, 
 	case !values[0].Known():
 		return model.Value[T]{Origin: value.Origin}
 	case !valid && IsPlaceholder(values[0].String()):
-		return Unknown[T](value.Pos, name, "a template fills in "+name)
+		return model.UnknownAt[T](value.Pos, name, "a template fills in "+name)
 	case !valid:
-		return Unknown[T](value.Pos, name, s.system.Name+" cannot read the value of "+name)
+		return model.UnknownAt[T](value.Pos, name, s.system.Name+" cannot read the value of "+name)
 	}
 	if len(values) > 1 {
 		value.Overrode = slices.Concat(value.Overrode, values[1:])
@@ -127,11 +127,6 @@ func (s *Settings) inherited(name string) (values []model.Text, doubt string) {
 		}
 	}
 	return values, doubt
-}
-
-// Unknown returns a value that the files do not give, and why.
-func Unknown[T comparable](at model.Pos, key, why string) model.Value[T] {
-	return model.Value[T]{Origin: model.Origin{Pos: at, Key: key, Note: why}}
 }
 
 // Assume lowers a default to an assumption, if there is a doubt.

@@ -13,7 +13,7 @@ import (
 func FromManaged(m *model.ManagedDatabase) *model.Database {
 	d := dialectOf(m.Engine)
 	if d == nil {
-		limit := daemon.Unknown[int](m.At, "max_connections", "the limits of its engine are not modelled")
+		limit := model.UnknownAt[int](m.At, "max_connections", "the limits of its engine are not modelled")
 		return &model.Database{Name: m.Name, At: m.At, Engine: m.Engine, MaxConnections: limit}
 	}
 	s := newServer(d, nil, source.Container{}, m.Version, m.At)

@@ -172,7 +172,7 @@ func (b *bouncer) mode(s *daemon.Settings) model.Value[model.PoolMode] {
 	if !daemon.IsPlaceholder(word.V) {
 		b.Report(&model.Fault{At: word.Pos, Key: word.Key, Message: "PgBouncer does not know this pool_mode", Help: "write session, transaction or statement, with no comment after it"})
 	}
-	return daemon.Unknown[model.PoolMode](word.Pos, word.Key, "its value is none of PgBouncer's modes")
+	return model.UnknownAt[model.PoolMode](word.Pos, word.Key, "its value is none of PgBouncer's modes")
 }
 
 // PoolerFiles returns the PgBouncer configurations of the tree that no other includes.

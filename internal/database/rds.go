@@ -101,7 +101,7 @@ func rdsLimit(m *model.ManagedDatabase, formula model.Text) (limit model.Count, 
 		} else if _, sized := classOf(m.Class.String()); sized && formula.Present() {
 			why = "its formula could not be evaluated"
 		}
-		return daemon.Unknown[int](m.At, "max_connections", why), 0
+		return model.UnknownAt[int](m.At, "max_connections", why), 0
 	}
 	limit = model.DefaultOf(low, string(m.Provider), "max_connections", m.At)
 	if formula.Present() {

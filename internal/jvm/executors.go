@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,13 +89,6 @@ func builtIn(n int, step scoped) model.Text {
 	return model.TextAt(strconv.Itoa(n), model.Origin{Kind: model.Default, Pos: at, Note: step.Name + " default"})
 }
 
-func firstPresent(texts ...model.Text) model.Text {
-	if i := slices.IndexFunc(texts, model.Text.Present); i >= 0 {
-		return texts[i]
-	}
-	return model.Text{}
-}
-
 func sized(r recipe) Workers {
 	w := Workers{Kind: model.Executor, Core: r.property("corePoolSize"), Max: r.property("maxPoolSize"), Queue: r.property("queueCapacity")}
 	built := r.last("ThreadPoolTaskExecutor", "ThreadPoolExecutor", "SimpleAsyncTaskExecutor", "VirtualThreadTaskExecutor", "ThreadPoolTaskScheduler",
@@ -109,7 +103,7 @@ func sized(r recipe) Workers {
 	one, unlimited := builtIn(1, built), builtIn(model.Unlimited, built)
 	switch built.Name {
 	case "ThreadPoolTaskExecutor":
-		w.Core, w.Max, w.Queue = firstPresent(w.Core, one), firstPresent(w.Max, unlimited), firstPresent(w.Queue, unlimited)
+		w.Core, w.Max, w.Queue = cmp.Or(w.Core, one), cmp.Or(w.Max, unlimited), cmp.Or(w.Queue, unlimited)
 		if built.Class != nil && len(built.Class.MethodsNamed("createQueue")) > 0 {
 			w.Queue = computed(built.Node)
 		}
@@ -120,13 +114,13 @@ func sized(r recipe) Workers {
 			w.Core = built.argument(0)
 		}
 	case "ThreadPoolTaskScheduler", "newSingleThreadScheduledExecutor":
-		w.Kind, w.Core, w.Queue = model.Scheduler, firstPresent(r.property("poolSize"), one), unlimited
+		w.Kind, w.Core, w.Queue = model.Scheduler, cmp.Or(r.property("poolSize"), one), unlimited
 	case "ScheduledThreadPoolExecutor", "newScheduledThreadPool":
 		w.Kind, w.Core, w.Queue = model.Scheduler, built.argument(0), unlimited
 	default:
-		w.Core, w.Queue = firstPresent(r.property("concurrencyLimit"), unlimited), builtIn(0, built)
+		w.Core, w.Queue = cmp.Or(r.property("concurrencyLimit"), unlimited), builtIn(0, built)
 	}
-	w.Max = firstPresent(w.Max, w.Core)
+	w.Max = cmp.Or(w.Max, w.Core)
 	return w
 }
 

@@ -1,6 +1,9 @@
 package jvm
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // gates returns the caps that filters, interceptors, aspects and DataSource wrappers put around every request.
 // It also reads all other code about caps, so that the unused ones are known.
@@ -39,7 +42,7 @@ func (a *analysis) beanGates() []*Cap {
 	for _, b := range a.beansOf(endingIn("Filter", "FilterRegistrationBean", "Interceptor", "Advisor")) {
 		r := a.beanRecipe(b)
 		if built := r.last("Semaphore", "ConcurrencyThrottleInterceptor"); built.found() || hasWord(b.method.Source.String(), "Semaphore") {
-			c := Cap{Name: "limit in " + r.name, At: r.at.Pos(), Size: firstPresent(built.argument(0), r.property("concurrencyLimit"))}
+			c := Cap{Name: "limit in " + r.name, At: r.at.Pos(), Size: cmp.Or(built.argument(0), r.property("concurrencyLimit"))}
 			gates = append(gates, a.limiter(c.At.String(), c))
 		}
 	}

@@ -1,20 +1,21 @@
 package jvm
 
 import (
-	"slices"
 	"strings"
 	"unicode"
+
+	"poolcheck/internal/model"
 )
 
 func endingIn(suffixes ...string) func(string) bool {
 	return func(name string) bool {
-		return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+		return model.HasAnySuffix(name, suffixes...)
 	}
 }
 
 func startingWith(prefixes ...string) func(string) bool {
 	return func(name string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+		return model.HasAnyPrefix(name, prefixes...)
 	}
 }
 

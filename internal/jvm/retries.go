@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,13 +40,13 @@ func (l *lowering) annotatedRetry(a scoped) *Retry {
 		if !l.isResilient() {
 			return nil
 		}
-		r.Attempts = arithmetic(firstPresent(a.text("maxRetries", "maxRetriesString", "maxAttempts"), builtIn(frameworkRetries, a)), "+", model.Literal("1"))
-		r.Delay = firstPresent(a.text("delay", "delayString"), builtIn(springDelay, a))
+		r.Attempts = arithmetic(cmp.Or(a.text("maxRetries", "maxRetriesString", "maxAttempts"), builtIn(frameworkRetries, a)), "+", model.Literal("1"))
+		r.Delay = cmp.Or(a.text("delay", "delayString"), builtIn(springDelay, a))
 		r.Multiplier, r.MaxDelay = a.text("multiplier", "multiplierString"), a.text("maxDelay", "maxDelayString")
 	case l.enabled("EnableRetry"):
 		backoff := scoped{a.Arg("backoff"), a.scope}
-		r.Attempts = firstPresent(a.text("maxAttempts", "maxAttemptsExpression"), builtIn(springAttempts, a))
-		r.Delay = firstPresent(backoff.text("value", "delay", "delayExpression"), builtIn(springDelay, a))
+		r.Attempts = cmp.Or(a.text("maxAttempts", "maxAttemptsExpression"), builtIn(springAttempts, a))
+		r.Delay = cmp.Or(backoff.text("value", "delay", "delayExpression"), builtIn(springDelay, a))
 		r.Multiplier, r.MaxDelay = backoff.text("multiplier", "multiplierExpression"), backoff.text("maxDelay", "maxDelayExpression")
 		r.Recovers = slices.ContainsFunc(l.in.class.Methods, func(m *jvmsource.Method) bool {
 			return m.Annotation("Recover") != nil && !strings.Contains(m.Source.String(), "throw ")
@@ -79,10 +80,10 @@ func (l *lowering) retryCall(receiver typed, n *jvmsource.Node) bool {
 	made := l.recipeOf(l.in, n.On, l.current.method, isTemplate)
 	r := Retry{
 		Name: "RetryTemplate in " + l.current.label(), Recovers: len(n.Args) > 1,
-		Attempts:   firstPresent(made.property("maxAttempts"), made.last("SimpleRetryPolicy", "MaxAttemptsRetryPolicy").argument(0)),
+		Attempts:   cmp.Or(made.property("maxAttempts"), made.last("SimpleRetryPolicy", "MaxAttemptsRetryPolicy").argument(0)),
 		Delay:      made.last("fixedBackoff", "exponentialBackoff", "setBackOffPeriod", "setInitialInterval", "delay").argument(0),
-		Multiplier: firstPresent(made.last("exponentialBackoff").argument(1), made.property("multiplier")),
-		MaxDelay:   firstPresent(made.last("exponentialBackoff").argument(2), made.property("maxInterval")),
+		Multiplier: cmp.Or(made.last("exponentialBackoff").argument(1), made.property("multiplier")),
+		MaxDelay:   cmp.Or(made.last("exponentialBackoff").argument(2), made.property("maxInterval")),
 	}
 	if retries := made.last("maxRetries", "withMaxRetries").argument(0); retries.Present() {
 		r.Attempts = arithmetic(retries, "+", model.Literal("1"))
@@ -110,8 +111,8 @@ func (l *lowering) feignRetry(feign scoped, client *Client) *Retry {
 		}
 		return l.retry(feign.Text, Retry{
 			Name: fmt.Sprintf("Feign client %q", client.Name), Exceptions: []string{"RetryableException", "FeignException"},
-			Attempts: firstPresent(built.argument(2), builtIn(feignAttempts, built)), Multiplier: model.Literal("1.5"),
-			Delay: firstPresent(built.argument(0), builtIn(feignDelay, built)), MaxDelay: firstPresent(built.argument(1), builtIn(springDelay, built)),
+			Attempts: cmp.Or(built.argument(2), builtIn(feignAttempts, built)), Multiplier: model.Literal("1.5"),
+			Delay: cmp.Or(built.argument(0), builtIn(feignDelay, built)), MaxDelay: cmp.Or(built.argument(1), builtIn(springDelay, built)),
 		})
 	}
 	return nil

@@ -95,7 +95,7 @@ func (a *analysis) consumers(u *unit, declared scoped) *Workers {
 		name := cmp.Or(declared.text("containerFactory").String(), decapitalize(declared.Name)+"ContainerFactory")
 		if factory := a.beanNamed(name); factory != nil && !w.Core.Present() {
 			r := a.beanRecipe(factory)
-			w.Core = firstPresent(r.property("maxConcurrentConsumers"), r.property("concurrentConsumers"), r.property("concurrency"))
+			w.Core = cmp.Or(r.property("maxConcurrentConsumers"), r.property("concurrentConsumers"), r.property("concurrency"))
 			if !w.Core.Present() && !r.last("configure").found() { // Boot's settings reach only a factory that its configurer has seen
 				w.Core = builtIn(1, declared)
 			}

@@ -9,6 +9,7 @@ import (
 
 	"poolcheck/internal/database"
 	"poolcheck/internal/model"
+	"poolcheck/internal/source"
 )
 
 // borrowKey identifies a server that a deployment uses but does not run.
@@ -190,7 +191,7 @@ func speaks(n *node, engine model.Engine) bool {
 func (l *linker) storeOfOtherPlan(s *site, from *node, target model.Target, role func(*node) bool) *node {
 	local := isLocal(target.Host) || isMachine(target.Host)
 	// A published port of a Compose file says nothing about localhost in production.
-	if !isKnown(target.Host) || local && (hasWord(s.Environment, productionWords) || isLocal(target.Host) && !from.onMachine()) {
+	if !isKnown(target.Host) || local && (hasWord(s.Environment, model.ProductionWords) || isLocal(target.Host) && !from.onMachine()) {
 		return nil
 	}
 	type offer struct {
@@ -283,7 +284,7 @@ func (l *linker) findLooseDatabases() map[string][]*node {
 var cloudSuffixes = []string{".amazonaws.com", ".azure.com", ".googleapis.com", ".supabase.co", ".supabase.com", ".neon.tech", ".aivencloud.com", ".render.com", ".aliyuncs.com"}
 
 func (l *linker) looseStore(s *site, from *node, target model.Target, role func(*node) bool) *node {
-	managed := slices.ContainsFunc(cloudSuffixes, func(suffix string) bool { return strings.HasSuffix(target.Host, suffix) })
+	managed := model.HasAnySuffix(target.Host, cloudSuffixes...)
 	runsOwn := slices.ContainsFunc(s.nodes, func(n *node) bool { return len(n.hosts) > 0 && n.database != nil && speaks(n, target.Engine) })
 	if managed || runsOwn {
 		return nil
@@ -293,7 +294,7 @@ func (l *linker) looseStore(s *site, from *node, target model.Target, role func(
 		return role(n) && speaks(n, target.Engine) && (n.pooler == nil || n.listensOn(target.Port) || strings.Contains(target.Host, "bouncer"))
 	}
 	var candidates []*node
-	for dir := range upwards(from.dir()) {
+	for dir := range source.Upwards(from.dir()) {
 		if candidates = filter(l.looseDatabases()[dir], fits); len(candidates) > 0 {
 			break
 		}

@@ -63,7 +63,7 @@ func (x *imageIndex) forName(w *model.Workload) *model.Workload {
 func shipped(images []*builtImage) *model.Workload {
 	name := func(b *builtImage) string { return path.Base(b.workload.Build.Dockerfile) }
 	images = slices.DeleteFunc(slices.Clone(images), func(b *builtImage) bool { return IsDevelopment(name(b)) })
-	images = prefer(images, func(b *builtImage) bool { return hasWord(name(b), productionWords) })
+	images = prefer(images, func(b *builtImage) bool { return hasWord(name(b), model.ProductionWords) })
 	images = prefer(images, func(b *builtImage) bool { return name(b) == "Dockerfile" })
 	images = prefer(images, func(b *builtImage) bool {
 		return b.module != nil && path.Dir(b.workload.Build.Dockerfile) == b.module.Dir

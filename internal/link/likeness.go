@@ -62,7 +62,7 @@ func looksLikeApplication(w *model.Workload) bool {
 func runsJava(w *model.Workload) bool {
 	isJVM := func(ref model.Text) bool {
 		repository, _ := image.Name(ref.String())
-		return slices.ContainsFunc(jvmImages, func(part string) bool { return strings.Contains(repository, part) })
+		return model.ContainsAny(repository, jvmImages...)
 	}
 	return isJVM(w.BaseImage) || isJVM(w.Image) || slices.ContainsFunc(slices.Concat(w.Entrypoint, w.Command), func(word model.Text) bool {
 		return slices.Contains(jvmPrograms, path.Base(word.String()))

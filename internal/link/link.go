@@ -114,7 +114,7 @@ func (s *site) add(n *node) {
 // provisionsFor returns the cloud plans of a deployment's environment that run no service themselves.
 func (l *linker) provisionsFor(s *site) []*site {
 	forProduction := func(s *site) bool {
-		return s.Environment == "" || IsFallback(s.Deployment) || hasWord(s.Environment, productionWords) || s.Environment == "aws"
+		return s.Environment == "" || IsFallback(s.Deployment) || hasWord(s.Environment, model.ProductionWords) || s.Environment == "aws"
 	}
 	if !forProduction(s) {
 		return filter(l.provisions, func(other *site) bool { return other.Environment == s.Environment })

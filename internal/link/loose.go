@@ -8,6 +8,7 @@ import (
 	"poolcheck/internal/model"
 	"poolcheck/internal/platform/aws"
 	"poolcheck/internal/proxy"
+	"poolcheck/internal/source"
 )
 
 // findLooseProxies returns the proxies that files configure but that nothing deploys, or deploys apart from their targets.
@@ -70,7 +71,7 @@ func (r *router) newMatcher(loose []*model.Proxy, services []*node) *matcher {
 // connectLoose puts a service behind the nearest loose proxies that can mean it.
 func (m *matcher) connectLoose(n *node) {
 	tried := map[*model.Proxy]bool{}
-	for dir := range upwards(n.dir()) {
+	for dir := range source.Upwards(n.dir()) {
 		found := false
 		for _, p := range filter(m.proxiesIn[dir], func(p *model.Proxy) bool { return !tried[p] }) {
 			tried[p] = true

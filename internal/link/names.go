@@ -1,25 +1,21 @@
 package link
 
 import (
-	"iter"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
 
 	"poolcheck/internal/model"
+	"poolcheck/internal/source"
 )
 
-var (
-	developmentWords = []string{"local", "dev", "develop", "development", "test", "testing", "it", "e2e", "ci"}
-	productionWords  = []string{"prod", "production", "prd", "live"}
-)
+var developmentWords = []string{"local", "dev", "develop", "development", "test", "testing", "it", "e2e", "ci"}
 
 // IsDevelopment reports whether a name has a whole word that marks it as not for production.
 func IsDevelopment(name string) bool { return hasWord(name, developmentWords) }
 
 func isProduction(profile string) bool {
-	return slices.Contains(productionWords, strings.ToLower(profile))
+	return slices.Contains(model.ProductionWords, strings.ToLower(profile))
 }
 
 // Named reports whether a deployment goes by a name: its own, its file's, or a word that chooses it.
@@ -50,28 +46,11 @@ func words(name string) []string {
 // squeezed is a name without case and punctuation, so that "orderApi" equals "order-api".
 func squeezed(name string) string { return strings.Join(words(name), "") }
 
-// commonDir returns the nearest folder that holds both.
-func commonDir(a, b string) string {
-	for a != "." && a != b && !strings.HasPrefix(b, a+"/") {
-		a = path.Dir(a)
-	}
-	return a
-}
-
-// upwards yields a folder and those above it.
-func upwards(dir string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for yield(dir) && dir != "." && dir != "/" {
-			dir = path.Dir(dir)
-		}
-	}
-}
-
 // byFolder lists each item under its folder and all those above.
 func byFolder[T any](items []T, dirOf func(T) string) map[string][]T {
 	index := map[string][]T{}
 	for _, item := range items {
-		for dir := range upwards(dirOf(item)) {
+		for dir := range source.Upwards(dirOf(item)) {
 			index[dir] = append(index[dir], item)
 		}
 	}
@@ -84,7 +63,7 @@ func nearest[T any](dir string, candidates []T, dirOf func(T) string) []T {
 	best := -1
 	for _, candidate := range candidates {
 		depth := 0
-		if common := commonDir(dir, dirOf(candidate)); common != "." {
+		if common := source.CommonDir(dir, dirOf(candidate)); common != "." {
 			depth = strings.Count(common, "/") + 1
 		}
 		if depth > best {

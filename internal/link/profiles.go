@@ -64,7 +64,7 @@ func (l *linker) noteUnloadedProfiles(s *site) {
 	}
 	for _, n := range s.nodes {
 		service := n.service
-		if service == nil || mayHideProfiles(n.workload) || !hasWord(s.Environment, productionWords) && !slices.ContainsFunc(service.Profiles, isProduction) {
+		if service == nil || mayHideProfiles(n.workload) || !hasWord(s.Environment, model.ProductionWords) && !slices.ContainsFunc(service.Profiles, isProduction) {
 			continue
 		}
 		production := filter(spring.Profiles(l.Tree, service.Module), isProduction)

@@ -43,7 +43,7 @@ func servedFolder(tree *source.Tree, server *model.Module) string {
 				folders = append(folders, path.Join(root, name))
 			}
 		} else if name := path.Base(strings.TrimPrefix(written, "file:")); strings.HasPrefix(written, "file:") || !strings.Contains(written, ":") {
-			for dir := range upwards(server.Dir) {
+			for dir := range source.Upwards(server.Dir) {
 				folders = append(folders, path.Join(dir, name))
 			}
 		}

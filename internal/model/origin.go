@@ -97,6 +97,16 @@ func DefaultOf[T comparable](v T, system, key string, block Pos) Value[T] {
 	return Value[T]{V: v, Origin: Origin{Kind: Default, Pos: block, Key: key, Note: system + " default"}}
 }
 
+// UnknownAt returns the value of a setting that the files leave open, and says why.
+func UnknownAt[T comparable](at Pos, key, why string) Value[T] {
+	return Value[T]{Origin: Origin{Pos: at, Key: key, Note: why}}
+}
+
+// Seconds turns a count of seconds into a time.
+func Seconds(c Count) Duration {
+	return Duration{V: Scale(float64(c.V), time.Second), Origin: c.Origin}.In(time.Second)
+}
+
 // In returns v with the unit of a bare number at its origin.
 func (v Value[T]) In(unit time.Duration) Value[T] {
 	v.Unit = unit

@@ -74,6 +74,11 @@ func (r *Remarks) Skip(topic Topic, at Pos, format string, args ...any) {
 	r.Gaps = append(r.Gaps, Gap{Topic: topic, At: at, Reason: fmt.Sprintf(format, args...)})
 }
 
+// SkipFile records a Gap for a file that could not be read.
+func (r *Remarks) SkipFile(err error, file string) {
+	r.Skip(AboutEverything, FileStart(file), "%s", AsFault(err, file).Message)
+}
+
 // Add takes over other's remarks.
 func (r *Remarks) Add(other Remarks) {
 	r.Faults, r.Gaps = append(r.Faults, other.Faults...), append(r.Gaps, other.Gaps...)

@@ -49,3 +49,25 @@ func TestVersions(t *testing.T) {
 		t.Error("an unknown version is the newest, and a known one compares by its numbers")
 	}
 }
+
+func TestCuttingATextKeepsItsColumns(t *testing.T) {
+	in := func(s string) Text { return FileText("a", s) }
+	_, inside, _, _ := in("a}${b}${c}").CutPlaceholder()
+	for _, c := range []struct {
+		got    Text
+		want   string
+		column int
+	}{
+		{in(`"a b"`).Unquote(), "a b", 2},
+		{in(`"a'`).Unquote(), `"a'`, 1},
+		{in(`"`).Unquote(), `"`, 1},
+		{in(" \ta ").TrimLeft(" \t"), "a ", 3},
+		{in("a\r\r").TrimSuffix("\r"), "a\r", 1},
+		{inside, "b", 5},
+		{Join(in("a,b").Split(","), Literal("--")).From(3), "b", 3},
+	} {
+		if c.got.String() != c.want || c.got.Pos().Column != c.column {
+			t.Errorf("got %q at column %d, want %q at %d", c.got, c.got.Pos().Column, c.want, c.column)
+		}
+	}
+}

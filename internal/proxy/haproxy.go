@@ -133,7 +133,7 @@ func (r *reader) withVariables(text model.Text) model.Text {
 		switch value := r.env.Get(p.Name); {
 		case p.IsSet(value):
 			return value
-		case p.Operator == "-":
+		case p.Operator == shell.Default:
 			return p.Operand
 		}
 		return daemon.Unset(p)

@@ -99,7 +99,7 @@ func renderTemplates(files source.Container, w *model.Workload) []model.Mount {
 // envsubst replaces only the variables that are defined; the others are nginx's own.
 func envsubst(text model.Text, env model.Variables) model.Text {
 	return daemon.Substitute(text, func(p shell.Parameter) model.Text {
-		if p.Operator != "" {
+		if p.Operator != shell.Plain {
 			return model.Text{}
 		}
 		return env.Get(p.Name)

@@ -126,15 +126,3 @@ func gather(index map[string][]string, keys []string) []string {
 	slices.Sort(files)
 	return files
 }
-
-// Join resolves a path written in a file of dir. It fails for one that is absolute or leaves the tree.
-func Join(dir, written string) (string, bool) {
-	written = strings.ReplaceAll(written, `\`, "/")
-	joined := path.Join(dir, written)
-	return joined, !path.IsAbs(written) && !strings.HasPrefix(written, "~") && fs.ValidPath(joined)
-}
-
-// Within reports whether file is dir or lies below it.
-func Within(file, dir string) bool {
-	return dir == "." || strings.HasPrefix(file, dir) && (len(file) == len(dir) || file[len(dir)] == '/')
-}

@@ -137,7 +137,7 @@ func (r *resolution) fingerprint() []model.Pos {
 		places = append(places, fault.At)
 	}
 	for property := range r.env.Properties() {
-		if slices.ContainsFunc(modelledWords, func(word string) bool { return strings.Contains(property.Uniform(), word) }) {
+		if model.ContainsAny(property.Uniform(), modelledWords...) {
 			places = append(places, property.At())
 		}
 	}

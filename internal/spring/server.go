@@ -155,7 +155,7 @@ func (r *resolution) undertowThreads() model.Count {
 	if r.workload != nil && r.workload.Cores.Known() {
 		return model.DefaultOf(8*max(r.workload.Cores.V, 2), keys.Undertow.System, key, r.block(key))
 	}
-	return model.Count{Origin: model.Origin{Pos: r.block(key), Key: key, Note: "Undertow starts 8 threads for each processor of the machine"}}
+	return model.UnknownAt[int](r.block(key), key, "Undertow starts 8 threads for each processor of the machine")
 }
 
 // applyCustomizers lays what the application's beans do to the server over Boot's settings.
@@ -172,7 +172,7 @@ func (r *resolution) applyCustomizers() {
 		for _, setter := range customizer.Setters {
 			setters = append(setters, model.Variable{Name: setter.Name, Value: r.text(setter.Value)})
 			if name := setter.Name.String(); name == "executor" || name == "threadPool" {
-				r.Server.Threads = model.Count{Origin: model.Origin{Pos: setter.Name.Pos(), Key: name, Note: "the code gives the server its own executor"}}
+				r.Server.Threads = model.UnknownAt[int](setter.Name.Pos(), name, "the code gives the server its own executor")
 			}
 		}
 		r.overrideServer(serverOf(r.bind(&keys.Connector, given(setters, model.Pos{})).onlySet()))

@@ -76,7 +76,7 @@ func mounted(tree *source.Tree, workload *model.Workload) []model.Mount {
 
 // nearest returns the one candidate of a name below the module, or below the closest folder above it that has any.
 func nearest(tree *source.Tree, module *model.Module, name string) string {
-	for dir := module.Dir; ; dir = path.Dir(dir) {
+	for dir := range source.Upwards(module.Dir) {
 		var found []string
 		for _, file := range Candidates(tree) {
 			if source.Within(file, dir) && strings.EqualFold(path.Base(file), name) && path.Base(path.Dir(file)) != "META-INF" {
@@ -86,8 +86,9 @@ func nearest(tree *source.Tree, module *model.Module, name string) string {
 		switch {
 		case len(found) == 1:
 			return found[0]
-		case len(found) > 1 || dir == ".":
+		case len(found) > 1:
 			return ""
 		}
 	}
+	return ""
 }

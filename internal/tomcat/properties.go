@@ -36,8 +36,7 @@ func (r *reader) expand(written *xmldoc.Element) *Element {
 func (r *reader) substitute(text model.Text) model.Text {
 	var parts []model.Text
 	for {
-		before, rest, _ := text.Cut("${")
-		inside, after, closed := rest.Cut("}")
+		before, inside, after, closed := text.CutPlaceholder()
 		if !closed {
 			return model.Concat(append(parts, text)...)
 		}

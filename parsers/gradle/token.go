@@ -57,7 +57,7 @@ func isNameByte(c byte) bool {
 
 func skipBlanks(text model.Text) model.Text {
 	for {
-		text = text.From(text.Len() - len(strings.TrimLeft(text.String(), " \t\r\f")))
+		text = text.TrimLeft(" \t\r\f")
 		switch s := text.String(); {
 		case strings.HasPrefix(s, "//"):
 			comment, _, _ := strings.Cut(s, "\n")

@@ -21,7 +21,9 @@ type MySQL []Entry
 type PgBouncer []Entry
 
 // ParseMySQL reads a my.cnf.
-func ParseMySQL(text model.Text) (MySQL, error) { return parse(text, '!', withoutComment, unquote) }
+func ParseMySQL(text model.Text) (MySQL, error) {
+	return parse(text, '!', withoutComment, model.Text.Unquote)
+}
 
 // ParsePgBouncer reads a pgbouncer.ini.
 func ParsePgBouncer(text model.Text) (PgBouncer, error) {
@@ -68,13 +70,6 @@ func withoutComment(line model.Text) model.Text {
 	return line
 }
 
-func unquote(value model.Text) model.Text {
-	if s := value.String(); len(s) >= 2 && (s[0] == '"' || s[0] == '\'') && s[len(s)-1] == s[0] {
-		return value.Slice(1, len(s)-1)
-	}
-	return value
-}
-
 // Pairs reads the value of a PgBouncer database or user line: key=value pairs, in single quotes if need be.
 func Pairs(value model.Text) model.Variables {
 	var pairs model.Variables
@@ -85,7 +80,7 @@ func Pairs(value model.Text) model.Variables {
 		}
 		rest = rest.TrimSpace()
 		end := wordEnd(rest.String())
-		pairs = append(pairs, model.Variable{Name: name.TrimSpace(), Value: unquote(rest.Slice(0, end))})
+		pairs = append(pairs, model.Variable{Name: name.TrimSpace(), Value: rest.Slice(0, end).Unquote()})
 		value = rest.From(end)
 	}
 }

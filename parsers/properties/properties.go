@@ -29,7 +29,7 @@ func Documents(text model.Text) ([]model.Variables, error) {
 	for text.Len() > 0 {
 		var written model.Text
 		written, text = cutLine(text)
-		switch line := trimLeft(written); {
+		switch line := written.TrimLeft(blanks); {
 		case line.Len() == 0:
 			lastComment = 0
 		case line.String()[0] != '#' && line.String()[0] != '!':
@@ -63,17 +63,13 @@ func cutLine(text model.Text) (line, rest model.Text) {
 	return text.Slice(0, end), text.From(end + 1)
 }
 
-func trimLeft(text model.Text) model.Text {
-	return text.From(text.Len() - len(strings.TrimLeft(text.String(), blanks)))
-}
-
 // joinContinued adds the lines that a final backslash draws in.
 func joinContinued(line, rest model.Text) (joined, after model.Text) {
 	var pieces []model.Text
 	for (line.Len()-len(strings.TrimRight(line.String(), `\`)))%2 == 1 {
 		pieces = append(pieces, line.Slice(0, line.Len()-1))
 		line, rest = cutLine(rest)
-		line = trimLeft(line)
+		line = line.TrimLeft(blanks)
 	}
 	if pieces == nil {
 		return line, rest
@@ -88,9 +84,9 @@ func split(line model.Text) (property model.Variable, err error) {
 			end++
 		}
 	}
-	value := trimLeft(line.From(end))
+	value := line.From(end).TrimLeft(blanks)
 	if value.Len() > 0 && (value.String()[0] == '=' || value.String()[0] == ':') {
-		value = trimLeft(value.From(1))
+		value = value.From(1).TrimLeft(blanks)
 	}
 	if property.Name, err = unescape(line.Slice(0, end)); err == nil {
 		property.Value, err = unescape(value)

@@ -32,13 +32,23 @@ func (b *Budget) Meter(env Env) Env {
 type Parameter struct {
 	Written  model.Text // from the $ to its end
 	Name     string
-	Operator string     // "", "-", "+", "?", "=", or Unsupported
+	Operator Operator
 	OrEmpty  bool       // a colon before the operator makes an empty value count as unset
 	Operand  model.Text // what follows the operator
 }
 
-// Unsupported is the Operator of the forms that edit a value, such as ${NAME%.jar}.
-const Unsupported = "…"
+// Operator says what a Parameter does with its Operand.
+type Operator string
+
+// The operators.
+const (
+	Plain       Operator = ""
+	Default     Operator = "-" // the operand stands for an unset variable
+	Assign      Operator = "=" // and is also assigned to it
+	Alternative Operator = "+" // the operand stands for a set variable
+	Require     Operator = "?" // an unset variable is an error
+	Unsupported Operator = "…" // the forms that edit a value, such as ${NAME%.jar}
+)
 
 // IsSet reports whether the operator takes value to be set.
 func (p Parameter) IsSet(value model.Text) bool {
@@ -62,7 +72,7 @@ func ParseParameter(text model.Text) (p Parameter, ok bool) {
 	case p.Name == "" || end == len(s):
 		p.Operator = Unsupported
 	case rest.Len() > 0 && strings.ContainsAny(rest.String()[:1], "-+?="):
-		p.Operator, p.Operand = rest.String()[:1], rest.From(1)
+		p.Operator, p.Operand = Operator(rest.String()[:1]), rest.From(1)
 	case rest.Len() > 0 || p.OrEmpty:
 		p.Operator = Unsupported
 	}
@@ -134,7 +144,7 @@ func (x *expander) parameter(p Parameter, split bool) {
 		return
 	}
 	if p.Written.String() == "${"+p.Name+"[@]}" { // an array is kept as one string
-		p.Operator, split = "", x.split
+		p.Operator, split = Plain, x.split
 	}
 	if value := x.value(p); split {
 		x.addFields(value)
@@ -151,17 +161,17 @@ func (x *expander) value(p Parameter) model.Text {
 		return model.Unresolved(p.Written.Pos(), "the shell edits "+p.Name+" in a way that is not followed")
 	case x.size > MaxExpansion || x.depth > MaxDepth:
 		return model.Unresolved(p.Written.Pos(), "expanding "+p.Name+" exceeds the limit")
-	case set && p.Operator == "+", !set && (p.Operator == "-" || p.Operator == "="):
+	case set && p.Operator == Alternative, !set && (p.Operator == Default || p.Operator == Assign):
 		operand := expander{env: x.env, hidden: x.hidden, depth: x.depth + 1, size: x.size}
 		operand.unquoted(p.Operand)
 		x.size = operand.size
-		if value = operand.whole(p.Operand); p.Operator == "=" && x.assign != nil {
+		if value = operand.whole(p.Operand); p.Operator == Assign && x.assign != nil {
 			x.assign(p.Written.Slice(2, 2+len(p.Name)), value)
 		}
 		return value
 	case set:
 		return value.Through(p.Written.Pos())
-	case p.Operator == "?", p.Operator == "" && x.hidden && p.Name[0] >= 'A':
+	case p.Operator == Require, p.Operator == Plain && x.hidden && p.Name[0] >= 'A':
 		return model.Unresolved(p.Written.Pos(), p.Name+" is set from outside the repository")
 	}
 	return p.Written.Slice(0, 0)

@@ -56,14 +56,7 @@ func Join(words []model.Text) model.Text { return JoinWith(words, " ") }
 
 // JoinWith puts a separator between words.
 func JoinWith(words []model.Text, separator string) model.Text {
-	var parts []model.Text
-	for i, word := range words {
-		if i > 0 {
-			parts = append(parts, model.Literal(separator))
-		}
-		parts = append(parts, word)
-	}
-	return model.Concat(parts...)
+	return model.Join(words, model.Literal(separator))
 }
 
 const blanks = " \t\r\n"

@@ -71,9 +71,7 @@ func (r *run) createOwn(class *jvmsource.Class) *object {
 }
 
 func isWrapper(class string) bool {
-	return slices.ContainsFunc([]string{"Proxy", "Routing", "Delegating", "P6", "Spy", "Tracing", "Telemetry"}, func(word string) bool {
-		return strings.Contains(class, word)
-	})
+	return model.ContainsAny(class, "Proxy", "Routing", "Delegating", "P6", "Spy", "Tracing", "Telemetry")
 }
 
 // qualified tells apart the several classes that are called DataSource.

@@ -126,7 +126,7 @@ func (b *LoadBalancer) relay(listeners []Listener) *model.Proxy {
 	proxy := &model.Proxy{Product: nlb, At: b.At, Hosts: []string{b.ID}}
 	for _, listener := range listeners {
 		if listener.LoadBalancer.String() == b.ID {
-			proxy.Relays = append(proxy.Relays, &model.Relay{Product: nlb, Idle: seconds(listener.IdleTimeout.or(nlbIdleSeconds, nlb, listener.At))})
+			proxy.Relays = append(proxy.Relays, &model.Relay{Product: nlb, Idle: model.Seconds(listener.IdleTimeout.or(nlbIdleSeconds, nlb, listener.At))})
 		}
 	}
 	return proxy
@@ -143,7 +143,7 @@ func RelayNamed(host string, at model.Pos) *model.Relay {
 
 // route has one time for both limits: an ALB gives up on any connection that is silent for so long.
 func (b *LoadBalancer) route(at model.Pos, path string) *model.Route {
-	idle := seconds(b.IdleTimeout.or(defaultIdleSeconds, alb, b.At))
+	idle := model.Seconds(b.IdleTimeout.or(defaultIdleSeconds, alb, b.At))
 	return &model.Route{Product: alb, At: at, Path: path, Timeout: idle, KeepAlive: idle}
 }
 
@@ -158,15 +158,11 @@ func prefixes(patterns []model.Text) []string {
 	return paths
 }
 
-func seconds(c model.Count) model.Duration {
-	return model.Duration{V: time.Duration(c.V) * time.Second, Origin: c.Origin}.In(time.Second)
-}
-
 func (c HealthCheck) probe(system string, at model.Pos) *model.Probe {
 	return &model.Probe{
 		Path:     c.Path,
-		Timeout:  seconds(c.Timeout.or(5, system, at)),
-		Period:   seconds(c.Interval.or(30, system, at)),
+		Timeout:  model.Seconds(c.Timeout.or(5, system, at)),
+		Period:   model.Seconds(c.Interval.or(30, system, at)),
 		Failures: c.Failures.or(c.DefaultFailures, system, at),
 	}
 }

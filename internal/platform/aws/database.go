@@ -133,7 +133,7 @@ func (c *DBCluster) databases(members []DBInstance, groups index[ParameterGroup]
 	server := func(as Resource, member DBInstance) *model.ManagedDatabase {
 		instance := DBInstance{Resource: as, Engine: c.Engine, Version: c.Version, Class: member.Class, ParameterGroup: member.ParameterGroup}
 		database := instance.database(groups)
-		database.Hosts = appendNames(database.Hosts, member.ID)
+		database.Hosts = model.AppendNames(database.Hosts, member.ID)
 		database.Parameters = slices.Concat(parameters(c.ParameterGroup, groups), database.Parameters)
 		database.MinACU, database.MaxACU = c.MinACU, c.MaxACU
 		return database

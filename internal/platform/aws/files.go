@@ -2,7 +2,6 @@ package aws
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -13,9 +12,6 @@ import (
 
 // FewJSONFiles is how many JSON files a tree may have for all of them to be searched.
 const FewJSONFiles = 30
-
-// TaskFile is the platform of a task definition that stands alone, as deployment pipelines keep it.
-const TaskFile model.Platform = "ECS task definition"
 
 // pathHints are parts of the paths under which people keep JSON for AWS.
 var pathHints = []string{
@@ -28,7 +24,7 @@ func JSONFiles(tree *source.Tree, marks ...string) []model.Text {
 	files := tree.WithExt(".json")
 	if len(files) > FewJSONFiles {
 		files = slices.DeleteFunc(files, func(file string) bool {
-			return strings.Contains(file, "src/main/") || !containsAny(strings.ToLower(file), pathHints)
+			return strings.Contains(file, "src/main/") || !model.ContainsAny(strings.ToLower(file), pathHints...)
 		})
 	}
 	return Holding(tree, files, marks...)
@@ -37,7 +33,7 @@ func JSONFiles(tree *source.Tree, marks ...string) []model.Text {
 // Holding returns the texts of the files that hold any of the marks.
 func Holding(tree *source.Tree, files []string, marks ...string) []model.Text {
 	texts := source.Map(files, func(file string) model.Text {
-		if text, err := tree.Read(file); err == nil && containsAny(text.String(), marks) {
+		if text, err := tree.Read(file); err == nil && model.ContainsAny(text.String(), marks...) {
 			return text
 		}
 		return model.Text{} // nothing shows that an unreadable file is ours
@@ -45,11 +41,13 @@ func Holding(tree *source.Tree, files []string, marks ...string) []model.Text {
 	return slices.DeleteFunc(texts, func(text model.Text) bool { return !text.Present() })
 }
 
-// FileOf names the file that a whole text was read from.
-func FileOf(text model.Text) string { return text.Slice(0, 0).Pos().File }
-
-func containsAny(s string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+// ParseJSON returns the value in text, or nil if text is no JSON.
+func ParseJSON(text model.Text) *yamldoc.Node {
+	documents, err := yamldoc.Parse(text.TrimSpace())
+	if err != nil || len(documents) != 1 {
+		return nil
+	}
+	return documents[0].Root
 }
 
 // AttributeFiles reads the saved output of "aws elbv2 describe-load-balancer-attributes", and the list
@@ -57,7 +55,7 @@ func containsAny(s string, parts []string) bool {
 func AttributeFiles(tree *source.Tree) []*model.Proxy {
 	var proxies []*model.Proxy
 	for _, text := range JSONFiles(tree, IdleAttribute) {
-		root, file := ParseJSON(text), FileOf(text)
+		root, file := ParseJSON(text), text.File()
 		proxy := &model.Proxy{Product: alb, At: model.FileStart(file), Files: []string{file}}
 		if root == nil && !strings.Contains(text.String(), "AWS::") {
 			proxy.Skip(model.AboutDeadline, proxy.At, "the load balancer attributes in %s do not parse", file)
@@ -85,63 +83,6 @@ func Attribute(list *yamldoc.Node, key string) Setting {
 	}
 	return Setting{key, unknown}
 }
-
-// TaskFiles returns a plan for each ECS task definition in a JSON file of its own.
-func TaskFiles(tree *source.Tree) ([]*model.Plan, model.Remarks) {
-	var plans []*model.Plan
-	files := taskFiles(tree)
-	for _, task := range files.Tasks {
-		file := task.At.File
-		plan := &model.Plan{Name: file, Environment: Stage(file), Platform: TaskFile, File: file}
-		if stack := (Stack{Tasks: []Task{task}}); stack.Plan(plan) {
-			plans = append(plans, plan)
-		}
-	}
-	return plans, files.Remarks
-}
-
-// AddTaskFiles adds the task definitions that the stack's services name and a pipeline registers from a file.
-func (s *Stack) AddTaskFiles(tree *source.Tree) {
-	own := indexOf(s.Tasks)
-	var files index[Task]
-	for _, service := range s.Services {
-		name := family(service.Task.String())
-		if own[name] != nil {
-			continue
-		}
-		if files == nil {
-			files = indexOf(taskFiles(tree).Tasks)
-		}
-		if own[name] = files[name]; own[name] != nil {
-			s.Tasks = append(s.Tasks, *own[name])
-		}
-	}
-}
-
-func taskFiles(tree *source.Tree) *Stack {
-	files, _ := source.Memo(tree, "task files", func() (*Stack, error) {
-		files := &Stack{}
-		for _, text := range JSONFiles(tree, `"containerDefinitions"`) {
-			file := FileOf(text)
-			root := ParseJSON(Blank(Blank(text, "${", "}", byPipeline), "<", ">", byPipeline))
-			if root == nil {
-				files.Skip(model.AboutEverything, model.FileStart(file), "the task definition in %s does not parse", file)
-			}
-			root = cmp.Or(root.Get("taskDefinition"), root)
-			if containers := root.Entry("containerDefinitions"); containers.Value != nil {
-				files.Tasks = append(files.Tasks, Task{
-					Resource:   Resource{ID: Symbol(file), Label: strings.TrimSuffix(path.Base(file), ".json"), Name: root.Text("family"), At: containers.Key.Pos()},
-					CPU:        Setting{"cpu", root.Text("cpu")},
-					Containers: containers.Value,
-				})
-			}
-		}
-		return files, nil
-	})
-	return files
-}
-
-const byPipeline = "the deployment pipeline fills in a placeholder"
 
 // Blank replaces each placeholder, from open to end on one line, by a Hole.
 func Blank(text model.Text, open, end, why string) model.Text {

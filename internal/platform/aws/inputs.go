@@ -3,30 +3,20 @@ package aws
 import (
 	"path"
 	"slices"
-	"strings"
-	"unicode"
 
+	"poolcheck/internal/model"
 	"poolcheck/internal/source"
 )
 
-var (
-	// Production lists the usual names of the environment that matters most.
-	Production  = []string{"prod", "production", "prd", "live"}
-	otherStages = []string{
-		"staging", "stage", "stg", "preprod", "uat", "qa", "sandbox", "dr", "demo", "perf",
-		"local", "dev", "develop", "development", "test", "testing", "e2e",
-	}
-)
-
-// Words splits a path into its lower-case words.
-func Words(file string) []string {
-	return strings.FieldsFunc(strings.ToLower(file), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+var otherStages = []string{
+	"staging", "stage", "stg", "preprod", "uat", "qa", "sandbox", "dr", "demo", "perf",
+	"local", "dev", "develop", "development", "test", "testing", "e2e",
 }
 
 // Stage returns the last word of a path that names an environment, or "".
 func Stage(file string) string {
-	for _, word := range slices.Backward(Words(file)) {
-		if slices.Contains(Production, word) || slices.Contains(otherStages, word) {
+	for _, word := range slices.Backward(model.Words(file)) {
+		if slices.Contains(model.ProductionWords, word) || slices.Contains(otherStages, word) {
 			return word
 		}
 	}
@@ -35,7 +25,7 @@ func Stage(file string) string {
 
 // IsSample reports whether a file of input values is only there to be copied.
 func IsSample(file string) bool {
-	return slices.ContainsFunc(Words(path.Base(file)), func(word string) bool {
+	return slices.ContainsFunc(model.Words(path.Base(file)), func(word string) bool {
 		return word == "example" || word == "sample" || word == "dist"
 	})
 }
@@ -49,7 +39,7 @@ type Consumer interface {
 // Consumers finds who a file of input values is meant for, since only a command line would say:
 // of the nearest candidates that declare most of its keys, those that declare the most.
 func Consumers[T Consumer](file string, keys []string, candidates []T) []T {
-	for dir := path.Dir(file); ; dir = path.Dir(dir) {
+	for dir := range source.Upwards(path.Dir(file)) {
 		var best []T
 		most := len(keys)/2 + 1
 		for _, candidate := range candidates {
@@ -69,8 +59,9 @@ func Consumers[T Consumer](file string, keys []string, candidates []T) []T {
 				best = append(best, candidate)
 			}
 		}
-		if len(best) > 0 || dir == "." {
+		if len(best) > 0 {
 			return best
 		}
 	}
+	return nil
 }

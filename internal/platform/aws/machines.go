@@ -32,14 +32,14 @@ func (s *Stack) planMachines(plan *model.Plan) {
 		m := &s.Machines[i]
 		var hosts []string
 		for _, group := range slices.Concat(m.TargetGroups, attached[m]) {
-			hosts = appendNames(hosts, group.String())
+			hosts = model.AppendNames(hosts, group.String())
 		}
 		workloads := started(m.UserData)
 		if len(workloads) == 0 && len(hosts) > 0 && !strings.Contains(m.UserData.String(), "ECS_CLUSTER") {
 			plan.Skip(model.AboutEverything, m.At, "the user data of %s does not show what runs behind the load balancer", m.Label)
 		}
 		for _, workload := range workloads {
-			workload.Aliases = appendNames(workload.Aliases, m.Name.String(), m.Label)
+			workload.Aliases = model.AppendNames(workload.Aliases, m.Name.String(), m.Label)
 			workload.At, workload.DeployedBy, workload.Pod = m.At, m.At.File, m.ID
 			workload.Hosts, workload.Instances = append([]string{m.ID}, hosts...), m.instances()
 			workload.HiddenEnv = []model.Gap{{At: m.At, Reason: "the machine " + m.Label + " may set further variables"}}
@@ -53,7 +53,7 @@ func (m *Machines) instances() model.Instances {
 		one := model.DefaultOf(1, "EC2", "count", m.At)
 		return model.Instances{Steady: one, Peak: one}
 	}
-	steady := m.Maximum.count(unknownCount(m.At, "the Auto Scaling group states no maximum"))
+	steady := m.Maximum.count(model.UnknownAt[int](m.At, "", "the Auto Scaling group states no maximum"))
 	return rollout(steady, m.MaximumPercent.or(100, "Auto Scaling", m.At))
 }
 
@@ -146,7 +146,7 @@ func dockerRun(arguments []model.Text) []*model.Workload {
 	if len(arguments) == 0 {
 		return nil
 	}
-	names := appendNames(nil, family(arguments[0].String()))
+	names := model.AppendNames(nil, family(arguments[0].String()))
 	if len(names) == 0 {
 		return nil
 	}

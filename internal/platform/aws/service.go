@@ -50,7 +50,7 @@ func (s *Stack) planServices(plan *model.Plan) {
 		workloads := task.workloads(service.ID, secrets, &plan.Remarks)
 		for _, workload := range workloads {
 			workload.Instances = instances
-			workload.Aliases = appendNames(workload.Aliases, service.Name.String(), service.Label)
+			workload.Aliases = model.AppendNames(workload.Aliases, service.Name.String(), service.Label)
 			service.expose(workload, len(workloads) == 1, groups)
 		}
 		plan.Workloads = append(plan.Workloads, workloads...)
@@ -58,7 +58,7 @@ func (s *Stack) planServices(plan *model.Plan) {
 	for i := range s.Tasks {
 		if task := &s.Tasks[i]; !served[task] {
 			for _, workload := range task.workloads(task.ID, secrets, &plan.Remarks) {
-				unknown := unknownCount(task.At, "no ECS service here runs the task definition")
+				unknown := model.UnknownAt[int](task.At, "", "no ECS service here runs the task definition")
 				workload.Instances = model.Instances{Steady: unknown, Peak: unknown}
 				workload.Batch = len(workload.Ports) == 0 && len(s.Services) > 0
 				plan.Workloads = append(plan.Workloads, workload)
@@ -106,11 +106,11 @@ func (s *Service) instances(scaler *Scaler, strayScaler bool) model.Instances {
 	steady := s.Desired.or(s.DefaultDesired, ecs, s.At)
 	switch {
 	case scaler != nil:
-		steady = scaler.Maximum.count(unknownCount(scaler.At, "the autoscaling target states no maximum"))
+		steady = scaler.Maximum.count(model.UnknownAt[int](scaler.At, "", "the autoscaling target states no maximum"))
 	case strings.EqualFold(s.Scheduling.String(), "DAEMON"):
-		steady = unknownCount(s.At, "a daemon service runs one task on each machine")
+		steady = model.UnknownAt[int](s.At, "", "a daemon service runs one task on each machine")
 	case steady.Known() && steady.V == 0:
-		steady = unknownCount(steady.Pos, "the service starts with no tasks, so something else scales it")
+		steady = model.UnknownAt[int](steady.Pos, "", "the service starts with no tasks, so something else scales it")
 	case steady.Known() && strayScaler:
 		steady.Kind, steady.Note = model.Assumed, "an autoscaling target may replace the desired count"
 	}
@@ -149,7 +149,7 @@ func (s *Service) expose(workload *model.Workload, alone bool, groups index[Targ
 		if !binding.TargetGroup.Known() || !named && !alone {
 			continue
 		}
-		workload.Hosts = appendNames(workload.Hosts, Symbol(binding.TargetGroup.String()))
+		workload.Hosts = model.AppendNames(workload.Hosts, Symbol(binding.TargetGroup.String()))
 		// ECS replaces a task that its target group finds unhealthy.
 		if group := groups[binding.TargetGroup.String()]; group != nil && group.Check.Path.Present() {
 			workload.Liveness = group.Check.probe(alb, group.At)
@@ -157,17 +157,7 @@ func (s *Service) expose(workload *model.Workload, alone bool, groups index[Targ
 	}
 	if alone || len(workload.Ports) > 0 {
 		for _, host := range s.Hosts {
-			workload.Hosts = appendNames(workload.Hosts, hostOf(host), s.ID) // a reference to its name gives its ID
+			workload.Hosts = model.AppendNames(workload.Hosts, hostOf(host), s.ID) // a reference to its name gives its ID
 		}
 	}
-}
-
-// appendNames adds the names that are known and new.
-func appendNames(names []string, more ...string) []string {
-	for _, name := range more {
-		if name != "" && !strings.Contains(name, model.Hole) && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
 }

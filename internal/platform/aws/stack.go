@@ -163,7 +163,3 @@ func (s Setting) count(fallback model.Count) model.Count {
 func (s Setting) or(n int, system string, block model.Pos) model.Count {
 	return s.count(model.DefaultOf(n, system, s.Key, block))
 }
-
-func unknownCount(at model.Pos, why string) model.Count {
-	return model.Count{Origin: model.Origin{Pos: at, Note: why}}
-}

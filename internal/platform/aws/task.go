@@ -24,15 +24,6 @@ type Secret struct {
 	Value model.Text
 }
 
-// ParseJSON returns the value in text, or nil if text is no JSON.
-func ParseJSON(text model.Text) *yamldoc.Node {
-	documents, err := yamldoc.Parse(text.TrimSpace())
-	if err != nil || len(documents) != 1 {
-		return nil
-	}
-	return documents[0].Root
-}
-
 // field finds a key of a container definition, which the API spells "portMappings",
 // CloudFormation "PortMappings" and older Terraform modules "port_mappings".
 func field(node *yamldoc.Node, key string) *yamldoc.Node {
@@ -71,7 +62,7 @@ func (t *Task) workloads(pod string, secrets index[Secret], remarks *model.Remar
 func (t *Task) workload(container *yamldoc.Node, secrets index[Secret]) *model.Workload {
 	image := field(container, "image").Text()
 	repository, _, _ := strings.Cut(family(image.String()), "@")
-	names := appendNames(nil, field(container, "name").Str(), t.Name.String(), repository, t.Label)
+	names := model.AppendNames(nil, field(container, "name").Str(), t.Name.String(), repository, t.Label)
 	workload := &model.Workload{
 		Name:       t.ID,
 		Aliases:    names,

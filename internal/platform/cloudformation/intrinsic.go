@@ -214,8 +214,7 @@ func (s *stack) findInMap(call, name, first, second, fallback *yamldoc.Node) *ya
 func (s *stack) substitute(pattern, variables *yamldoc.Node) *yamldoc.Node {
 	var parts []model.Text
 	for rest := pattern.Text(); ; {
-		before, after, _ := rest.Cut("${")
-		name, after, closed := after.Cut("}")
+		before, name, after, closed := rest.CutPlaceholder()
 		if !closed {
 			return s.concat(append(parts, rest), pattern)
 		}

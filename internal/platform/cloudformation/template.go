@@ -37,10 +37,10 @@ func findTemplates(tree *source.Tree, remarks *model.Remarks) []*template {
 	})
 	var templates []*template
 	for _, text := range slices.Concat(aws.Holding(tree, files, "AWS::"), aws.JSONFiles(tree, "AWS::")) {
-		if !slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text.String(), mark) }) {
+		if !model.ContainsAny(text.String(), marks...) {
 			continue
 		}
-		file := aws.FileOf(text)
+		file := text.File()
 		documents, err := yamldoc.Parse(text)
 		if err != nil {
 			// Many templates pass through a preprocessor first, so this proves no fault.
@@ -70,7 +70,7 @@ type parameterFile struct {
 func parameterFiles(tree *source.Tree, templates []*template) map[*template][]*parameterFile {
 	files := map[*template][]*parameterFile{}
 	for _, text := range aws.JSONFiles(tree, `"ParameterKey"`, `"Parameters"`) {
-		file := &parameterFile{file: aws.FileOf(text)}
+		file := &parameterFile{file: text.File()}
 		if aws.IsSample(file.file) || strings.Contains(text.String(), `"Resources"`) {
 			continue
 		}

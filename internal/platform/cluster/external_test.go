@@ -145,7 +145,7 @@ func fields(objects []kubernetes.Object) map[string]string {
 	for _, o := range objects {
 		name := cmp.Or(o.Str("metadata", "name"), "unnamed")
 		if o.Assumed == "" && !strings.HasPrefix(o.Str("metadata", "annotations", "helm.sh/hook"), "test") {
-			add(o.Kind()+"/"+o.Namespace()+"/"+name, kubernetes.With(o.Node, nil, "metadata", "name"))
+			add(o.Kind()+"/"+o.Namespace()+"/"+name, yamldoc.With(o.Node, nil, "metadata", "name"))
 		}
 	}
 	return flat

@@ -45,7 +45,7 @@ func variableName(written model.Text) model.Text {
 
 // dotenvValue reads the value at the start of text. It is absent if its quote is never closed.
 func (in *interpolator) dotenvValue(text model.Text) (value, rest model.Text) {
-	text = text.From(text.Len() - len(strings.TrimLeft(text.String(), " \t")))
+	text = text.TrimLeft(" \t")
 	s := text.String()
 	if s == "" || s[0] != '"' && s[0] != '\'' {
 		value, rest, _ = text.Cut("\n")

@@ -46,13 +46,13 @@ func (in *interpolator) value(p shell.Parameter, depth int) model.Text {
 	switch set := p.IsSet(value); {
 	case in.size > shell.MaxExpansion || depth > shell.MaxDepth:
 		return model.Unresolved(p.Written.Pos(), "expanding "+p.Name+" exceeds the limit")
-	case p.Operator == shell.Unsupported || p.Operator == "=":
+	case p.Operator == shell.Unsupported || p.Operator == shell.Assign:
 		return model.Unresolved(p.Written.Pos(), "Compose does not accept this form of placeholder")
-	case set && p.Operator == "+", !set && p.Operator == "-":
+	case set && p.Operator == shell.Alternative, !set && p.Operator == shell.Default:
 		return in.expand(p.Operand, depth+1)
 	case set:
 		return value.Through(p.Written.Pos())
-	case p.Operator == "+":
+	case p.Operator == shell.Alternative:
 		return p.Written.Slice(0, 0)
 	case p.Name == "PWD":
 		return p.Written.As(".")

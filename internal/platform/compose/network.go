@@ -23,9 +23,7 @@ func (s *service) hosts() []string {
 
 func addHosts(hosts []string, names ...string) []string {
 	for _, name := range names {
-		if name = strings.ToLower(name); name != "" && !strings.Contains(name, model.Hole) && !slices.Contains(hosts, name) {
-			hosts = append(hosts, name)
-		}
+		hosts = model.AppendNames(hosts, strings.ToLower(name))
 	}
 	return hosts
 }

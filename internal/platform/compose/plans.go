@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"poolcheck/internal/model"
 	"poolcheck/internal/source"
@@ -90,7 +89,7 @@ func environmentOf(file, profile string) string {
 }
 
 func words(name string) []string {
-	all := strings.FieldsFunc(strings.ToLower(name), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+	all := model.Words(name)
 	for i, word := range all {
 		if synonym, found := synonyms[word]; found {
 			all[i] = synonym

@@ -53,7 +53,7 @@ func (p *project) choices(workloads map[*service]*model.Workload) []choice {
 
 func isAnyOf(w *model.Workload, images []string) bool {
 	repository, _ := image.Name(w.Image.String())
-	return w.Build == nil && slices.ContainsFunc(images, func(part string) bool { return strings.Contains(repository, part) })
+	return w.Build == nil && model.ContainsAny(repository, images...)
 }
 
 // enabled returns the services that run under the profiles, with those that they cannot start without.

@@ -18,7 +18,7 @@ func (s *service) instances(block model.Pos) model.Instances {
 		steady = count(replicas, replicasKey)
 	}
 	if mode := s.text("deploy", "mode"); mode.String() == "global" {
-		steady = model.Count{Origin: model.Origin{Pos: mode.Pos(), Key: "deploy.mode", Note: "one instance runs on every node"}}
+		steady = model.UnknownAt[int](mode.Pos(), "deploy.mode", "one instance runs on every node")
 	}
 	peak := steady
 	if order := s.text("deploy", "update_config", "order"); order.String() == "start-first" && steady.Known() {

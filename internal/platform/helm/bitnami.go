@@ -86,7 +86,7 @@ func (r *release) fullName(d dependency, values *yamldoc.Node) string {
 
 // namesEndingIn finds the host names in values that were written for a release name other than the chart's.
 func namesEndingIn(values *yamldoc.Node, suffix string) (names []string) {
-	kubernetes.Rewrite(values, func(_ string, text model.Text) model.Text {
+	yamldoc.Rewrite(values, func(_ string, text model.Text) model.Text {
 		for word := range strings.FieldsFuncSeq(text.String(), func(r rune) bool { return strings.ContainsRune("/:@. }\n", r) }) {
 			if len(word) > len(suffix) && strings.HasSuffix(word, suffix) {
 				names = append(names, word)

@@ -82,7 +82,7 @@ func (c *chart) findDependencies() {
 		if dir := path.Dir(file); path.Base(file) == chartFile && path.Dir(dir) == path.Join(c.dir, "charts") {
 			name := readYAML(c.tree, file, &model.Remarks{}).Get("name") // loading it remarks on it
 			vendored[name.Str()] = dir
-			undeclared = append(undeclared, dependency{kubernetes.With(nil, name, "name"), dir})
+			undeclared = append(undeclared, dependency{yamldoc.With(nil, name, "name"), dir})
 		}
 	}
 	requirements := readYAML(c.tree, path.Join(c.dir, "requirements.yaml"), &c.Remarks)
@@ -103,7 +103,7 @@ func (c *chart) readTemplates() {
 	for _, file := range c.tree.Under(path.Join(c.dir, "templates")) {
 		text, err := c.tree.Read(file)
 		if err != nil {
-			c.Skip(model.AboutEverything, model.FileStart(file), "%s", model.AsFault(err, file).Message)
+			c.SkipFile(err, file)
 			continue
 		}
 		name := strings.TrimPrefix(file, c.dir+"/")

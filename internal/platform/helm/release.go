@@ -81,8 +81,8 @@ func (r *release) instantiate(c *chart, key, name string, given *yamldoc.Node, a
 			r.Plan.Skip(model.AboutEverything, d.Pos(), "%s depends on itself, or on more than the limit of %d charts", path.Join(c.dir, chartFile), MaxCharts)
 		default:
 			global := cmp.Or(overlay(own.Get("global"), in.values.Get("global")), &yamldoc.Node{Kind: yamldoc.Map})
-			child := r.instantiate(sub, d.key(), name+"/charts/"+d.key(), kubernetes.With(own, global, "global"), above)
-			in.children, in.values = append(in.children, child), kubernetes.With(in.values, child.values, d.key())
+			child := r.instantiate(sub, d.key(), name+"/charts/"+d.key(), yamldoc.With(own, global, "global"), above)
+			in.children, in.values = append(in.children, child), yamldoc.With(in.values, child.values, d.key())
 			in.importValues(d, child)
 		}
 	}
@@ -98,7 +98,7 @@ func (in *instance) importValues(d dependency, child *instance) {
 			from = "exports." + entry.Str()
 		}
 		if imported := child.values.Get(keys(from)...); imported != nil && imported.Kind == yamldoc.Map {
-			in.values = overlay(kubernetes.With(nil, imported, keys(to)...), in.values)
+			in.values = overlay(yamldoc.With(nil, imported, keys(to)...), in.values)
 		}
 	}
 }

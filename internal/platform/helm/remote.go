@@ -1,8 +1,6 @@
 package helm
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"poolcheck/internal/model"
@@ -22,7 +20,7 @@ func (r *release) readRemote(in *instance, rendered bool) {
 			r.addBitnami(in, d, values)
 		case name == "ingress-nginx":
 			r.Objects = append(r.Objects, kubernetes.NginxConfigIn(values)...)
-		case hasWord(name, "postgres", "postgresql", "mysql", "mariadb", "pgbouncer") && !hasWord(name, "exporter"):
+		case kubernetes.HasWord(name, "postgres", "postgresql", "mysql", "mariadb", "pgbouncer") && !kubernetes.HasWord(name, "exporter"):
 			r.Plan.Skip(model.AboutBudget, d.Pos(), "the remote database chart %q is not read", name)
 		case isBystander(name):
 		case describesWorkload(values):
@@ -43,18 +41,14 @@ func (r *release) readRemote(in *instance, rendered bool) {
 	}
 }
 
-func hasWord(name string, words ...string) bool {
-	return slices.ContainsFunc(kubernetes.Words(name), func(word string) bool { return slices.Contains(words, word) })
-}
-
 // isBystander knows the charts that neither pass requests on nor use a relational database.
 func isBystander(name string) bool {
-	return hasWord(name, "redis", "valkey", "memcached", "kafka", "zookeeper", "rabbitmq", "mongodb", "elasticsearch", "opensearch", "logstash",
+	return kubernetes.HasWord(name, "redis", "valkey", "memcached", "kafka", "zookeeper", "rabbitmq", "mongodb", "elasticsearch", "opensearch", "logstash",
 		"kibana", "minio", "prometheus", "grafana", "loki", "tempo", "jaeger", "zipkin", "opentelemetry", "cert", "secrets", "mailhog")
 }
 
 func isGeneric(name string) bool {
-	return hasWord(name, "java", "spring", "generic", "base", "app", "application", "microservice")
+	return kubernetes.HasWord(name, "java", "spring", "generic", "base", "app", "application", "microservice")
 }
 
 func firstOf(values *yamldoc.Node, names ...string) *yamldoc.Node {
@@ -72,105 +66,12 @@ func describesWorkload(values *yamldoc.Node) bool {
 	return firstOf(values, "image", "replicaCount", "replicas") != nil || firstOf(values, variableKeys[:]...) != nil
 }
 
-// draft builds the objects that a remote chart would most likely render.
-type draft struct {
-	at  model.Text // the dependency's name in Chart.yaml, where everything that no value states is placed
-	why string
-}
-
-func (d draft) text(s string) *yamldoc.Node { return kubernetes.String(d.at.Slice(0, 0).As(s)) }
-
-func (d draft) list(items ...*yamldoc.Node) *yamldoc.Node {
-	return &yamldoc.Node{Kind: yamldoc.List, Value: d.at.Slice(0, 0), Items: items}
-}
-
-// field is a value under a dotted key. A nil value is left out.
-type field struct {
-	key   string
-	value *yamldoc.Node
-}
-
-func (d draft) node(fields ...field) (n *yamldoc.Node) {
-	for _, f := range fields {
-		if f.value != nil {
-			n = kubernetes.With(n, f.value, keys(f.key)...)
-		}
-	}
-	return n
-}
-
-func (d draft) object(apiVersion, kind, name string, fields ...field) kubernetes.Object {
-	head := []field{{"apiVersion", d.text(apiVersion)}, {"kind", d.text(kind)}, {"metadata.name", d.text(name)}}
-	return kubernetes.Object{Node: d.node(append(head, fields...)...), Assumed: d.why}
-}
-
-// addConventional reads the values that nearly every chart names as "helm create" does.
-func (r *release) addConventional(in *instance, dep dependency, values *yamldoc.Node, name string) {
-	d := draft{at: dep.Text("name"), why: "a conventional value of the remote chart " + dep.Str("name")}
-	if key := in.values.Entry(dep.key()).Key; key.Pos().Valid() {
-		d.at = key
-	}
-	r.Plan.Skip(model.AboutEverything, dep.Pos(), "the remote chart %q is not read, only its conventional values", dep.Str("name"))
-	values = r.expand(in, values)
-	name = cmp.Or(values.Str("fullnameOverride"), values.Str("nameOverride"), name)
-	labels := d.node(field{"app", d.text(name)})
-	r.Objects = append(r.Objects, d.object("apps/v1", "Deployment", name,
-		field{"spec.replicas", firstOf(values, "replicaCount", "replicas")},
-		field{"spec.strategy", firstOf(values, "strategy", "updateStrategy", "deploymentStrategy")},
-		field{"spec.template.metadata.labels", labels},
-		field{"spec.template.spec.containers", d.list(d.container(name, values))}))
-	for _, host := range slices.Compact([]string{name, r.name + "-" + dep.key()}) {
-		r.Objects = append(r.Objects, d.object("v1", "Service", host, field{"spec.selector", labels}))
-	}
-	if scaling := firstOf(values, "autoscaling", "hpa"); isOn(scaling) {
-		r.Objects = append(r.Objects, d.object("autoscaling/v2", "HorizontalPodAutoscaler", name,
-			field{"spec.scaleTargetRef.name", d.text(name)}, field{"spec.maxReplicas", scaling.Get("maxReplicas")}))
-	}
-	if ingress := values.Get("ingress"); isOn(ingress) {
-		r.Objects = append(r.Objects, d.object("networking.k8s.io/v1", "Ingress", name,
-			field{"metadata.annotations", ingress.Get("annotations")},
-			field{"spec.ingressClassName", firstOf(ingress, "className", "ingressClassName")},
-			field{"spec.defaultBackend.service.name", d.text(name)}))
-	}
-}
-
-func isOn(feature *yamldoc.Node) bool {
-	on, _ := render.Enabled(feature.Get("enabled"))
-	return on
-}
-
-func (d draft) container(name string, values *yamldoc.Node) *yamldoc.Node {
-	image := values.Text("image")
-	if repository := firstOf(values.Get("image"), "repository", "name"); repository != nil {
-		image = repository.Text()
-		if tag := values.Text("image", "tag"); tag.Len() > 0 {
-			image = model.Concat(image, model.Literal(":"), tag)
-		}
-	}
-	if image.Len() == 0 {
-		image = model.Unresolved(d.at.Pos(), "a remote chart names the image")
-	}
-	env := d.list()
-	for _, key := range variableKeys {
-		env.Items = append(env.Items, values.List(key)...)
-		for _, entry := range values.Pairs(key) {
-			item := d.node(field{"name", kubernetes.String(entry.Key)}, field{"value", entry.Value})
-			if entry.Value.Kind == yamldoc.Map {
-				item = kubernetes.With(entry.Value, item.Get("name"), "name")
-			}
-			env.Items = append(env.Items, item)
-		}
-	}
-	return d.node(field{"name", d.text(name)}, field{"image", kubernetes.String(image)}, field{"env", env},
-		field{"envFrom", values.Get("envFrom")}, field{"livenessProbe", values.Get("livenessProbe")}, field{"resources", values.Get("resources")})
-}
-
 // expand runs the templates inside values, as such charts do with tpl. One that needs more than we have is a Hole.
 func (r *release) expand(in *instance, values *yamldoc.Node) *yamldoc.Node {
 	if values == nil {
 		return nil
 	}
-	return kubernetes.Rewrite(values, func(key string, text model.Text) model.Text {
+	return yamldoc.Rewrite(values, func(key string, text model.Text) model.Text {
 		if !strings.Contains(text.String(), "{{") {
 			return text
 		}

@@ -75,11 +75,12 @@ func valuesBeside(tree *source.Tree, charts []*chart) map[*chart][]valuesFile {
 }
 
 func insideChart(tree *source.Tree, file string) bool {
-	for dir := path.Dir(file); ; dir = path.Dir(dir) {
-		if found := tree.Has(path.Join(dir, chartFile)); found || dir == "." {
-			return found
+	for dir := range source.Upwards(path.Dir(file)) {
+		if tree.Has(path.Join(dir, chartFile)) {
+			return true
 		}
 	}
+	return false
 }
 
 // namedIn returns the chart with the longest name that a file's path holds, else all of them.

@@ -36,7 +36,7 @@ func (b *builder) copy(s *stage, in dockerfile.Instruction, from *stage) {
 		absolute := path.Join("/", name.String())
 		s.copyFrom(origin, absolute, to)
 		b.hints.addCopy(origin, absolute)
-		if from != nil && path.Ext(absolute) == "" && containsAny(absolute, "jre", "jdk", "java") { // a runtime cut by jlink
+		if from != nil && path.Ext(absolute) == "" && model.ContainsAny(absolute, "jre", "jdk", "java") { // a runtime cut by jlink
 			s.jdk = s.jdk.Or(from.jdk)
 		}
 	}

@@ -53,7 +53,7 @@ func contextPaths(file *dockerfile.File) []string {
 // guessContext returns the nearest of dir and the folders above it that holds the most of the paths.
 func guessContext(tree *source.Tree, dir string, paths []string) string {
 	context, best := dir, -1
-	for ; ; dir = path.Dir(dir) {
+	for dir := range source.Upwards(dir) {
 		found := 0
 		for _, name := range paths {
 			if name = path.Join(dir, name); tree.Has(name) || tree.IsDir(name) {
@@ -63,8 +63,6 @@ func guessContext(tree *source.Tree, dir string, paths []string) string {
 		if found > best {
 			context, best = dir, found
 		}
-		if dir == "." {
-			return context
-		}
 	}
+	return context
 }

@@ -117,7 +117,7 @@ func (f *files) write(name string, text model.Text, appended bool, by shell.Comm
 // noteEdit records that sed changes a setting of ours in a way that we do not follow.
 func (f *files) noteEdit(c shell.Command, operands []model.Text) {
 	script := strings.ToLower(shell.Join(operands).String())
-	if containsAny(script, "timeout", "max_conn", "maxconn", "maxthreads", "pool") {
+	if model.ContainsAny(script, "timeout", "max_conn", "maxconn", "maxthreads", "pool") {
 		at := c.Words[0].Pos()
 		f.remarks.Skip(model.AboutEverything, at, "a sed command in %s edits a timeout or a limit, and is not followed", at.File)
 	}

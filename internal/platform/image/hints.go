@@ -101,7 +101,7 @@ func withoutVersion(name string) string {
 
 // addBuildCommand reads `mvn -pl orders`, `mvn -f orders/pom.xml` and `gradle :orders:bootJar`.
 func (h *hints) addBuildCommand(c shell.Command) {
-	if !containsAny(c.Program(), "mvn", "gradle") {
+	if !model.ContainsAny(c.Program(), "mvn", "gradle") {
 		return
 	}
 	for i, word := range c.Words[1:] {

@@ -18,7 +18,7 @@ func jdkOf(ref model.Text) model.Count {
 	repository, tag := Name(ref.String())
 	name := path.Base(repository)
 	major := versionAfterWord(name)
-	if isRuntime := name == "java" || containsAny(name, jdkWords[:len(jdkWords)-1]...); isRuntime && major == 0 {
+	if isRuntime := name == "java" || model.ContainsAny(name, jdkWords[:len(jdkWords)-1]...); isRuntime && major == 0 {
 		major = leadingMajor(strings.TrimLeft(tag, "abcdefghijklmnopqrstuvwxyz-"))
 	}
 	if major == 0 {

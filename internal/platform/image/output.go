@@ -67,7 +67,7 @@ func envsubst(text model.Text, operands []model.Text, env shell.Env) model.Text 
 		}
 		p, _ := shell.ParseParameter(text.From(i))
 		value := p.Written
-		if p.Operator == "" && (everything || listed[p.Name]) && env(p.Name).Present() {
+		if p.Operator == shell.Plain && (everything || listed[p.Name]) && env(p.Name).Present() {
 			value = env(p.Name).Through(p.Written.Pos())
 		}
 		parts, text, size = append(parts, text.Slice(0, i), value), text.From(i+p.Written.Len()), size+value.Len()

@@ -180,7 +180,7 @@ func assignments(in dockerfile.Instruction, env shell.Env) model.Variables {
 // envValue makes a hole of a value that is just an unset variable: a pipeline passes it as a build argument.
 func envValue(written model.Text, env shell.Env) model.Text {
 	if bare := shell.Word(written, nil); strings.HasPrefix(strings.TrimPrefix(written.String(), `"`), "$") {
-		if p, ok := shell.ParseParameter(bare); ok && p.Operator == "" && p.Written.Len() == bare.Len() && !env(p.Name).Present() {
+		if p, ok := shell.ParseParameter(bare); ok && p.Operator == shell.Plain && p.Written.Len() == bare.Len() && !env(p.Name).Present() {
 			return model.Unresolved(bare.Pos(), p.Name+" is given when the image is built")
 		}
 	}
@@ -197,7 +197,7 @@ func commandLine(in dockerfile.Instruction) []model.Text {
 // run follows what a RUN does to files, and what it says of the JDK and the module.
 func (b *builder) run(s *stage, in dockerfile.Instruction) {
 	script := in.Script.String()
-	if !containsAny(script, ">", "cp ", "mv ", "rm ", "sed ", "tee ", "jdk", "jre", "corretto", "mvn", "gradle") {
+	if !model.ContainsAny(script, ">", "cp ", "mv ", "rm ", "sed ", "tee ", "jdk", "jre", "corretto", "mvn", "gradle") {
 		return
 	}
 	// A RUN that does not parse is some other shell's, and rarely concerns us.
@@ -207,8 +207,4 @@ func (b *builder) run(s *stage, in dockerfile.Instruction) {
 		s.jdk = installedJDK(command).Or(s.jdk)
 		b.hints.addBuildCommand(command)
 	}
-}
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }

@@ -5,6 +5,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"poolcheck/internal/source"
+	"poolcheck/parsers/yamldoc"
 )
 
 // alternative is manifests that can be applied together: no two state one object differently.
@@ -57,12 +60,13 @@ func alternatives(manifests []*Manifest) []*alternative {
 
 // nearest returns the alternatives that u fits into, from the innermost folder around it that has any.
 func nearest(below map[string][]*alternative, u unit) []*alternative {
-	for dir := u.path; ; dir = path.Dir(dir) {
+	for dir := range source.Upwards(u.path) {
 		fitting := slices.DeleteFunc(slices.Clone(below[dir]), func(a *alternative) bool { return !a.fits(u) })
-		if len(fitting) > 0 || dir == "." {
+		if len(fitting) > 0 {
 			return fitting
 		}
 	}
+	return nil
 }
 
 func (a *alternative) fits(u unit) bool {
@@ -71,7 +75,7 @@ func (a *alternative) fits(u unit) bool {
 	}
 	for _, m := range u.manifests {
 		for _, o := range m.Objects {
-			if held, found := a.holds[o.identity()]; found && !Equal(held.Node, o.Node) {
+			if held, found := a.holds[o.identity()]; found && !yamldoc.Equal(held.Node, o.Node) {
 				return false
 			}
 		}
@@ -93,7 +97,7 @@ func environmentInName(unitPath string) string {
 	if path.Ext(unitPath) == "" {
 		return ""
 	}
-	return strings.Join(slices.DeleteFunc(Words(path.Base(unitPath)), func(word string) bool { return !isEnvironment(word) }), "-")
+	return strings.Join(slices.DeleteFunc(wordsOf(path.Base(unitPath)), func(word string) bool { return !isEnvironment(word) }), "-")
 }
 
 // disputes returns the objects that two files state differently.
@@ -108,7 +112,7 @@ func disputes(manifests []*Manifest) map[identity]bool {
 			id := o.identity()
 			if earlier, found := first[id]; !found {
 				first[id] = statement{o, m}
-			} else if earlier.in != m && !Equal(earlier.Node, o.Node) {
+			} else if earlier.in != m && !yamldoc.Equal(earlier.Node, o.Node) {
 				disputed[id] = true
 			}
 		}

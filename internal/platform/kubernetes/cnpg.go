@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"poolcheck/internal/model"
+	"poolcheck/parsers/yamldoc"
 )
 
 // cnpgDatabase reads the primary of a CloudNativePG Cluster. Its replicas are servers with limits of their own.
@@ -34,15 +35,15 @@ func cnpgSecret(cluster Object) Object {
 	user := cmp.Or(initdb.Str("owner"), database)
 	url := "jdbc:postgresql://" + host + "." + cluster.Namespace()
 	name := cluster.Text("metadata", "name").Slice(0, 0)
-	secret := With(nil, cluster.Get("metadata"), "metadata")
-	secret = With(secret, String(name.As(cluster.Name()+"-app")), "metadata", "name")
-	secret = With(secret, String(name.As("Secret")), "kind")
+	secret := yamldoc.With(nil, cluster.Get("metadata"), "metadata")
+	secret = yamldoc.With(secret, yamldoc.String(name.As(cluster.Name()+"-app")), "metadata", "name")
+	secret = yamldoc.With(secret, yamldoc.String(name.As("Secret")), "kind")
 	for _, entry := range [][2]string{
 		{"host", host}, {"port", "5432"}, {"dbname", database}, {"user", user}, {"username", user},
 		{"jdbc-uri", url + ":5432/" + database + "?user=" + user},
 		{"fqdn-jdbc-uri", url + ".svc.cluster.local:5432/" + database + "?user=" + user},
 	} {
-		secret = With(secret, String(name.As(entry[1])), "stringData", entry[0])
+		secret = yamldoc.With(secret, yamldoc.String(name.As(entry[1])), "stringData", entry[0])
 	}
 	return Object{Node: secret}
 }

@@ -4,19 +4,22 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"poolcheck/internal/model"
 )
 
-// Words splits a name or path into its lower-case words. Digits only separate them.
-func Words(name string) []string {
+// wordsOf splits a name or path into its lower-case words. Digits only separate them.
+func wordsOf(name string) []string {
 	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-func isProduction(word string) bool {
-	return slices.Contains([]string{"prod", "production", "prd", "live"}, word)
+// HasWord reports whether a name or path holds any of the words as a whole.
+func HasWord(name string, words ...string) bool {
+	return slices.ContainsFunc(wordsOf(name), func(word string) bool { return slices.Contains(words, word) })
 }
 
 func isEnvironment(word string) bool {
-	return isProduction(word) || slices.Contains([]string{
+	return slices.Contains(model.ProductionWords, word) || slices.Contains([]string{
 		"local", "dev", "develop", "development", "test", "testing", "ci", "qa", "uat", "sit", "stage", "staging", "stg",
 		"preprod", "nonprod", "preview", "sandbox", "perf", "minikube",
 	}, word)
@@ -33,7 +36,7 @@ func qualifies(word string) bool {
 // EnvironmentOf returns the innermost folder of dir that is named for an environment, or "".
 func EnvironmentOf(dir string) string {
 	for _, folder := range slices.Backward(strings.Split(dir, "/")) {
-		words := Words(folder)
+		words := wordsOf(folder)
 		if strings.EqualFold(folder, "e2e") || slices.ContainsFunc(words, isEnvironment) &&
 			!slices.ContainsFunc(words, func(word string) bool { return !isEnvironment(word) && !qualifies(word) }) {
 			return folder
@@ -44,6 +47,6 @@ func EnvironmentOf(dir string) string {
 
 // IsSample reports whether a file's name marks it as one to copy, not to apply.
 func IsSample(name string) bool {
-	words := Words(name)
+	words := wordsOf(name)
 	return len(words) > 2 && slices.Contains([]string{"example", "sample", "dist"}, words[len(words)-2])
 }

@@ -3,6 +3,8 @@ package kubernetes
 import (
 	"cmp"
 	"slices"
+
+	"poolcheck/parsers/yamldoc"
 )
 
 // named is how one object refers to another.
@@ -51,7 +53,7 @@ func shareObjects(bundles []Bundle) sharedObjects {
 			}
 			for _, name := range o.references() {
 				key := sharedKey{b.Plan.Environment, name}
-				if others := shared[key]; len(others) == 0 || !Equal(others[0].Node, o.Node) {
+				if others := shared[key]; len(others) == 0 || !yamldoc.Equal(others[0].Node, o.Node) {
 					shared[key] = append(others, o)
 				}
 			}

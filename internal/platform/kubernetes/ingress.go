@@ -65,7 +65,7 @@ func (r *reader) ingressSettings(o Object) model.Route {
 	if className != "" {
 		why = fmt.Sprintf("the controller of class %q is not read", className)
 	}
-	return model.Route{Product: "Ingress", Timeout: unknown[time.Duration](o.At(), "timeout", why)}
+	return model.Route{Product: "Ingress", Timeout: model.UnknownAt[time.Duration](o.At(), "timeout", why)}
 }
 
 // controllerOf goes by the IngressClass where there is one, else by the class's name, else by the annotations.
@@ -73,9 +73,7 @@ func controllerOf(o Object, className string, class Object) string {
 	annotated := func(prefix string) bool {
 		return slices.ContainsFunc(o.Pairs("metadata", "annotations"), func(e yamldoc.Entry) bool { return strings.HasPrefix(e.Key.String(), prefix) })
 	}
-	named := func(words ...string) bool {
-		return slices.ContainsFunc(Words(className), func(word string) bool { return slices.Contains(words, word) })
-	}
+	named := func(words ...string) bool { return HasWord(className, words...) }
 	switch controller := class.Str("spec", "controller"); {
 	case strings.HasPrefix(controller, "k8s.io/") && strings.Contains(controller, "nginx"):
 		return ingressNginx
@@ -122,7 +120,7 @@ func (r *reader) albRoute(o, class Object) model.Route {
 	}
 	idle := model.DefaultOf(albDefaultIdle, alb, albIdleKey, o.At()).In(time.Second)
 	if stated.Present() {
-		idle = seconds(countOf(stated, albIdleKey))
+		idle = model.Seconds(countOf(stated, albIdleKey))
 	}
 	return model.Route{Product: alb, Timeout: idle, KeepAlive: idle}
 }

@@ -30,7 +30,7 @@ func (x *index) steady(o Object) model.Count {
 	spec := o.Get("spec")
 	switch o.Kind() {
 	case "DaemonSet":
-		return unknown[int](o.At(), "replicas", "a DaemonSet runs once on each node")
+		return model.UnknownAt[int](o.At(), "replicas", "a DaemonSet runs once on each node")
 	case "CronJob":
 		return parallelism(spec.Get("jobTemplate", "spec"))
 	case "Job":
@@ -44,9 +44,9 @@ func (x *index) steady(o Object) model.Count {
 	case scaler.Node != nil && given(scaler.Get("spec", "maxReplicas")):
 		return count(scaler.Get("spec"), "maxReplicas", 0)
 	case scaler.Node != nil:
-		return unknown[int](scaler.At(), "maxReplicas", "the autoscaler states no maximum")
+		return model.UnknownAt[int](scaler.At(), "maxReplicas", "the autoscaler states no maximum")
 	case o.Assumed != "" && !given(spec.Get("replicas")):
-		return unknown[int](o.At(), "replicas", "a remote chart sets the replicas")
+		return model.UnknownAt[int](o.At(), "replicas", "a remote chart sets the replicas")
 	}
 	return count(spec, "replicas", 1)
 }

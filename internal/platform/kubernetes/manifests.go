@@ -51,7 +51,7 @@ func loadIfManifest(tree *source.Tree, file string) *Manifest {
 	text, err := tree.Read(file)
 	if err != nil && inClusterFolder(file) {
 		unread := &Manifest{}
-		unread.Skip(model.AboutEverything, model.FileStart(file), "%s", model.AsFault(err, file).Message)
+		unread.SkipFile(err, file)
 		return unread
 	}
 	if !strings.Contains(text.String(), "apiVersion") {
@@ -74,14 +74,14 @@ func loadIfNginxValues(tree *source.Tree, file, text string) *Manifest {
 }
 
 func inClusterFolder(file string) bool {
-	return slices.ContainsFunc([]string{"k8s", "kube", "openshift", "manifests/"}, func(word string) bool { return strings.Contains(file, word) })
+	return model.ContainsAny(file, "k8s", "kube", "openshift", "manifests/")
 }
 
 // bundleEnvironments joins each environment's folders with the manifests that lie in none.
 // Those also stand alone, unless a production folder completes them.
 func bundleEnvironments(byEnvironment map[string][]*Manifest) []Bundle {
 	environments := slices.Sorted(maps.Keys(byEnvironment))
-	hasProduction := slices.ContainsFunc(environments, func(e string) bool { return slices.ContainsFunc(Words(e), isProduction) })
+	hasProduction := slices.ContainsFunc(environments, func(e string) bool { return HasWord(e, model.ProductionWords...) })
 	var bundles []Bundle
 	taken := map[string]bool{}
 	for _, environment := range environments {
@@ -153,9 +153,7 @@ func (a *alternative) bundle(environment string, own []*Manifest) Bundle {
 func commonFolder(manifests []*Manifest) string {
 	dir := path.Dir(manifests[0].File)
 	for _, m := range manifests {
-		for !source.Within(m.File, dir) {
-			dir = path.Dir(dir)
-		}
+		dir = source.CommonDir(dir, m.File)
 	}
 	return dir
 }

@@ -12,7 +12,7 @@ import (
 
 // gatewayRoutes reads an HTTPRoute.
 func (r *reader) gatewayRoutes(o Object) []*model.Route {
-	unstated := unknown[time.Duration](o.At(), "timeouts.request", "it states none, so its gateway decides")
+	unstated := model.UnknownAt[time.Duration](o.At(), "timeouts.request", "it states none, so its gateway decides")
 	for _, parent := range o.List("spec", "parentRefs") {
 		if r.find("Gateway", "", parent.Str("name")).Str("spec", "gatewayClassName") == "istio" {
 			unstated = model.DefaultOf(model.Forever, istio, "timeouts.request", o.At())

@@ -29,10 +29,10 @@ func NginxConfigIn(values *yamldoc.Node) []Object {
 	if len(config.Value.Pairs()) == 0 {
 		return nil
 	}
-	node := With(nil, config.Value, "data")
-	node = With(node, String(config.Key.As("v1")), "apiVersion")
-	node = With(node, String(config.Key.As("ConfigMap")), "kind")
-	return []Object{{Node: With(node, String(config.Key.As("ingress-nginx-controller")), "metadata", "name")}}
+	node := yamldoc.With(nil, config.Value, "data")
+	node = yamldoc.With(node, yamldoc.String(config.Key.As("v1")), "apiVersion")
+	node = yamldoc.With(node, yamldoc.String(config.Key.As("ConfigMap")), "kind")
+	return []Object{{Node: yamldoc.With(node, yamldoc.String(config.Key.As("ingress-nginx-controller")), "metadata", "name")}}
 }
 
 // nginxSettings are those of the controller, which an Ingress may override in part.
@@ -59,8 +59,8 @@ func (r *reader) nginxController() *nginxSettings {
 // agreed returns a setting of the controllers, which is a Hole where they differ in it.
 func agreed(configs []Object, key string) (value *yamldoc.Node) {
 	for i, config := range configs {
-		if i > 0 && !Equal(value, config.Get("data", key)) {
-			return String(model.Unresolved(config.At(), "the ingress-nginx controllers in the repository differ in "+key))
+		if i > 0 && !yamldoc.Equal(value, config.Get("data", key)) {
+			return yamldoc.String(model.Unresolved(config.At(), "the ingress-nginx controllers in the repository differ in "+key))
 		}
 		value = config.Get("data", key)
 	}
@@ -85,11 +85,11 @@ func (r *reader) nginxRoute(o Object) model.Route {
 	annotated("proxy-connect-timeout")
 	route := model.Route{
 		Product:  ingressNginx,
-		Timeout:  seconds(resolve(annotated("proxy-read-timeout"), controller.readTimeout, nginxPrefix+"proxy-read-timeout", 60)),
+		Timeout:  model.Seconds(resolve(annotated("proxy-read-timeout"), controller.readTimeout, nginxPrefix+"proxy-read-timeout", 60)),
 		Attempts: resolve(annotated("proxy-next-upstream-tries"), controller.tries, nginxPrefix+"proxy-next-upstream-tries", 3),
 	}
 	if kept := controller.keptConnections; !kept.Known() || kept.V > 0 {
-		route.KeepAlive = seconds(resolve(model.Count{}, controller.keepAlive, "upstream-keepalive-timeout", 60))
+		route.KeepAlive = model.Seconds(resolve(model.Count{}, controller.keepAlive, "upstream-keepalive-timeout", 60))
 	}
 	retryOn := o.annotation(nginxPrefix + "proxy-next-upstream")
 	if !retryOn.Present() {
@@ -112,7 +112,7 @@ func (r *reader) nginxNumber(node *yamldoc.Node, key string) model.Count {
 	d, err := time.ParseDuration(text.String())
 	if err != nil || text.String() == "0" {
 		n := countOf(text, key)
-		if strings.HasSuffix(key, "read-timeout") && seconds(n).V > model.LongestPatience && model.LooksLikeMillis(int64(n.V)) {
+		if strings.HasSuffix(key, "read-timeout") && model.Seconds(n).V > model.LongestPatience && model.LooksLikeMillis(int64(n.V)) {
 			meant := strconv.Itoa(n.V / 1000)
 			r.Plan.Faults = append(r.Plan.Faults, &model.Fault{
 				Kind: model.Mistaken, At: text.Pos(), Key: key, Replacement: meant, Help: fmt.Sprintf("write %s for %[1]s s", meant),

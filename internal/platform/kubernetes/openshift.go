@@ -87,7 +87,7 @@ func processTemplate(root *yamldoc.Node) []*yamldoc.Node {
 	var objects []*yamldoc.Node
 	for _, object := range root.List("objects") {
 		if object.Str("kind") != "Template" {
-			objects = append(objects, Rewrite(object, t.fill))
+			objects = append(objects, yamldoc.Rewrite(object, t.fill))
 		}
 	}
 	return objects

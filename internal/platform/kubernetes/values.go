@@ -37,18 +37,9 @@ func countOf(text model.Text, key string) model.Count {
 func unreadable[T comparable](text model.Text, key string) model.Value[T] {
 	origin := text.Origin()
 	if origin.Known() {
-		return unknown[T](origin.Pos, key, key+" is filled in at deployment")
+		return model.UnknownAt[T](origin.Pos, key, key+" is filled in at deployment")
 	}
-	return unknown[T](origin.Pos, key, origin.Note)
-}
-
-func unknown[T comparable](at model.Pos, key, why string) model.Value[T] {
-	return model.Value[T]{Origin: model.Origin{Pos: at, Key: key, Note: why}}
-}
-
-// seconds turns a count of seconds into a time.
-func seconds(c model.Count) model.Duration {
-	return model.Duration{V: model.Scale(float64(c.V), time.Second), Origin: c.Origin}.In(time.Second)
+	return model.UnknownAt[T](origin.Pos, key, origin.Note)
 }
 
 // duration reads a time in Go's syntax, as Istio and the Gateway API write it. Zero switches a limit off.
@@ -80,4 +71,26 @@ func assume[T comparable](v model.Value[T], why string) model.Value[T] {
 		v.Kind, v.Note = model.Assumed, why
 	}
 	return v
+}
+
+func given(n *yamldoc.Node) bool { return n != nil && n.Kind != yamldoc.Null }
+
+// scalar returns the text of a value that must be a string. Anything else is a placeholder, as in "{{ x }}".
+func scalar(n *yamldoc.Node, name string) model.Text {
+	switch {
+	case n == nil:
+		return model.Text{}
+	case n.Kind == yamldoc.Map || n.Kind == yamldoc.List:
+		return model.Unresolved(n.Pos(), name+" is filled in at deployment")
+	}
+	return n.Value
+}
+
+// Variables returns the entries of a map as variables.
+func Variables(n *yamldoc.Node) model.Variables {
+	var variables model.Variables
+	for _, entry := range n.Pairs() {
+		variables = append(variables, model.Variable{Name: entry.Key, Value: scalar(entry.Value, entry.Key.String())})
+	}
+	return variables
 }

@@ -92,8 +92,7 @@ func lastingContainers(o Object, pod *yamldoc.Node) []*yamldoc.Node {
 
 func isSidecar(image string) bool {
 	name := image[strings.LastIndexByte(image, '/')+1:]
-	return slices.ContainsFunc([]string{"nginx", "envoy", "proxy", "pgbouncer", "exporter", "fluent", "filebeat", "collector", "busybox"},
-		func(word string) bool { return strings.Contains(name, word) })
+	return model.ContainsAny(name, "nginx", "envoy", "proxy", "pgbouncer", "exporter", "fluent", "filebeat", "collector", "busybox")
 }
 
 func liveness(probe *yamldoc.Node) *model.Probe {
@@ -103,8 +102,8 @@ func liveness(probe *yamldoc.Node) *model.Probe {
 	}
 	return &model.Probe{
 		Path:     path,
-		Timeout:  seconds(count(probe, "timeoutSeconds", 1)),
-		Period:   seconds(count(probe, "periodSeconds", 10)),
+		Timeout:  model.Seconds(count(probe, "timeoutSeconds", 1)),
+		Period:   model.Seconds(count(probe, "periodSeconds", 10)),
 		Failures: count(probe, "failureThreshold", 3),
 	}
 }

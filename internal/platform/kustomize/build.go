@@ -30,7 +30,7 @@ func newResource(node *yamldoc.Node) *resource {
 }
 
 func (r *resource) set(value *yamldoc.Node, keys ...string) {
-	r.Node = kubernetes.With(r.Node, value, keys...)
+	r.Node = yamldoc.With(r.Node, value, keys...)
 }
 
 // noteName records the name and namespace that the resource has now.
@@ -142,7 +142,7 @@ func (b *builder) manifest(file string) []*resource {
 	b.files = append(b.files, file)
 	m, err := kubernetes.Load(b.tree, file)
 	if err != nil {
-		b.Skip(model.AboutEverything, model.FileStart(file), "%s", model.AsFault(err, file).Message)
+		b.SkipFile(err, file)
 		return nil
 	}
 	b.Add(m.Remarks)

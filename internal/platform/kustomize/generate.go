@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"poolcheck/internal/model"
-	"poolcheck/internal/platform/kubernetes"
 	"poolcheck/parsers/yamldoc"
 )
 
@@ -21,8 +20,8 @@ func (b *builder) generate(k kustomization, kind, key string, resources []*resou
 		i := slices.IndexFunc(resources, func(r *resource) bool { return r.kind == kind && slices.Contains(r.names, name.String()) })
 		if behavior := generator.Str("behavior"); i < 0 || behavior != "merge" && behavior != "replace" {
 			r := &resource{}
-			r.set(kubernetes.String(name.As("v1")), "apiVersion")
-			r.set(kubernetes.String(name.As(kind)), "kind")
+			r.set(yamldoc.String(name.As("v1")), "apiVersion")
+			r.set(yamldoc.String(name.As(kind)), "kind")
 			r.set(generator.Get("name"), "metadata", "name")
 			r.set(generator.Get("namespace"), "metadata", "namespace")
 			i, resources = len(resources), append(resources, newResource(r.Node))
@@ -46,7 +45,7 @@ func (b *builder) generate(k kustomization, kind, key string, resources []*resou
 func (b *builder) generatedData(k kustomization, generator *yamldoc.Node) (data *yamldoc.Node, complete bool) {
 	data, complete = &yamldoc.Node{Kind: yamldoc.Map, Value: generator.Value}, true
 	add := func(key, value model.Text) {
-		data.Entries = append(data.Entries, yamldoc.Entry{Key: key, Value: kubernetes.String(value)})
+		data.Entries = append(data.Entries, yamldoc.Entry{Key: key, Value: yamldoc.String(value)})
 	}
 	envs := generator.List("envs")
 	if single := generator.Get("env"); single != nil {
@@ -56,7 +55,7 @@ func (b *builder) generatedData(k kustomization, generator *yamldoc.Node) (data 
 		text := b.read(k, file.Value)
 		complete = complete && text.Present()
 		for _, line := range text.Split("\n") {
-			line = line.Slice(0, len(strings.TrimSuffix(line.String(), "\r")))
+			line = line.TrimSuffix("\r")
 			if key, value, found := line.Cut("="); found && !strings.HasPrefix(key.TrimSpace().String(), "#") {
 				add(key.TrimSpace(), value)
 			}
@@ -64,7 +63,7 @@ func (b *builder) generatedData(k kustomization, generator *yamldoc.Node) (data 
 	}
 	for _, literal := range generator.List("literals") {
 		if key, value, found := literal.Value.Cut("="); found {
-			add(key, unquoted(value))
+			add(key, value.Unquote())
 		}
 	}
 	for _, file := range generator.List("files") {
@@ -80,11 +79,4 @@ func (b *builder) generatedData(k kustomization, generator *yamldoc.Node) (data 
 		add(key, contents)
 	}
 	return data, complete
-}
-
-func unquoted(value model.Text) model.Text {
-	if s := value.String(); len(s) >= 2 && s[0] == s[len(s)-1] && (s[0] == '"' || s[0] == '\'') {
-		return value.Slice(1, len(s)-1)
-	}
-	return value
 }

@@ -113,11 +113,11 @@ func selects(selector string, labels *yamldoc.Node) bool {
 
 // mergePatch applies a strategic merge patch, which keeps the resource's identity.
 func (r *resource) mergePatch(patch, options *yamldoc.Node) {
-	patch = kubernetes.With(patch, nil, "apiVersion")
-	patch = kubernetes.With(patch, nil, "kind")
-	patch = kubernetes.With(patch, nil, "metadata", "namespace")
+	patch = yamldoc.With(patch, nil, "apiVersion")
+	patch = yamldoc.With(patch, nil, "kind")
+	patch = yamldoc.With(patch, nil, "metadata", "namespace")
 	if options.Str("allowNameChange") != "true" {
-		patch = kubernetes.With(patch, nil, "metadata", "name")
+		patch = yamldoc.With(patch, nil, "metadata", "name")
 	}
 	var keys mergeKeys // Kustomize knows the lists of built-in kinds only
 	if r.kind == "Service" {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"poolcheck/internal/model"
-	"poolcheck/internal/platform/kubernetes"
 	"poolcheck/parsers/yamldoc"
 )
 
@@ -20,7 +19,7 @@ func edit(n *yamldoc.Node, path []string, change func(*yamldoc.Node) *yamldoc.No
 	if n == nil || n.Kind != yamldoc.List {
 		old := n.Get(step)
 		if changed := edit(old, path[1:], change); changed != old && step != "*" && !strings.HasPrefix(step, "[") {
-			return kubernetes.With(n, changed, step)
+			return yamldoc.With(n, changed, step)
 		}
 		return n
 	}
@@ -112,7 +111,7 @@ func (b *builder) patchJSON(r *resource, operations []*yamldoc.Node) {
 
 func added(parent *yamldoc.Node, step string, value *yamldoc.Node) *yamldoc.Node {
 	if step != "-" && (parent == nil || parent.Kind != yamldoc.List) {
-		return kubernetes.With(parent, value, step)
+		return yamldoc.With(parent, value, step)
 	}
 	items := parent.List()
 	i, err := strconv.Atoi(step)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"poolcheck/internal/model"
-	"poolcheck/internal/platform/kubernetes"
 	"poolcheck/parsers/yamldoc"
 )
 
@@ -37,10 +36,10 @@ func sourceOf(replacement *yamldoc.Node, resources []*resource) *yamldoc.Node {
 		value = lookUp(sources[0].Node, fieldPath(cmp.Or(from.Str("fieldPath"), defaultField)))
 	}
 	if parts, i := split(value, from.Get("options")); parts != nil && i >= 0 && i < len(parts) {
-		return kubernetes.String(parts[i])
+		return yamldoc.String(parts[i])
 	}
 	if value == nil {
-		return kubernetes.String(model.Unresolved(replacement.Pos(), "a replacement copies it from an object that is not read"))
+		return yamldoc.String(model.Unresolved(replacement.Pos(), "a replacement copies it from an object that is not read"))
 	}
 	return value
 }
@@ -90,15 +89,7 @@ func spliced(old, value, options *yamldoc.Node) *yamldoc.Node {
 	default:
 		parts[i] = value.Value
 	}
-	return kubernetes.String(join(parts, options.Text("delimiter")))
-}
-
-func join(parts []model.Text, separator model.Text) model.Text {
-	var all []model.Text
-	for _, part := range parts {
-		all = append(all, separator, part)
-	}
-	return model.Concat(all[1:]...)
+	return yamldoc.String(model.Join(parts, options.Text("delimiter")))
 }
 
 // variable is an entry of vars. Its value is read once every overlay has changed its object.
@@ -124,11 +115,11 @@ func (b *builder) substituteVars(resources []*resource) {
 			if !value.Present() || !r.Runs() && r.kind != "Ingress" {
 				continue
 			}
-			r.Node = kubernetes.Rewrite(r.Node, func(_ string, text model.Text) model.Text {
+			r.Node = yamldoc.Rewrite(r.Node, func(_ string, text model.Text) model.Text {
 				if uses := strings.Count(text.String(), v.reference); uses == 0 || !b.spend(uses*(1+value.Len()/64)) {
 					return text
 				}
-				return join(text.Split(v.reference), value)
+				return model.Join(text.Split(v.reference), value)
 			})
 		}
 	}

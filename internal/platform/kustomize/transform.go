@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"poolcheck/internal/model"
-	"poolcheck/internal/platform/kubernetes"
 	"poolcheck/parsers/yamldoc"
 )
 
@@ -18,7 +17,7 @@ func rename(k kustomization, resources []*resource) {
 			r.set(k.Get("namespace"), "metadata", "namespace")
 		}
 		if prefix+suffix != "" {
-			r.set(kubernetes.String(r.Text("metadata", "name").As(prefix+r.Name()+suffix)), "metadata", "name")
+			r.set(yamldoc.String(r.Text("metadata", "name").As(prefix+r.Name()+suffix)), "metadata", "name")
 		}
 		r.noteName()
 	}
@@ -76,7 +75,7 @@ func followRenames(resources []*resource) {
 			kind, namespace := cmp.Or(ref.kind, r.Str("spec", "scaleTargetRef", "kind")), r.Namespace()
 			r.Node = edit(r.Node, fieldPath(ref.path), func(name *yamldoc.Node) *yamldoc.Node {
 				if now := current[key{kind, namespace, name.Str()}]; name != nil && now != "" && now != name.Str() {
-					return kubernetes.String(name.Value.As(now))
+					return yamldoc.String(name.Value.As(now))
 				}
 				return name
 			})
@@ -134,7 +133,7 @@ func setImages(k kustomization, resources []*resource) {
 			r.Node = edit(r.Node, append(r.PodPath(), "spec", containers, "*", "image"), func(image *yamldoc.Node) *yamldoc.Node {
 				name, version := splitImage(image.Text())
 				if change := changes[name.String()]; change != nil && image != nil {
-					return kubernetes.String(changedImage(name, version, change))
+					return yamldoc.String(changedImage(name, version, change))
 				}
 				return image
 			})

@@ -1,7 +1,6 @@
 package terraform
 
 import (
-	"math"
 	"strconv"
 	"strings"
 
@@ -144,7 +143,7 @@ func align(written model.Text, s string) model.Text {
 
 func (e env) join(parts []value, separator model.Text) value {
 	if size := listOf(parts...).size + len(parts)*separator.Len(); size > MaxValueSize || !e.spend(2*len(parts)+size/bytesPerStep) {
-		return e.refuse(model.FileStart(e.source.Slice(0, 0).Pos().File))
+		return e.refuse(model.FileStart(e.source.File()))
 	}
 	texts := []model.Text{separator.Slice(0, 0)}
 	for i, part := range parts {
@@ -197,95 +196,6 @@ func (e env) traverse(v value, steps hcl.Traversal) value {
 		}
 	}
 	return v
-}
-
-func (e env) conditional(x *hclsyntax.ConditionalExpr) value {
-	condition := e.eval(x.Condition)
-	holds, known := condition.truth()
-	switch {
-	case holds:
-		return e.eval(x.TrueResult)
-	case known:
-		return e.eval(x.FalseResult)
-	}
-	if either := e.eval(x.TrueResult); either.isExact() && either.text.String() == e.eval(x.FalseResult).text.String() {
-		return either
-	}
-	return condition.doubt()
-}
-
-func negate(v value) value {
-	if holds, known := v.truth(); known {
-		return boolOf(!holds)
-	}
-	if n, known := v.number(); known {
-		return numberOf(-n, v.text)
-	}
-	return v.doubt()
-}
-
-func (e env) binary(x *hclsyntax.BinaryOpExpr) value {
-	left, right := e.eval(x.LHS), e.eval(x.RHS)
-	switch x.Op {
-	case hclsyntax.OpEqual, hclsyntax.OpNotEqual:
-		e.spend(min(left.size, right.size) / bytesPerStep)
-		if x.Op == hclsyntax.OpNotEqual {
-			return negate(left.equals(right))
-		}
-		return left.equals(right)
-	case hclsyntax.OpLogicalAnd:
-		return settle(false, left, right)
-	case hclsyntax.OpLogicalOr:
-		return settle(true, left, right)
-	}
-	a, known := left.number()
-	if !known {
-		return left.doubt()
-	}
-	b, known := right.number()
-	if !known {
-		return right.doubt()
-	}
-	// People edit the variable, not the factor beside it.
-	if _, isLiteral := x.LHS.(*hclsyntax.LiteralValueExpr); isLiteral {
-		return arithmetic(x.Op, a, b, right.text)
-	}
-	return arithmetic(x.Op, a, b, left.text)
-}
-
-// settle is "or" where true is decisive and "and" where false is.
-func settle(decisive bool, operands ...value) value {
-	result := boolOf(!decisive)
-	for _, operand := range operands {
-		if holds, known := operand.truth(); !known {
-			result = operand.doubt()
-		} else if holds == decisive {
-			return operand
-		}
-	}
-	return result
-}
-
-func arithmetic(op *hclsyntax.Operation, a, b float64, from model.Text) value {
-	switch op {
-	case hclsyntax.OpAdd:
-		return numberOf(a+b, from)
-	case hclsyntax.OpSubtract:
-		return numberOf(a-b, from)
-	case hclsyntax.OpMultiply:
-		return numberOf(a*b, from)
-	case hclsyntax.OpDivide:
-		return numberOf(a/b, from)
-	case hclsyntax.OpModulo:
-		return numberOf(math.Mod(a, b), from)
-	case hclsyntax.OpGreaterThan:
-		return boolOf(a > b)
-	case hclsyntax.OpGreaterThanOrEqual:
-		return boolOf(a >= b)
-	case hclsyntax.OpLessThan:
-		return boolOf(a < b)
-	}
-	return boolOf(a <= b)
 }
 
 func (e env) comprehend(x *hclsyntax.ForExpr) value {

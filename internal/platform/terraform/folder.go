@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"poolcheck/internal/model"
-	"poolcheck/internal/platform/aws"
 	"poolcheck/internal/source"
 )
 
@@ -154,7 +153,7 @@ func (f *folder) Declares(variable string) bool {
 }
 
 func parseFile(tree *source.Tree, text model.Text) (*hclsyntax.Body, error) {
-	return source.Memo(tree, aws.FileOf(text), func() (*hclsyntax.Body, error) {
+	return source.Memo(tree, text.File(), func() (*hclsyntax.Body, error) {
 		if err := checkLimits(text); err != nil {
 			return nil, err
 		}

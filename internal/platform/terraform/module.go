@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"poolcheck/internal/model"
-	"poolcheck/internal/platform/aws"
 	"poolcheck/internal/source"
 )
 
@@ -83,7 +82,7 @@ func (i *instance) locate() (*folder, model.Origin) {
 	}
 	has := func(argument string) bool { return i.block.Body.Attributes[argument] != nil }
 	isService := has("desired_count") && slices.ContainsFunc([]string{"image", "container_image", "container_definitions", "container_definition_json"}, has)
-	words := aws.Words(address[strings.LastIndex(strings.TrimSuffix(address, "/aws"), "/")+1:])
+	words := model.Words(address[strings.LastIndex(strings.TrimSuffix(address, "/aws"), "/")+1:])
 	if isService || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(relevantWords, word) }) {
 		i.Skip(model.AboutEverything, i.at(), "the Terraform module %s is not in the repository", name)
 	}

@@ -51,7 +51,7 @@ func findRoots(tree *source.Tree, remarks *model.Remarks) []*folder {
 	for _, file := range tree.WithExt(".tf", ".tofu") {
 		dirs = append(dirs, path.Dir(file))
 		if _, err := tree.Read(file); err != nil {
-			remarks.Skip(model.AboutEverything, model.FileStart(file), "%s", model.AsFault(err, file).Message)
+			remarks.SkipFile(err, file)
 		}
 	}
 	slices.Sort(dirs)
@@ -73,7 +73,7 @@ func findRoots(tree *source.Tree, remarks *model.Remarks) []*folder {
 			return true
 		}
 		// Its defaults say nothing about what its callers pass.
-		library := slices.Contains(aws.Words(f.dir), "modules") && len(f.holders["provider"]) == 0
+		library := slices.Contains(model.Words(f.dir), "modules") && len(f.holders["provider"]) == 0
 		if i := slices.IndexFunc(f.texts, f.holdsCore); library && i >= 0 {
 			remarks.Skip(model.AboutEverything, f.texts[i].Slice(0, 0).Pos(), "nothing here calls the Terraform module in %s", f.dir)
 		}
@@ -128,7 +128,7 @@ func (c choice) emptyPlan() *model.Plan {
 		plan.Name += " (" + c.environment + ")"
 	}
 	if plan.File = path.Join(c.root.dir, "main.tf"); !c.root.tree.Has(plan.File) {
-		plan.File = aws.FileOf(c.root.texts[0])
+		plan.File = c.root.texts[0].File()
 	}
 	return plan
 }
@@ -153,7 +153,7 @@ func choicesOf(root *folder, files []*variableFile) []choice {
 		if labels[c.environment] > 1 {
 			c.environment = file.name
 		}
-		production = production || slices.Contains(aws.Production, aws.Stage(file.name))
+		production = production || slices.Contains(model.ProductionWords, aws.Stage(file.name))
 		choices = append(choices, c)
 	}
 	// A terraform.tfvars beside a dev.tfvars is itself the main environment.
@@ -170,7 +170,7 @@ func (f *folder) productionWorkspace() string {
 		return slices.ContainsFunc(f.texts, func(text model.Text) bool { return strings.Contains(text.String(), s) })
 	}
 	if mentions("terraform.workspace") {
-		for _, name := range aws.Production {
+		for _, name := range model.ProductionWords {
 			if mentions(`"`+name+`"`) || mentions(" "+name+" ") && mentions("[terraform.workspace]") {
 				return name
 			}

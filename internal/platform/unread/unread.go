@@ -78,7 +78,7 @@ func (p product) owns(tree *source.Tree, file string) bool {
 		return false
 	}
 	text, err := tree.Read(file)
-	return p.marks == nil || err == nil && slices.ContainsFunc(p.marks, func(mark string) bool { return strings.Contains(text.String(), mark) })
+	return p.marks == nil || err == nil && model.ContainsAny(text.String(), p.marks...)
 }
 
 func emptySubmodules(tree *source.Tree, file string, remarks *model.Remarks) {

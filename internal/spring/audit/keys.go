@@ -8,6 +8,7 @@ import (
 	"github.com/agext/levenshtein"
 
 	"poolcheck/internal/jvm/settings"
+	"poolcheck/internal/model"
 	"poolcheck/internal/spring/keys"
 )
 
@@ -210,7 +211,7 @@ func isMisspelling(name, prefix, key string) bool {
 // judgeMisplaced judges a name in a block that is made of Boot's own names.
 func (a *auditor) judgeMisplaced(block, name string) verdict {
 	has := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(block, word) })
+		return model.ContainsAny(block, words...)
 	}
 	if has("threads") && keys.Same(name, "virtual.enabled") {
 		return verdict{why: noSuchKey, use: "spring.threads.virtual.enabled"}

@@ -56,7 +56,7 @@ func (f Files) GetBytes(name string) model.Text { return f.Get(name) }
 func (f Files) Lines(name string) []any {
 	var lines []any
 	if text := f.Get(name); text.Len() > 0 {
-		for _, line := range text.Slice(0, len(strings.TrimSuffix(text.String(), "\n"))).Split("\n") {
+		for _, line := range text.TrimSuffix("\n").Split("\n") {
 			lines = append(lines, fromText(line))
 		}
 	}
