@@ -77,6 +77,24 @@ func (t Text) locateInPieces() Origin {
 	return origin
 }
 
+// Onto returns what t would be had it been cut from whole. t must stem from one Literal of the same string.
+func (t Text) Onto(whole Text) Text {
+	moved := whole
+	switch from := t.from; {
+	case from == nil:
+		return t
+	case from.pieces != nil:
+		pieces := make([]Text, len(from.pieces))
+		for i, piece := range from.pieces {
+			pieces[i] = piece.Onto(whole)
+		}
+		moved = Concat(pieces...)
+	case from.fixed == nil:
+		moved = Text{from: &provenance{size: from.size, derived: from.derived.Onto(whole)}}
+	}
+	return Text{s: t.s, from: moved.from, offset: moved.offset + t.offset}
+}
+
 // mark is a byte offset whose line and column are known.
 type mark struct{ offset, line, column int }
 

@@ -36,24 +36,30 @@ func Unresolved(at Pos, why string) Text { return TextAt(Hole, Origin{Pos: at, N
 
 // Concat joins texts; each part keeps its origin.
 func Concat(texts ...Text) Text {
-	if len(texts) == 1 {
+	switch len(texts) {
+	case 0:
+		return Text{from: &provenance{}}
+	case 1:
+		return texts[0]
+	}
+	from := &provenance{pieces: make([]Text, 0, len(texts)), starts: make([]int, 0, len(texts))}
+	for _, t := range texts {
+		if t.s != "" {
+			from.pieces, from.starts = append(from.pieces, t), append(from.starts, from.size)
+			from.size += len(t.s)
+		}
+	}
+	switch len(from.pieces) {
+	case 1:
+		return from.pieces[0]
+	case 0:
 		return texts[0]
 	}
 	var joined strings.Builder
-	from := &provenance{}
-	for _, t := range texts {
-		if t.s != "" {
-			from.pieces, from.starts = append(from.pieces, t), append(from.starts, joined.Len())
-			joined.WriteString(t.s)
-		}
+	joined.Grow(from.size)
+	for _, piece := range from.pieces {
+		joined.WriteString(piece.s)
 	}
-	switch {
-	case len(from.pieces) == 1:
-		return from.pieces[0]
-	case len(from.pieces) == 0 && len(texts) > 0:
-		return texts[0]
-	}
-	from.size = joined.Len()
 	return Text{s: joined.String(), from: from}
 }
 

@@ -71,3 +71,16 @@ func TestCuttingATextKeepsItsColumns(t *testing.T) {
 		}
 	}
 }
+
+func TestOntoGivesTheOriginsOfAnotherText(t *testing.T) {
+	written := Concat(FileText("a", "key: "), FileText("b", "\none two").From(1))
+	cut := func(whole Text) Text {
+		return Concat(whole.Slice(0, 3), whole.Slice(5, 8).As("1"), whole.From(9)).From(1)
+	}
+	got, want := cut(Literal(written.String())).Onto(written), cut(written)
+	for i := range want.Len() {
+		if got, want := got.Slice(i, i+1), want.Slice(i, i+1); got.String() != want.String() || !reflect.DeepEqual(got.Origin(), want.Origin()) {
+			t.Errorf("byte %d is %q at %+v, want %q at %+v", i, got, got.Origin(), want, want.Origin())
+		}
+	}
+}

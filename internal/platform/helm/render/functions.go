@@ -155,15 +155,3 @@ func (s *state) helm(name string, args []any) (result any, found bool) {
 	}
 	return nil, false
 }
-
-func (s *state) fromYAML(arg any, want yamldoc.Kind) any {
-	text := s.textOf(arg)
-	s.allocate(text.Len() * 16) // nodes outweigh their text
-	root := &yamldoc.Node{Kind: want}
-	if documents, err := yamldoc.Parse(text); err == nil && len(documents) > 0 && documents[0].Root.Kind == want {
-		root = documents[0].Root
-	}
-	value := Data(root)
-	s.weigh(value, 0)
-	return value
-}

@@ -11,6 +11,7 @@ import (
 	"text/template/parse"
 
 	"poolcheck/internal/model"
+	"poolcheck/parsers/yamldoc"
 )
 
 // Limits on one file, with all that it includes.
@@ -69,6 +70,8 @@ type Release struct {
 
 	files       map[string]File
 	definitions map[string]definition
+	parsed      memo[*yamldoc.Node]
+	encoded     memo[string]
 	steps       int
 	bytes       int
 	depth       int
@@ -77,7 +80,7 @@ type Release struct {
 
 // NewRelease returns a release with no templates.
 func NewRelease() *Release {
-	return &Release{files: map[string]File{}, definitions: map[string]definition{}}
+	return &Release{files: map[string]File{}, definitions: map[string]definition{}, parsed: memo[*yamldoc.Node]{}, encoded: memo[string]{}}
 }
 
 // Add makes a file and its definitions known. Of two definitions with one name, the later counts.

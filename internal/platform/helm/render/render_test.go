@@ -39,6 +39,7 @@ func rendered(t testing.TB, source string) (model.Text, error) {
 func TestOrigins(t *testing.T) {
 	for _, c := range []struct{ source, want, part, at string }{
 		{`{{ .size | toString | quote }}`, `"10"`, "10", "values.yaml:1:7"},
+		{`{{ $_ := "a: b c" | fromYaml }}{{ ("a: b c" | fromYaml).a }}`, "b c", "c", "t.yaml:1:42"},
 		{`{{ .none | default "7" }}`, "7", "7", "t.yaml:1:21"},
 		{`{{ printf "%s-%v" .name .size }}`, "shop-10", "10", "values.yaml:1:7"},
 		{`{{ printf "%s=%d" "a" 7 | nindent 7 }}`, "\n       a=7", "7", "t.yaml:1:23"},

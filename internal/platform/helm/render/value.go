@@ -32,31 +32,33 @@ func (t traced) String() string {
 func (t traced) MarshalJSON() ([]byte, error) { return json.Marshal(t.plain) }
 
 // Data returns a YAML value as templates see it. As in Helm, YAML 1.1 decides types and every number is a float.
-func Data(n *yamldoc.Node) any { return data(n, model.Text{}) }
+func Data(n *yamldoc.Node) any {
+	return data(n, model.Text{}, func(text model.Text) model.Text { return text })
+}
 
 // String returns a text as templates see it.
 func String(text model.Text) any { return fromText(text) }
 
-func data(n *yamldoc.Node, key model.Text) any {
+func data(n *yamldoc.Node, key model.Text, place func(model.Text) model.Text) any {
 	switch {
 	case n == nil || n.Kind == yamldoc.Null:
 		return nil
 	case n.Kind == yamldoc.Map:
 		entries := make(map[string]any, len(n.Entries))
 		for _, entry := range n.Entries {
-			entries[entry.Key.String()] = data(entry.Value, entry.Key)
+			entries[entry.Key.String()] = data(entry.Value, place(entry.Key), place)
 		}
 		return entries
 	case n.Kind == yamldoc.List:
 		items := make([]any, len(n.Items))
 		for i, item := range n.Items {
-			items[i] = Data(item)
+			items[i] = data(item, model.Text{}, place)
 		}
 		return items
 	case n.Quoted:
-		return traced{n.Value.String(), n.Value, key}
+		return traced{n.Value.String(), place(n.Value), key}
 	}
-	return traced{resolve(n.Value.String()), n.Value, key}
+	return traced{resolve(n.Value.String()), place(n.Value), key}
 }
 
 // resolve gives an unquoted scalar its type.

@@ -8,24 +8,26 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"poolcheck/internal/model"
+	"poolcheck/parsers/yamldoc"
 )
 
 // yamlWriter writes values as Helm's toYaml does, with each scalar a slice of the text that stated it.
 type yamlWriter struct {
 	*state
-	pieces []model.Text
+	pieces      []model.Text
+	punctuation memo[model.Text]
 }
 
 func (s *state) toYAML(value any) model.Text {
 	s.weigh(value, 0)
-	w := &yamlWriter{state: s}
+	w := &yamlWriter{state: s, punctuation: memo[model.Text]{}}
 	w.value(value, "")
 	return model.Concat(w.pieces...)
 }
 
 func (w *yamlWriter) write(s string) {
 	w.allocate(len(s) + 4*elementSize)
-	w.pieces = append(w.pieces, w.here().As(s))
+	w.pieces = append(w.pieces, w.punctuation.get(s, w.here().As))
 }
 
 // shape returns the kind of a map or list that has elements, else reflect.Invalid.
@@ -79,9 +81,13 @@ func (w *yamlWriter) scalar(value any, indent string) {
 		t = traced{plain: value, text: w.here()}
 	}
 	if s, isString := t.plain.(string); isString {
-		spelt := spell(s, indent)
+		spelt := w.spell(s, indent)
 		w.allocate(len(spelt))
-		w.pieces = append(w.pieces, align(spelt, []model.Text{t.text.As(s)}, t.text.Slice(0, 0)))
+		text := t.text.As(s)
+		if spelt != s {
+			text = align(spelt, []model.Text{text}, t.text.Slice(0, 0))
+		}
+		w.pieces = append(w.pieces, text)
 		return
 	}
 	spelt, err := json.Marshal(t.plain) // unlike printing, this writes 1800000 in full
@@ -92,20 +98,54 @@ func (w *yamlWriter) scalar(value any, indent string) {
 }
 
 // spell quotes a string where YAML needs it, and makes a block of one with several lines.
-func spell(s, indent string) string {
+func (w *yamlWriter) spell(s, indent string) string {
 	simple := s != "" && s[0] >= 'A' && !strings.EqualFold(s, "null") && resolve(s) == any(s) && !strings.ContainsFunc(s, func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '-' || r > '9') && r != '_'
 	})
 	if simple {
 		return s
 	}
-	var out strings.Builder
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	_ = encoder.Encode(s) // any string encodes
-	spelt := strings.TrimSuffix(strings.TrimSuffix(out.String(), "...\n"), "\n")
+	spelt := w.encoded.get(s, encodeString)
 	if indent == "" {
 		return spelt
 	}
 	return strings.ReplaceAll(spelt, "\n  ", "\n"+indent)
+}
+
+func encodeString(s string) string {
+	var out strings.Builder
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	_ = encoder.Encode(s) // any string encodes
+	return strings.TrimSuffix(strings.TrimSuffix(out.String(), "...\n"), "\n")
+}
+
+// fromYAML parses each string once, since charts pass the same large value through it in template after template.
+func (s *state) fromYAML(arg any, want yamldoc.Kind) any {
+	text := s.textOf(arg)
+	s.allocate(text.Len() * 16) // nodes outweigh their text
+	root := s.parsed.get(text.String(), func(written string) *yamldoc.Node {
+		if documents, err := yamldoc.Parse(model.Literal(written)); err == nil && len(documents) > 0 {
+			return documents[0].Root
+		}
+		return nil
+	})
+	if root == nil || root.Kind != want {
+		root = &yamldoc.Node{Kind: want}
+	}
+	value := data(root, model.Text{}, func(part model.Text) model.Text { return part.Onto(text) })
+	s.weigh(value, 0)
+	return value
+}
+
+// memo keeps what a costly function made of each string.
+type memo[T any] map[string]T
+
+func (m memo[T]) get(s string, compute func(string) T) T {
+	result, found := m[s]
+	if !found {
+		result = compute(s)
+		m[s] = result
+	}
+	return result
 }
