@@ -90,3 +90,21 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestEverySpellingOfACatalogEntryIsTheSame(t *testing.T) {
+	spellings := []string{`"g:a:1.2"`, `{ module = "g:a", version = "1.2" }`, `{group='g',name='a',version.ref='v'}`, `{ module = "g:a", version = { strictly = "1.2" } }`}
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	for range 200 {
+		lines := []string{"[versions]", `v = "1.2"`, pick("", "# 주석"), "[libraries]", pick("x-y", "x_y", `"x.y"`) + pick("=", "\t= ") + pick(spellings...)}
+		text := strings.Join(lines, pick("\n", "\r\n"))
+		catalog, err := gradle.ParseCatalog(model.FileText("c", text))
+		if err != nil {
+			t.Fatalf("%q: %v", text, err)
+		}
+		entry := catalog.Libraries["x.y"]
+		if at := entry.Version.Pos(); entry.ID != "g:a" || !at.Valid() || lines[at.Line-1][at.Column-1:][:at.Width] != "1.2" {
+			t.Fatalf("%q gives %v at %+v", text, entry, at)
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package haproxy
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -36,3 +38,24 @@ func TestDuration(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) { directivetest.Fuzz(f, Parse, "global\n.if a\nb \"c\"'d'\\ #e\n.endif") }
+
+func FuzzDuration(f *testing.F) {
+	f.Add("9007199254740991d")
+	f.Fuzz(func(t *testing.T, written string) {
+		if got, valid := Duration(written); valid && got < 0 {
+			t.Errorf("%q overflows to %s", written, got)
+		}
+	})
+}
+
+func TestABareNumberIsMilliseconds(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 200 {
+		n := random.IntN(1e6)
+		for _, written := range []string{fmt.Sprint(n * 1000), fmt.Sprintf("%ds", n), fmt.Sprintf("%dus", n*1e6)} {
+			if got, valid := Duration(written); got != time.Duration(n)*time.Second || !valid {
+				t.Fatalf("%q gives %s, %t; want %d s", written, got, valid, n)
+			}
+		}
+	}
+}

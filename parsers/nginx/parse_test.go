@@ -1,6 +1,8 @@
 package nginx
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -44,4 +46,25 @@ func TestDuration(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	directivetest.Fuzz(f, Parse, "a { b 'c' ${d}; x_by_lua_block { [[ ]] } } # e")
+}
+
+func TestATimeIsTheSumOfItsParts(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 200 {
+		h, m, ms := random.IntN(1000), random.IntN(1000), random.IntN(1000)
+		written := fmt.Sprintf("%dh%s%dm%dms", h, strings.Repeat(" ", random.IntN(2)), m, ms)
+		want := time.Duration(h)*time.Hour + time.Duration(m)*time.Minute + time.Duration(ms)*time.Millisecond
+		if got, valid := Duration(written); got != want || !valid {
+			t.Fatalf("%q gives %s, %t; want %s", written, got, valid, want)
+		}
+	}
+}
+
+func FuzzDuration(f *testing.F) {
+	f.Add("1h 30m5ms")
+	f.Fuzz(func(t *testing.T, written string) {
+		if got, valid := Duration(written); valid && got < 0 {
+			t.Errorf("%q overflows to %s", written, got)
+		}
+	})
 }

@@ -77,3 +77,12 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func FuzzDuration(f *testing.F) {
+	f.Add("1.5e1 min")
+	f.Fuzz(func(t *testing.T, written string) {
+		if got, valid := Duration(written, time.Second); valid && got%time.Second != 0 {
+			t.Errorf("%q gives %s, which is not rounded to the setting's unit", written, got)
+		}
+	})
+}

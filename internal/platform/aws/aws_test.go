@@ -39,7 +39,7 @@ func TestServiceInstances(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			test.service.ID = "app"
 			scaler := Scaler{ResourceID: stated(test.scaled), Maximum: Setting{Value: stated("9")}}
-			awstest.Check(t, describe(Stack{Services: []Service{test.service}, Scalers: []Scaler{scaler}}), test.want)
+			sourcetest.Check(t, describe(Stack{Services: []Service{test.service}, Scalers: []Scaler{scaler}}), test.want)
 		})
 	}
 }
@@ -50,12 +50,12 @@ func TestReaderEndpoint(t *testing.T) {
 		for i := range members {
 			stack.Instances = append(stack.Instances, DBInstance{Resource: Resource{ID: fmt.Sprint("i", i)}, Cluster: stated("c")})
 		}
-		awstest.Check(t, describe(stack), want)
+		sourcetest.Check(t, describe(stack), want)
 	}
 }
 
 func TestReplicaInheritsFromItsSource(t *testing.T) {
-	awstest.Check(t, describe(Stack{
+	sourcetest.Check(t, describe(Stack{
 		Instances: []DBInstance{
 			{Resource: Resource{ID: "a", Label: "a"}, Engine: stated("mariadb"), ParameterGroup: stated("g")},
 			{Resource: Resource{ID: "b", Label: "b"}, ReplicaOf: stated("a")},
@@ -91,7 +91,7 @@ func TestAttributeFiles(t *testing.T) {
 }
 
 func TestTaskFiles(t *testing.T) {
-	awstest.Check(t, awstest.Describe(TaskFiles(sourcetest.Tree(t, `-- task-prod.json --
+	sourcetest.Check(t, awstest.Describe(TaskFiles(sourcetest.Tree(t, `-- task-prod.json --
 {"family": "shop", "cpu": ${CPU}, "containerDefinitions": [{"name": "web", "image": "<IMAGE>",
   "environment": [{"name": "POOL", "value": "30"}, {"name": "TEST", "value": "a < b"}],
   "environmentFiles": [{"type": "s3"}],

@@ -152,7 +152,7 @@ Resources:
 		{"a doubling string", doubling(), "app.yml expands beyond the limits"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			awstest.Check(t, awstest.Describe(Plans(sourcetest.Tree(t, test.files))), test.want)
+			sourcetest.Check(t, awstest.Describe(Plans(sourcetest.Tree(t, test.files))), test.want)
 		})
 	}
 }

@@ -22,15 +22,7 @@ func check(t *testing.T, examples []example) {
 	for _, e := range examples {
 		t.Run(e.name, func(t *testing.T) {
 			got := describe(Plans(sourcetest.Tree(t, e.files)))
-			for line := range strings.Lines(strings.TrimSpace(e.want)) {
-				text, absent := strings.CutPrefix(strings.TrimSpace(line), "!")
-				if strings.Contains(got, text) == absent {
-					t.Errorf("want %s", strings.TrimSpace(line))
-				}
-			}
-			if t.Failed() {
-				t.Log("\n" + got)
-			}
+			sourcetest.Check(t, got, e.want)
 			if crlf := describe(Plans(sourcetest.Tree(t, withCRLF(e.files)))); strings.ReplaceAll(crlf, `\r`, "") != got {
 				t.Errorf("with CRLF:\n%s\nwith LF:\n%s", crlf, got)
 			}

@@ -321,7 +321,7 @@ func fanOut() string {
 func TestPlans(t *testing.T) {
 	for _, test := range planTests {
 		t.Run(test.name, func(t *testing.T) {
-			awstest.Check(t, awstest.Describe(Plans(sourcetest.Tree(t, test.files))), test.want)
+			sourcetest.Check(t, awstest.Describe(Plans(sourcetest.Tree(t, test.files))), test.want)
 		})
 	}
 }

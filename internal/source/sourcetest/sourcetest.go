@@ -1,7 +1,8 @@
-// Package sourcetest builds small repositories for tests.
+// Package sourcetest builds small repositories for tests, and checks what is read from them.
 package sourcetest
 
 import (
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -27,4 +28,18 @@ func Tree(t testing.TB, archive string) *source.Tree {
 		t.Fatal(err)
 	}
 	return tree
+}
+
+// Check fails unless each line of want is a part of got, or for a line that starts with "!", is not.
+func Check(t *testing.T, got, want string) {
+	t.Helper()
+	for line := range strings.Lines(strings.TrimSpace(want)) {
+		part, absent := strings.CutPrefix(strings.TrimSpace(line), "!")
+		if strings.Contains(got, part) == absent {
+			t.Errorf("want %s", strings.TrimSpace(line))
+		}
+	}
+	if t.Failed() {
+		t.Log("got:\n" + got)
+	}
 }

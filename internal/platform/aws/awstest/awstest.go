@@ -6,24 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"testing"
 
 	"poolcheck/internal/model"
 )
-
-// Check fails unless each line of want is a part of got, or for a line that starts with "!", is not.
-func Check(t *testing.T, got, want string) {
-	t.Helper()
-	for line := range strings.Lines(strings.TrimSpace(want)) {
-		part, absent := strings.CutPrefix(strings.TrimSpace(line), "!")
-		if strings.Contains(got, part) == absent {
-			t.Errorf("want %s", strings.TrimSpace(line))
-		}
-	}
-	if t.Failed() {
-		t.Log("got:\n" + got)
-	}
-}
 
 type lines struct{ strings.Builder }
 
