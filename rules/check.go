@@ -98,9 +98,9 @@ func (p *pass) untold(passes []*pass) []model.Finding {
 func gaps(deployments []*model.Deployment, settings map[model.RuleID]config.Rule) []model.Unchecked {
 	var unchecked []model.Unchecked
 	for _, d := range deployments {
-		unchecked = append(unchecked, Unread(d.Gaps, d.Name, "", settings)...)
+		unchecked = append(unchecked, Unread(Unsettled(d.Gaps, d), d.Name, "", settings)...)
 		for _, s := range d.Services {
-			unchecked = append(unchecked, Unread(s.Gaps, d.Name, s.Module.Dir, settings)...)
+			unchecked = append(unchecked, Unread(Unsettled(s.Gaps, d), d.Name, s.Module.Dir, settings)...)
 		}
 	}
 	return unchecked

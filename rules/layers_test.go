@@ -22,7 +22,7 @@ func withFeign(settings ...string) string {
 	return strings.Replace(starters("web", "jdbc"), "dependencies {", starter, 1) + appIn(resources, settings...)
 }
 
-func TestAnnotationsReachOtherFiles(t *testing.T) {
+func TestWhatOneFileHandsToAnother(t *testing.T) {
 	const requiresNew = "@Transactional(propagation = Propagation.REQUIRES_NEW) "
 	audited := func(header, other string) string {
 		return coded(`@RestController class Orders { @Autowired Audit audit; @PostMapping @Transactional public void place() { audit.record(); } }`) +
@@ -33,7 +33,12 @@ func TestAnnotationsReachOtherFiles(t *testing.T) {
 		"composed":        alarms(audited("@Apart class Audit", requiresNew+"@interface Apart {}"), "error[pool-deadlock]"),
 		"of a superclass": alarms(audited("class Audit extends Apart", requiresNew+"abstract class Apart {}"), "error[pool-deadlock]"),
 		"of an interface": alarms(audited("class Audit implements Apart", "interface Apart { "+requiresNew+"void record(); }"), "error[pool-deadlock]"),
-		"of a stranger":   silent(audited("class Audit", requiresNew+"abstract class Apart {}")),
+		"a template from a bean": alarms(coded(`@RestController class Orders { @Autowired JdbcTemplate jdbc; @Autowired TransactionTemplate apart;
+@PostMapping @Transactional public void place() { apart.execute(s -> jdbc.update("y")); } }`)+file("src/main/java/Beans.java", `@Configuration class Beans {
+@Bean TransactionTemplate apart() { var t = new TransactionTemplate(); t.setPropagationBehavior(PROPAGATION_REQUIRES_NEW); return t; } }`), "error[pool-deadlock]"),
+		"an inherited client": alarms(coded(`@RestController class Orders extends Caller { @PostMapping @Transactional public void place() { http.delete("u"); } }`)+
+			file("src/main/java/Caller.java", "abstract class Caller { @Autowired RestTemplate http; }"), "warning[remote-call-in-transaction]"),
+		"of a stranger": silent(audited("class Audit", requiresNew+"abstract class Apart {}")),
 	})
 }
 
@@ -148,5 +153,21 @@ func TestRemediesLoadTogetherAndSettleTheirChecks(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestWhatIsNotReadIsSettledByDeclaringIt(t *testing.T) {
+	unread := app() + file("Caddyfile", ":80 {", "reverse_proxy orders:8080", "}") + file("main.tf", `resource "google_sql_database_instance" "db" {}`)
+	const limit, instances, deadline = "databases.db.max-connections = 100\n", "services.orders.instances = 2\n", `services.orders.proxy-timeout = "60s"`
+	for toml, want := range map[string]int{"": 2, limit: 2, limit + instances: 1, deadline: 1, limit + instances + deadline: 0} {
+		got := 0
+		for _, u := range run(t, sourcetest.Files(unread+file("poolcheck.toml", toml))).Unchecked {
+			if strings.HasSuffix(u.Reason, "not read") {
+				got++
+			}
+		}
+		if got != want {
+			t.Errorf("%q leaves %d, want %d", toml, got, want)
+		}
 	}
 }

@@ -72,7 +72,7 @@ func RunTree(tree *source.Tree, o Options) (*Result, error) {
 	found.Faults = append(found.Faults, brokenFiles(found.plans, deployments)...)
 	r.Deployments[0].Faults = append(r.Deployments[0].Faults, filterFaults(found.Faults, o)...)
 	r.Findings, r.Unchecked = rules.Check(r.Deployments, o.Config.Rules)
-	r.Unchecked = append(r.Unchecked, rules.Unread(slices.Concat(tree.Gaps, found.Gaps, gaps), "", "", o.Config.Rules)...)
+	r.Unchecked = append(r.Unchecked, rules.Unread(rules.Unsettled(slices.Concat(tree.Gaps, found.Gaps, gaps), r.Deployments...), "", "", o.Config.Rules)...)
 	r.Unchecked = append(r.Unchecked, rules.Unread(r.untold(tree.Unreadable()), "", "", o.Config.Rules)...)
 	r.applyIgnores(o)
 	return r, nil

@@ -46,32 +46,33 @@ func (a *analysis) markRelevant() []*unit {
 	return marked
 }
 
-// startingClasses returns the classes that may hold something that a finding starts from, be it an
-// annotation that they inherit, or one inside an annotation of the program's own.
+// startingClasses returns the classes that may hold something that a finding starts from, and those
+// that get such a thing from them: by inheritance, inside an annotation, or as a TransactionTemplate bean.
 func (r *relevance) startingClasses() []*jvmsource.Class {
-	var files []*file
 	taken := map[*file]bool{}
-	take := func(more ...*file) {
-		for _, f := range more {
-			if !taken[f] {
-				taken[f], files = true, append(files, f)
+	var classes []*jvmsource.Class
+	wave := slices.DeleteFunc(slices.Clone(r.files), func(f *file) bool { return !r.mayMatter(f) })
+	for len(wave) > 0 {
+		var next []*file
+		for _, f := range wave {
+			if taken[f] = true; f.subjects&aboutPropagation != 0 && f.subjects&AboutBeans != 0 {
+				next = slices.Concat(next, r.mentioning("TransactionTemplate"), r.mentioning("TransactionOperations"))
 			}
 		}
-	}
-	for _, f := range r.files {
-		if f.subjects&adviceSubjects != 0 && r.mayMatter(f) {
-			take(f)
-		}
-	}
-	r.classesWhere(r.mayMatter) // parses them side by side
-	for i := 0; i < len(files); i++ {
-		for _, class := range r.syntaxOf(files[i]).Classes {
-			if take(r.index().extending[class.Name]...); class.Kind == jvmsource.AnnotationType {
-				take(r.mentioning(class.Name)...)
+		for _, class := range r.classesOf(wave) {
+			classes, next = append(classes, class), append(next, r.index().extending[class.Name]...)
+			if class.Kind == jvmsource.AnnotationType {
+				next = append(next, r.mentioning(class.Name)...)
 			}
 		}
+		wave = sortedFiles(slices.DeleteFunc(next, func(f *file) bool { return taken[f] }))
 	}
-	return r.classesWhere(func(f *file) bool { return taken[f] || r.mayMatter(f) })
+	return classes
+}
+
+func sortedFiles(files []*file) []*file {
+	slices.SortFunc(files, func(x, y *file) int { return strings.Compare(x.path, y.path) })
+	return slices.Compact(files)
 }
 
 // lead is a name by which the methods of some files may reach a unit.
@@ -150,8 +151,7 @@ func (r *relevance) acquainted(self *jvmsource.Class) []*file {
 				files = append(files, r.index().extending[declared]...)
 			}
 		}
-		slices.SortFunc(files, func(x, y *file) int { return strings.Compare(x.path, y.path) })
-		return slices.Compact(files)
+		return sortedFiles(files)
 	})
 }
 

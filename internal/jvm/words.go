@@ -39,9 +39,6 @@ const (
 // startingSubjects are those that a finding may start from.
 const startingSubjects = aboutPropagation | aboutExecutors | aboutAsync | aboutRetries | aboutRemoteCalls | aboutConnections
 
-// adviceSubjects are those that an annotation may hand on to other classes.
-const adviceSubjects = aboutPropagation | aboutTimeouts | aboutAsync | aboutRetries
-
 // subjectWords are the words that show each subject. One that is no annotation has at least
 // gramSize+stride-1 letters.
 var subjectWords = []struct {
