@@ -1,15 +1,12 @@
 package link
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
-	"poolcheck/internal/database"
 	"poolcheck/internal/model"
-	"poolcheck/internal/source"
 )
 
 // borrowKey identifies a server that a deployment uses but does not run.
@@ -52,19 +49,6 @@ func (l *linker) connectDatabases(s *site) {
 			}
 		}
 	}
-}
-
-func (n *node) targets() []*model.Target {
-	var targets []*model.Target
-	if n.client != nil {
-		targets = append(targets, &n.client.Target)
-	}
-	if n.service != nil {
-		for _, pool := range n.service.Pools {
-			targets = append(targets, &pool.Target)
-		}
-	}
-	return targets
 }
 
 func aim(target *model.Target, store *node) {
@@ -140,7 +124,7 @@ func (n *node) hides(target model.Target) bool {
 
 // soleOwnStore pairs an address that the files hide with the deployment's one server of that engine.
 func (s *site) soleOwnStore(target model.Target, from *node) *node {
-	if !from.hides(target) || slices.ContainsFunc(s.nodes, func(n *node) bool { return n.pooler != nil }) {
+	if !from.hides(target) || slices.ContainsFunc(s.nodes, isPooler) {
 		return nil
 	}
 	store := only(filter(s.nodes, func(n *node) bool { return n.database != nil && len(n.hosts) > 0 && speaks(n, target.Engine) }))
@@ -157,7 +141,7 @@ func (l *linker) provisionedStore(s *site, from *node, target model.Target) *nod
 	}
 	var offers []*node
 	for _, other := range l.provisionsFor(s) {
-		if slices.ContainsFunc(other.nodes, func(n *node) bool { return n.pooler != nil }) {
+		if slices.ContainsFunc(other.nodes, isPooler) {
 			return nil
 		}
 		offers = append(offers, filter(other.nodes, func(n *node) bool { return isServer(n) && speaks(n, target.Engine) })...)
@@ -222,22 +206,6 @@ func (l *linker) storeOfOtherPlan(s *site, from *node, target model.Target, role
 	return store
 }
 
-// dir is the folder that a node's own files lie in.
-func (n *node) dir() string {
-	if n.service != nil {
-		return n.service.Module.Dir
-	}
-	return path.Dir(n.file())
-}
-
-// file is where a database or pooler is defined.
-func (n *node) file() string {
-	if n.database != nil {
-		return n.database.At.File
-	}
-	return n.pooler.At.File
-}
-
 // borrow adds a copy of a server to the deployment, once for each key.
 func (s *site) borrow(key borrowKey) *node {
 	if s.borrowed[key] == nil {
@@ -257,68 +225,4 @@ func (s *site) borrow(key borrowKey) *node {
 		s.add(n)
 	}
 	return s.borrowed[key]
-}
-
-// findLooseDatabases returns the servers that files configure but that no plan for real use runs.
-func (l *linker) findLooseDatabases() map[string][]*node {
-	var running []*node
-	for _, s := range l.planned {
-		running = append(running, filter(s.nodes, func(n *node) bool { return isStore(n) && n.workload != nil })...)
-	}
-	taken := func(file string) bool {
-		return IsDevelopment(path.Base(file)) || slices.ContainsFunc(running, func(n *node) bool {
-			return n.workload.Build != nil && path.Dir(file) == path.Dir(n.workload.Build.Dockerfile) ||
-				slices.ContainsFunc(n.workload.Mounts, func(m model.Mount) bool { return m.Path == file || strings.HasPrefix(file, m.Path+"/") })
-		})
-	}
-	var loose []*node
-	for _, file := range slices.DeleteFunc(database.Files(l.Tree), taken) {
-		loose = append(loose, &node{database: database.FromFile(l.Tree, file)})
-	}
-	for _, file := range slices.DeleteFunc(database.PoolerFiles(l.Tree), taken) {
-		loose = append(loose, &node{pooler: database.PoolerFromFile(l.Tree, file)})
-	}
-	return byFolder(filter(loose, isStore), (*node).dir)
-}
-
-var cloudSuffixes = []string{".amazonaws.com", ".azure.com", ".googleapis.com", ".supabase.co", ".supabase.com", ".neon.tech", ".aivencloud.com", ".render.com", ".aliyuncs.com"}
-
-func (l *linker) looseStore(s *site, from *node, target model.Target, role func(*node) bool) *node {
-	managed := model.HasAnySuffix(target.Host, cloudSuffixes...)
-	runsOwn := slices.ContainsFunc(s.nodes, func(n *node) bool { return len(n.hosts) > 0 && n.database != nil && speaks(n, target.Engine) })
-	if managed || runsOwn {
-		return nil
-	}
-	fits := func(n *node) bool {
-		// A pooler stands in the way only where the address points at it.
-		return role(n) && speaks(n, target.Engine) && (n.pooler == nil || n.listensOn(target.Port) || strings.Contains(target.Host, "bouncer"))
-	}
-	var candidates []*node
-	for dir := range source.Upwards(from.dir()) {
-		if candidates = filter(l.looseDatabases()[dir], fits); len(candidates) > 0 {
-			break
-		}
-	}
-	candidates = prefer(candidates, func(n *node) bool { return n.pooler != nil })
-	found := only(prefer(candidates, func(n *node) bool { return n.listensOn(target.Port) }))
-	if found == nil {
-		return nil
-	}
-	key := borrowKey{original: found}
-	if isKnown(target.Host) {
-		key.address = target.Address
-	}
-	store := s.borrow(key)
-	if store.database != nil && isKnown(target.Host) && !isLocal(target.Host) {
-		store.database.Name = target.Host
-	}
-	s.pair(fmt.Sprintf("%s with %s", from.name(), store.file()))
-	return store
-}
-
-func (n *node) name() string {
-	if n.service != nil {
-		return n.service.Name
-	}
-	return cmp.Or(n.pooler.Name, n.pooler.Product)
 }

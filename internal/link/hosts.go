@@ -13,6 +13,7 @@ const maxAliasHops = 8
 func isService(n *node) bool { return n.service != nil }
 func isStore(n *node) bool   { return n.database != nil || n.pooler != nil }
 func isServer(n *node) bool  { return n.database != nil }
+func isPooler(n *node) bool  { return n.pooler != nil }
 func takesHTTP(n *node) bool { return n.service != nil || n.proxy != nil }
 
 func isLocal(host string) bool {

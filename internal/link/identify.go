@@ -96,7 +96,7 @@ func (l *linker) guessModule(w *model.Workload) *model.Module {
 func likeliest(candidates []*container) []*container {
 	candidates = prefer(candidates, func(c *container) bool { return hasSpringVariables(&c.Workload) || hasJDBCVariable(&c.Workload) })
 	oneImage := func() bool {
-		return !slices.ContainsFunc(candidates, func(c *container) bool { return imageName(c.Image) != imageName(candidates[0].Image) })
+		return all(candidates, func(c *container) bool { return imageName(c.Image) == imageName(candidates[0].Image) })
 	}
 	if !oneImage() {
 		candidates = prefer(candidates, func(c *container) bool { return hasWord(c.Name+" "+imageName(c.Image), applicationWords) })

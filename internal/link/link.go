@@ -40,23 +40,6 @@ type site struct {
 	borrowed map[borrowKey]*node
 }
 
-// node is one thing that runs. A gateway is both a service and a proxy.
-type node struct {
-	workload  *model.Workload // nil for what a platform provides, and for a service that nothing deploys
-	namespace string
-	hosts     []string
-	shelved   bool    // an image that nothing in the repository deploys
-	clones    []*node // Compose services that are further instances of it
-	served    string  // the folder of its config server
-
-	service  *model.Service
-	proxy    *model.Proxy
-	database *model.Database
-	pooler   *model.Pooler
-	client   *model.Client
-	remarks  model.Remarks
-}
-
 // Deployments links the plans, and the modules that no plan deploys. It returns those that run a
 // service, and the gaps of the rest. The error is a *model.Fault of poolcheck.toml.
 func Deployments(in Input) ([]*model.Deployment, []model.Gap, error) {

@@ -76,6 +76,11 @@ func nearest[T any](dir string, candidates []T, dirOf func(T) string) []T {
 	return kept
 }
 
+// all reports whether every item passes.
+func all[T any](items []T, passes func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !passes(item) })
+}
+
 // filter returns the items that pass, in a new slice.
 func filter[T any](items []T, passes func(T) bool) []T {
 	var kept []T

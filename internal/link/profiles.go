@@ -64,7 +64,7 @@ func (l *linker) noteUnloadedProfiles(s *site) {
 	}
 	for _, n := range s.nodes {
 		service := n.service
-		if service == nil || mayHideProfiles(n.workload) || !hasWord(s.Environment, model.ProductionWords) && !slices.ContainsFunc(service.Profiles, isProduction) {
+		if service == nil || !s.mayMissProduction(service) || mayHideProfiles(n.workload) {
 			continue
 		}
 		production := filter(spring.Profiles(l.Tree, service.Module), isProduction)
@@ -80,6 +80,12 @@ func (l *linker) noteUnloadedProfiles(s *site) {
 			})
 		}
 	}
+}
+
+// mayMissProduction is a cheap test: a service runs in production, and has loaded no file that is named for it.
+func (s *site) mayMissProduction(service *model.Service) bool {
+	return (hasWord(s.Environment, model.ProductionWords) || slices.ContainsFunc(service.Profiles, isProduction)) &&
+		!slices.ContainsFunc(service.Files, func(file string) bool { return hasWord(path.Base(file), model.ProductionWords) })
 }
 
 func profileList(profiles []string) string {

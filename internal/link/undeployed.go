@@ -121,7 +121,7 @@ func (l *linker) variants(module *model.Module, active []string, deployed bool) 
 	if len(production) > 0 && !slices.ContainsFunc(own, isProduction) {
 		return variantsOf(module, profiles, production)
 	}
-	if len(own) > 0 && !slices.ContainsFunc(own, func(p string) bool { return !IsDevelopment(p) }) {
+	if len(own) > 0 && all(own, IsDevelopment) {
 		// A committed development profile is not production. Another profile stands for it, if there is one.
 		if others := filter(profiles, func(p string) bool { return !IsDevelopment(p) }); len(others) > 0 {
 			return variantsOf(module, profiles, others)

@@ -1,0 +1,61 @@
+package link
+
+import (
+	"cmp"
+	"path"
+
+	"poolcheck/internal/model"
+)
+
+// node is one thing that runs. A gateway is both a service and a proxy.
+type node struct {
+	workload  *model.Workload // nil for what a platform provides, and for a service that nothing deploys
+	namespace string
+	hosts     []string
+	shelved   bool    // an image that nothing in the repository deploys
+	clones    []*node // Compose services that are further instances of it
+	served    string  // the folder of its config server
+
+	service  *model.Service
+	proxy    *model.Proxy
+	database *model.Database
+	pooler   *model.Pooler
+	client   *model.Client
+	remarks  model.Remarks
+}
+
+func (n *node) targets() []*model.Target {
+	var targets []*model.Target
+	if n.client != nil {
+		targets = append(targets, &n.client.Target)
+	}
+	if n.service != nil {
+		for _, pool := range n.service.Pools {
+			targets = append(targets, &pool.Target)
+		}
+	}
+	return targets
+}
+
+// dir is the folder that a node's own files lie in.
+func (n *node) dir() string {
+	if n.service != nil {
+		return n.service.Module.Dir
+	}
+	return path.Dir(n.file())
+}
+
+// file is where a database or pooler is defined.
+func (n *node) file() string {
+	if n.database != nil {
+		return n.database.At.File
+	}
+	return n.pooler.At.File
+}
+
+func (n *node) name() string {
+	if n.service != nil {
+		return n.service.Name
+	}
+	return cmp.Or(n.pooler.Name, n.pooler.Product)
+}
