@@ -39,7 +39,7 @@ func ClientOf(w *model.Workload) *model.Client {
 	if !found || w.Batch && !size.Known() {
 		return nil
 	}
-	return &model.Client{Name: w.Name, At: w.At, Target: target, Size: size, Instances: w.Instances}
+	return &model.Client{Name: w.Name, Target: target, Size: size, Instances: w.Instances}
 }
 
 func targetOf(env model.Variables) (_ model.Target, found bool) {

@@ -112,7 +112,7 @@ func (s *server) apply(change sql.Change) {
 func (s *server) database(name string) *model.Database {
 	s.Report(s.settings.Check()...)
 	db := &model.Database{
-		Name: name, At: s.at, Engine: s.engine, Version: s.version, Port: s.settings.Count("port").V, Files: s.Files(),
+		Name: name, At: s.at, Engine: s.engine, Port: s.settings.Count("port").V,
 		MaxConnections: s.settings.Count("max_connections"),
 		Timeouts:       s.timeouts(s.settings.Duration),
 		Accounts:       s.sortedAccounts(),

@@ -240,7 +240,8 @@ func (d *declarations) applyToDatabase(s *site, n *node) {
 	d.servers[n.database.Name] = true
 	names := d.databaseNames(s)
 	// The one declared database, which nothing names, describes the deployment's one server.
-	sole := len(names) == 1 && only(filter(s.nodes, isServer)) == n && !d.isNamed(s, names[0])
+	isRival := func(other *node) bool { return other != n && isServer(other) }
+	sole := len(names) == 1 && !slices.ContainsFunc(s.nodes, isRival) && !d.isNamed(s, names[0])
 	for _, scope := range d.scopes(s.Deployment, false) {
 		for _, declared := range scope.Databases {
 			if sole || n.goesBy(declared.Name.String()) {

@@ -15,12 +15,10 @@ const (
 
 // Database is one database server.
 type Database struct {
-	Name    string
-	At      Pos
-	Engine  Engine
-	Version Version
-	Port    int      // the one that it listens on
-	Files   []string // the configuration files that it loaded
+	Name   string
+	At     Pos
+	Engine Engine
+	Port   int // the one that it listens on
 
 	MaxConnections Count   // for a managed class, the low end of its range
 	MaxAtBest      int     // the high end of that range; 0 where MaxConnections is exact
@@ -98,7 +96,6 @@ type Backend struct {
 // Client is a program other than a Spring service that connects to a database, such as Keycloak.
 type Client struct {
 	Name      string
-	At        Pos
 	Target    Target
 	Size      Count // unknown where its pool size is not stated
 	Instances Instances
