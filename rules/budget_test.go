@@ -90,6 +90,7 @@ func TestPoolerMode(t *testing.T) {
 	const at = "[pooler-mode] application.properties:1 the driver "
 	check(t, map[string]repository{
 		"statements are not kept":    alarms(through("", "transaction", "max_prepared_statements = 0"), "error"+at+"prepares"),
+		"a key in upper case":        alarms(through("", "session", "MAX_CLIENT_CONN = 200"), "error[invalid-setting] pgbouncer.ini:5"),
 		"the newest keeps them":      silent(through("", "transaction")),
 		"session mode keeps all":     silent(through("", "session", "max_prepared_statements = 0")),
 		"a refused start-up setting": alarms(through("?currentSchema=shop", "session"), "error"+at+"sends search_path at login, which PgBouncer refuses"),

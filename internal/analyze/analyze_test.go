@@ -362,3 +362,15 @@ func TestAProductionDeploymentThatMissesItsProfile(t *testing.T) {
 		}
 	}
 }
+
+func TestAProfileThatNoFileNamesIsListed(t *testing.T) {
+	for name, want := range map[string]bool{"prdo": true, "prod": false, "default": false} {
+		result, err := analyse(t, module("orders", "db")+profile("orders", "prod", "a=b"), Options{Profiles: []string{name}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := slices.ContainsFunc(result.Unchecked, func(u model.Unchecked) bool { return strings.Contains(u.Reason, "names the profile") }); got != want {
+			t.Errorf("%s: listed is %t", name, got)
+		}
+	}
+}

@@ -93,6 +93,12 @@ func (b *bouncer) setAll(entries ini.PgBouncer) {
 			b.databases = append(b.databases, databaseLine{strings.Trim(name, `"`), ini.Pairs(entry.Value)})
 		case entry.Section == "users":
 			b.users[name] = ini.Pairs(entry.Value)
+		case entry.Section == "pgbouncer" && !pgBouncerSystem.Models(name) && pgBouncerSystem.Models(strings.ToLower(name)):
+			b.Report(&model.Fault{
+				At: entry.Name.Pos(), Key: name, Replacement: strings.ToLower(name), Help: "write " + strings.ToLower(name),
+				Message: "PgBouncer takes its keys only in lower case, so " + name + " stops it",
+			})
+			b.settings.Set(strings.ToLower(name), entry.Value)
 		case entry.Section == "pgbouncer":
 			b.settings.Set(name, entry.Value)
 		}

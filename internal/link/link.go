@@ -59,7 +59,7 @@ func Deployments(in Input) ([]*model.Deployment, []model.Gap, error) {
 	sites := slices.Concat(l.planned, l.undeployedSites())
 
 	var deployments []*model.Deployment
-	var gaps []model.Gap
+	gaps := l.unknownProfiles(sites)
 	for _, s := range sites {
 		if !s.runsService() {
 			if !IsDevelopment(s.Environment) {

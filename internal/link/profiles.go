@@ -8,6 +8,7 @@ import (
 
 	"poolcheck/internal/model"
 	"poolcheck/internal/spring"
+	"poolcheck/internal/spring/environment"
 )
 
 // chooseProfile handles an image whose profile is chosen out of sight, when it is built or started. That
@@ -53,6 +54,32 @@ func mayHideProfiles(w *model.Workload) bool {
 	return len(w.HiddenEnv) > 0 || slices.ContainsFunc(w.Env, func(v model.Variable) bool {
 		return !v.Value.Known() && hasWord(v.Name.String(), []string{"profile", "profiles", "opts", "options"})
 	})
+}
+
+// unknownProfiles lists the profiles given to the run that no file names, since a mistyped one checks only the defaults.
+func (l *linker) unknownProfiles(sites []*site) []model.Gap {
+	if l.Profiles == nil {
+		return nil
+	}
+	named := map[string]bool{defaultProfile: true}
+	for _, module := range l.Modules {
+		for _, profile := range environment.Profiles(l.Tree, module) {
+			named[profile] = true
+		}
+	}
+	for _, s := range sites {
+		for _, n := range filter(s.nodes, isService) {
+			for _, file := range n.service.Files { // a mounted or a served one is no module's
+				profile, _ := environment.ProfileOf(file)
+				named[profile] = true
+			}
+		}
+	}
+	var remarks model.Remarks
+	for _, profile := range filter(l.Profiles, func(p string) bool { return !named[p] }) {
+		remarks.Skip(model.AboutEverything, model.Pos{}, "no configuration file names the profile %q", profile)
+	}
+	return remarks.Gaps
 }
 
 const profilesVariable = "SPRING_PROFILES_ACTIVE"
