@@ -71,12 +71,14 @@ type Value[T comparable] struct {
 	Origin
 }
 
-// The values that the model holds.
-type (
-	Count    = Value[int]
-	Duration = Value[time.Duration]
-	Flag     = Value[bool]
-)
+// Count is a number of things, or Unlimited.
+type Count = Value[int]
+
+// Duration is a time, or Forever.
+type Duration = Value[time.Duration]
+
+// Flag is a switch.
+type Flag = Value[bool]
 
 // A limit that is switched off compares above every real one, whichever way its system spells "off".
 const (
