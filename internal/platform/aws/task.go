@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"poolcheck/internal/model"
+	"poolcheck/parsers/shell"
 	"poolcheck/parsers/yamldoc"
 )
 
@@ -147,13 +148,8 @@ func reveal(variable model.Text, from string, secrets index[Secret]) model.Text 
 
 func (t *Task) healthCheck(check *yamldoc.Node) *model.Probe {
 	setting := func(key string) Setting { return Setting{key, field(check, key).Text()} }
-	for _, argument := range words(field(check, "command")) {
-		_, address, _ := argument.Cut("://")
-		address, _, _ = address.Cut(" ")
-		if slash := strings.IndexByte(address.String(), '/'); slash >= 0 {
-			path := address.Slice(slash, len(strings.TrimRight(address.String(), `"';`)))
-			return HealthCheck{path, setting("timeout"), setting("interval"), setting("retries"), 3}.probe(ecs, t.At)
-		}
+	if path := shell.RequestedPath(words(field(check, "command"))); path.Present() {
+		return HealthCheck{path, setting("timeout"), setting("interval"), setting("retries"), 3}.probe(ecs, t.At)
 	}
 	return nil
 }

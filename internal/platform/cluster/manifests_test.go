@@ -96,6 +96,12 @@ var workloadExamples = []example{
 		p mounts /s unknown
 		p cores 2
 		p liveness "/health" stated k.yaml:18:39+7 within 1 s default`},
+	{"exec probes", file + object("v1", "Pod", "p", `spec:
+  containers:
+    - {name: p, image: p, livenessProbe: {exec: {command: [sh, -c, "curl -f localhost:8080/health || exit 1"]}}}
+    - {name: q, image: q, livenessProbe: {exec: {command: [cat, /tmp/health]}}}`), `
+		p liveness "/health"
+		!q liveness`},
 	{"CloudNativePG", file + object("postgresql.cnpg.io/v1", "Cluster", "pg",
 		`spec: {instances: 3, imageName: "pg:16.2", postgresql: {parameters: {max_connections: "300"}}, managed: {roles: [{name: shop, connectionLimit: 20}]}}`) +
 		object("postgresql.cnpg.io/v1", "Pooler", "pool", "spec: {cluster: {name: pg}, instances: 2, pgbouncer: {poolMode: transaction}}") +

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"poolcheck/internal/model"
+	"poolcheck/parsers/shell"
 	"poolcheck/parsers/yamldoc"
 )
 
@@ -96,7 +97,11 @@ func isSidecar(image string) bool {
 }
 
 func liveness(probe *yamldoc.Node) *model.Probe {
-	path := probe.Text("httpGet", "path")
+	var command []model.Text
+	for _, argument := range probe.List("exec", "command") {
+		command = append(command, argument.Text())
+	}
+	path := cmp.Or(probe.Text("httpGet", "path"), shell.RequestedPath(command))
 	if !path.Present() {
 		return nil
 	}
