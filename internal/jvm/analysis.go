@@ -78,14 +78,16 @@ func (p *Program) Analyze(setup Setup, holds func(Condition) bool) *Facts {
 // worthwhile tells from the scan alone whether anything could be found.
 func (a *analysis) worthwhile() bool {
 	if a.setup.Pools == 0 {
-		return a.Mentions(aboutRetries)
+		return a.mayRetry()
 	}
 	return a.setup.VirtualThreads || a.setup.Pools > 1 || a.setup.Probe != "" || a.Mentions(a.idSubjects()|aboutWorkers|aboutStreams) || slices.ContainsFunc(a.files, a.mayMatter)
 }
 
+func (a *analysis) mayRetry() bool { return a.Mentions(aboutRetries) || a.setup.FeignPrefix != "" }
+
 // mayMatter reports whether a file may hold something that a finding starts from.
 func (a *analysis) mayMatter(f *file) bool {
-	if f.subjects&aboutRemoteCalls != 0 && a.Mentions(aboutRetries) { // a client's timeout is that of one attempt
+	if f.subjects&aboutRemoteCalls != 0 && a.mayRetry() { // a client's timeout is that of one attempt
 		return true
 	}
 	if a.setup.Pools == 0 {
@@ -109,7 +111,7 @@ func (a *analysis) run() *Facts {
 	w.everything = a.setup.Pools > 0 && (a.setup.VirtualThreads || a.setup.Pools > 1 || len(a.tableIDs) > 0)
 	var handlers []*unit
 	if w.everything {
-		handlers = a.handlers(a.unitsOf(a.Classes(aboutHandlers), anyMethod))
+		handlers = a.handlers(append(a.unitsOf(a.Classes(aboutHandlers), anyMethod), a.unitsOf(a.Classes(aboutFilters), isFilterMethod)...))
 		a.lowerReachable(handlers)
 	} else {
 		handlers = a.handlers(append(a.markRelevant(), a.unitsOf(a.Classes(aboutStreams), returnsStream)...))

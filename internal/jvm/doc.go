@@ -8,8 +8,8 @@
 //  2. A scope says what a name, a type or a value means at one place, as a compiler would: scope.go,
 //     classes.go, variables.go, methods.go, types.go, annotations.go, evaluate.go.
 //  3. An analysis puts the program together as Spring would: analysis.go, beans.go, conditions.go,
-//     implementations.go, pools.go, async.go, roots.go. It works back from the code that findings start
-//     from, so that the rest is never read: relevance.go.
+//     implementations.go, pools.go, async.go, roots.go, routes.go. It works back from the code that
+//     findings start from, so that the rest is never read: relevance.go.
 //  4. A lowering turns a method (a unit) into the few ops that touch threads or connections: ops.go,
 //     lower.go, calls.go, advice.go. library.go hands each library's calls to the file named for it, such as
 //     transactions.go, remote.go, executors.go, caps.go or retries.go. recipes.go finds how their objects are built.

@@ -21,11 +21,12 @@ func (a *analysis) findListeners() {
 	isListener := func(m *jvmsource.Method) bool {
 		return m.Name == "onApplicationEvent" || a.annotated(&m.Declaration, m.Class, listenerAnnotations...).found()
 	}
-	for _, u := range a.unitsOf(a.Classes(aboutEvents), isListener) {
+	for _, u := range a.unitsOf(a.listeningClasses(), isListener) {
 		declared := a.annotated(&u.method.Declaration, u.method.Class, listenerAnnotations...)
-		found := listener{unit: u, conditional: declared.Arg("condition") != nil}
+		attribute := func(name string) string { return a.setting(u.method, name).constant(name) }
+		found := listener{unit: u, conditional: a.setting(u.method, "condition").found()}
 		if declared.found() && declared.Name != "EventListener" {
-			found.phase = &afterCommit{always: declared.constant("fallbackExecution") == "true", before: declared.constant("phase") == "BEFORE_COMMIT"}
+			found.phase = &afterCommit{always: attribute("fallbackExecution") == "true", before: attribute("phase") == "BEFORE_COMMIT"}
 		}
 		for _, event := range a.eventsOf(u, declared) {
 			if found.event = declared.scope.classOf(event); found.event != nil {
@@ -33,6 +34,27 @@ func (a *analysis) findListeners() {
 			}
 		}
 	}
+}
+
+// listeningClasses returns the classes of the files that name a listener annotation: Spring's, or one composed of it.
+func (a *analysis) listeningClasses() []*jvmsource.Class {
+	classes := a.Classes(aboutEvents)
+	for i := 0; i < len(classes); i++ {
+		if c := classes[i]; c.Kind == jvmsource.AnnotationType && a.annotated(&c.Declaration, c, listenerAnnotations...).found() {
+			classes = append(classes, slices.DeleteFunc(a.classesOf(a.naming(c)), func(user *jvmsource.Class) bool { return slices.Contains(classes, user) })...)
+		}
+	}
+	return classes
+}
+
+// setting returns the nearest of a listener's annotations that sets an attribute, since a composed one may pass it on.
+func (a *analysis) setting(method *jvmsource.Method, attribute string) scoped {
+	for _, annotation := range a.annotationsOn(&method.Declaration, method.Class) {
+		if annotation.Arg(attribute) != nil {
+			return annotation
+		}
+	}
+	return scoped{scope: a.scope(method.Class)}
 }
 
 func (a *analysis) eventsOf(u *unit, declared scoped) []typed {

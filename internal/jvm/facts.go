@@ -10,6 +10,7 @@ type Setup struct {
 	LazyConnections   bool   // a transaction takes its connection at the first statement
 	EmulatedSequences bool   // the database has none, so Hibernate keeps them in tables
 	ForcedExecutor    bool   // Boot's executor stays though the application has its own
+	FeignPrefix       string // of the Feign clients' settings, if they give any client Feign's Retryer
 	Probe             string // the path that a liveness probe asks the controllers for, if any
 }
 

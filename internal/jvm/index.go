@@ -35,6 +35,12 @@ func (p *Program) outlineOf(f *file) *jvmsource.Outline {
 	return f.outline
 }
 
+// naming returns the files that may name a class, its own among them.
+func (p *Program) naming(class *jvmsource.Class) []*file {
+	p.index() // for its outlines
+	return holding(p.files, class.Name)
+}
+
 func (p *Program) listFileNames() map[string][]*file {
 	files := make(map[string][]*file, len(p.files))
 	for _, f := range p.files {

@@ -68,7 +68,11 @@ func (a *analysis) translate(u *unit) {
 	l.in = scope{Program: a.Program, class: u.method.Class, self: u.self, inferred: map[*jvmsource.Variable]typed{}}
 	u.callees, u.starts = nil, false
 	u.advice = l.capture(l.advise)
-	u.body = l.capture(func() { l.read(u.method.Body()) })
+	if isRouter(u.method) {
+		u.body = l.capture(l.readRoutes)
+	} else {
+		u.body = l.capture(func() { l.read(u.method.Body()) })
+	}
 	if err := u.method.Err(); err != nil {
 		a.giveUp(pathOf(u.method.Class), err)
 	}

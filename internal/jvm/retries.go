@@ -101,21 +101,43 @@ func (l *lowering) retryCall(receiver typed, n *jvmsource.Node) bool {
 	return true
 }
 
-// feignRetry returns the retries of a Feign client, which come from a Retryer bean: in its own configuration, or for all.
+// FeignRetryers are the ways to write the name of Feign's own Retryer in a setting.
+var FeignRetryers = []string{"feign.Retryer.Default", "feign.Retryer$Default"}
+
+// feignRetry returns the retries of a Feign client, or nil.
 func (l *lowering) feignRetry(feign scoped, client *Client) *Retry {
+	built := l.feignRetryer(feign, client)
+	if !built.found() {
+		return nil
+	}
+	return l.retry(feign.Text, Retry{
+		Name: fmt.Sprintf("Feign client %q", client.Name), Exceptions: []string{"RetryableException", "FeignException"},
+		Attempts: cmp.Or(built.argument(2), builtIn(feignAttempts, built)), Multiplier: model.Literal("1.5"),
+		Delay: cmp.Or(built.argument(0), builtIn(feignDelay, built)), MaxDelay: cmp.Or(built.argument(1), builtIn(springDelay, built)),
+	})
+}
+
+// feignRetryer finds the making of a client's Retryer.Default. A setting beats a bean, which is in the client's
+// own configuration or serves all.
+func (l *lowering) feignRetryer(feign scoped, client *Client) scoped {
+	for _, name := range []string{client.Name.String(), "default"} {
+		key := []string{l.setup.FeignPrefix + "." + name + ".retryer"}
+		if l.setup.FeignPrefix == "" || !l.ask(Condition{Keys: key}) {
+			continue
+		}
+		if client.Name.Known() && slices.ContainsFunc(FeignRetryers, func(class string) bool { return l.ask(Condition{Keys: key, Value: model.Literal(class)}) }) {
+			return scoped{&jvmsource.Node{Name: "Retryer", Text: feign.Text}, feign.scope}
+		}
+		return scoped{}
+	}
 	configurations := classNames(feign.elements("configuration"))
 	for _, b := range l.beansOf(endingIn("Retryer")) {
 		built := l.beanRecipe(b).last("Default")
-		if !built.found() || !slices.Contains(configurations, b.method.Class.Name) && !l.stereotype(b.method.Class).found() {
-			continue
+		if built.found() && (slices.Contains(configurations, b.method.Class.Name) || l.stereotype(b.method.Class).found()) {
+			return built
 		}
-		return l.retry(feign.Text, Retry{
-			Name: fmt.Sprintf("Feign client %q", client.Name), Exceptions: []string{"RetryableException", "FeignException"},
-			Attempts: cmp.Or(built.argument(2), builtIn(feignAttempts, built)), Multiplier: model.Literal("1.5"),
-			Delay: cmp.Or(built.argument(0), builtIn(feignDelay, built)), MaxDelay: cmp.Or(built.argument(1), builtIn(springDelay, built)),
-		})
 	}
-	return nil
+	return scoped{}
 }
 
 // enclose records that r calls inner, unless that would make a cycle.

@@ -11,7 +11,7 @@ import (
 
 // handlers returns the units that the web server calls, in the order of their files.
 func (a *analysis) handlers(units []*unit) []*unit {
-	units = slices.DeleteFunc(units, func(u *unit) bool { return !a.isHandler(u) })
+	units = slices.DeleteFunc(units, func(u *unit) bool { return !a.isHandler(u) && !a.isFilter(u) })
 	positions := map[*unit]model.Pos{}
 	for _, u := range units {
 		positions[u] = u.method.Text.Pos()
@@ -26,6 +26,9 @@ func (a *analysis) isHandler(u *unit) bool {
 	class, method := u.self, u.method
 	if !method.Source.Present() || isAbstract(class) || a.implementation(method, class) != method {
 		return false
+	}
+	if isRouter(method) {
+		return a.exists(class, method)
 	}
 	controller := a.annotated(&class.Declaration, class, "RestController", "Controller", "Path", "RepositoryRestController").found()
 	if controller && slices.ContainsFunc(a.methodAnnotations(u), func(found scoped) bool { return isMapping(found.Name) }) {

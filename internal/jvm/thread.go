@@ -11,6 +11,7 @@ import (
 type thread struct {
 	workers   *Workers // nil for a request's own
 	requested bool     // a request started the work
+	filtering bool     // it is in a filter or an interceptor, which may lie outside open-in-view
 	unsure    bool     // it may never get here
 	loose     bool     // fewer threads than its group has may get here at once
 	retry     *Retry

@@ -63,12 +63,30 @@ func (w *walker) serve(handlers []*unit) {
 		request = w.capped(request, gate)
 	}
 	for _, u := range handlers {
-		w.reached = nil
-		after := w.enter(u, true, request, place{})
-		w.noteHandler(u)
-		if after.session && returnsStream(u.method) {
-			w.facts.Streams = append(w.facts.Streams, model.Chain{{At: u.method.Text.Pos(), Label: u.label(), Note: "queries, then answers with a stream"}})
+		switch {
+		case isRouter(u.method):
+			w.lower(u)
+			for _, route := range u.body {
+				w.reached = nil
+				w.step(route, request, place{})
+				w.noteHandler(u)
+			}
+		case w.isFilter(u):
+			outside := request
+			outside.filtering = true
+			w.enter(u, u.method.Name != "doFilterInternal", outside, place{}) // which the filter calls on itself
+		default:
+			w.handle(u, request)
 		}
+	}
+}
+
+func (w *walker) handle(u *unit, request thread) {
+	w.reached = nil
+	after := w.enter(u, true, request, place{})
+	w.noteHandler(u)
+	if after.session && returnsStream(u.method) {
+		w.facts.Streams = append(w.facts.Streams, model.Chain{{At: u.method.Text.Pos(), Label: u.label(), Note: "queries, then answers with a stream"}})
 	}
 }
 
@@ -220,7 +238,9 @@ func (w *walker) curious(t thread) bool {
 		t.workers != nil && len(t.workers.Pools) == 0 || t.retry != nil && !t.retry.Database && !primary.open
 }
 
-func (w *walker) mayOpenSession(t thread) bool { return w.setup.OpenInView && t.workers == nil }
+func (w *walker) mayOpenSession(t thread) bool {
+	return w.setup.OpenInView && t.workers == nil && !t.filtering
+}
 
 // wrap runs code inside one of the actions that have a body.
 func (w *walker) wrap(o *op, t thread, at place, inner code) progress {

@@ -19,6 +19,7 @@ const (
 
 	aboutSwitches
 	aboutHandlers
+	aboutFilters
 	aboutTransactions
 	aboutPropagation
 	aboutTimeouts
@@ -52,7 +53,8 @@ var subjectWords = []struct {
 	{AboutDefaultTimeouts, []string{"DefaultTimeout", "defaultTimeout", "QueryTimeout", "queryTimeout"}},
 
 	{aboutSwitches, []string{"@Enable"}},
-	{aboutHandlers, []string{"@RestController", "@Controller", "ApiDelegate", "@Path(", "HttpServlet ", "@GetMapping", "@PostMapping", "RouterFunction", "@Endpoint", "@Route", "@WebService"}},
+	{aboutHandlers, []string{"@RestController", "@Controller", "ApiDelegate", "@Path(", "HttpServlet ", "@GetMapping", "@PostMapping", "RouterFunction", "function.router", "@Endpoint", "@Route", "@WebService"}},
+	{aboutFilters, []string{"doFilter", "preHandle", "postHandle", "afterCompletion"}},
 	{aboutTransactions, []string{"@Transactional", "TransactionTemplate", "TransactionOperations", "TransactionManager"}},
 	{aboutPropagation, []string{"REQUIRES_NEW", "NOT_SUPPORTED"}},
 	{aboutTimeouts, []string{"timeout", "setTimeout"}},

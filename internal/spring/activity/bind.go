@@ -53,6 +53,7 @@ func (b *binder) setup() jvm.Setup {
 		VirtualThreads: s.Server.VirtualThreads.V && !s.Server.Reactive,
 		OpenInView:     s.OpenInView.V,
 		ForcedExecutor: b.is("spring.task.execution.mode", "force") && s.Module.Boot.V.AtLeast(3, 5),
+		FeignPrefix:    b.retryingFeignPrefix(),
 		Probe:          b.ownProbe(),
 	}
 	for _, pool := range s.Pools {

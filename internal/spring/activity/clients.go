@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"slices"
 	"time"
 
 	"poolcheck/internal/jvm"
@@ -66,4 +67,15 @@ func (b *binder) feignTimeout(name model.Text) model.Duration {
 		timeout.V = model.Forever
 	}
 	return timeout
+}
+
+// retryingFeignPrefix returns the prefix of the Feign clients' settings if any of them names Feign's Retryer, else "".
+func (b *binder) retryingFeignPrefix() string {
+	prefix := keys.FeignPrefix(b.service.Module.Boot.V)
+	for _, client := range b.env.Children(prefix) {
+		if slices.Contains(jvm.FeignRetryers, b.env.Get(prefix+"."+client+".retryer").String()) {
+			return prefix
+		}
+	}
+	return ""
 }

@@ -42,6 +42,8 @@ func TestRemoteCalls(t *testing.T) {
 }
 
 func TestRetries(t *testing.T) {
+	const clients = "spring.cloud.openfeign.client.config."
+	paying := orders(`Bank bank; void place() { bank.pay(); }`) + `@FeignClient("bank") interface Bank { void pay(); }`
 	layers := func(outer, inner string) string {
 		return "@EnableRetry " + orders(`Store store; `+outer+` public void place() { store.put(); }`) + `@Service class Store { Rows rows; ` + inner + ` public void put() { rows.count(); } }`
 	}
@@ -64,6 +66,10 @@ func TestRetries(t *testing.T) {
 		{name: "Resilience4j", code: "import io.github.resilience4j.retry.annotation.Retry; " + layers(`@Retry(name = "a")`, ""), with: withLibrary("aspectjweaver"),
 			properties: "resilience4j.retry.configs.default.max-attempts=5", want: "5 with 2 s database"},
 		{name: "template", code: orders(`RetryTemplate t = RetryTemplate.builder().maxAttempts(6).fixedBackoff(10).build(); void place() { t.execute(c -> rows.count()); }`), want: "6 with 50 ms database"},
+		{name: "Feign's setting", code: paying, properties: clients + "bank.retryer=feign.Retryer.Default", want: "5 with 812 ms"},
+		{name: "Feign's setting for all", code: paying, properties: clients + "default.retryer=feign.Retryer$Default", want: "5 with 812 ms"},
+		{name: "another client's setting", code: paying, properties: clients + "post.retryer=feign.Retryer.Default"},
+		{name: "a Retryer of its own", code: paying, properties: clients + "default.retryer=feign.Retryer.Default\n" + clients + "bank.retryer=shop.Once"},
 		{name: "Feign", code: orders(`Bank bank; void place() { bank.pay(); }`) + `@FeignClient("bank") interface Bank { void pay(); }
 			@Configuration class C { @Bean Retryer retryer() { return new Retryer.Default(100, 100, 4); } }`, want: "4 with 300 ms"},
 	})
