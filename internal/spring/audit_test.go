@@ -13,6 +13,8 @@ func TestDeadKeys(t *testing.T) {
 		"H.max-pool-size=50":                           "HikariCP has no such key…→spring.datasource.hikari.maximum-pool-size.",
 		"H.maximun-pool-size=50":                       "write spring.datasource.hikari.maximum-pool-size",
 		"H.connection.timeout=5000":                    "write spring.datasource.hikari.connection-timeout",
+		"H.validation-interval=5000":                   "HikariCP has no such key…remove it",
+		"H.time-between-checks=5000":                   "HikariCP has no such key…remove it",
 		"H.socket-timeout=5000":                        "add socketTimeout",
 		"spring.datasource.max-active=15":              "write spring.datasource.hikari.maximum-pool-size",
 		"spring.jpa.hikari.maximum-pool-size=15":       "write spring.datasource.hikari.maximum-pool-size",
@@ -48,6 +50,9 @@ func TestLiveKeys(t *testing.T) {
 H.keep-alive-time=60000
 H.initialization-fail-timeout=0
 H.pool-name=main
+H.login-timeout=5
+H.colour=blue
+H.health-check-properties.connectivityCheckTimeoutMs=500
 H.connection-test-query=select 1
 H.data-source-properties.prepStmtCacheSize=250
 server.tomcat.max-keep-alive-requests=5
@@ -63,6 +68,7 @@ shop.pool.max-size=5`, "\n") {
 	check(t, append(scenarios,
 		scenario{name: "read by a placeholder", properties: "H.max-pool-size=5\nH.maximum-pool-size=${spring.datasource.hikari.max-pool-size}"},
 		scenario{name: "read by code", properties: "H.max-pool-size=5", code: `@Value("${spring.datasource.hikari.max-pool-size}") int n;`},
+		scenario{name: "an invented key that code reads", properties: "H.warm-up-time=5", code: `@Value("${spring.datasource.hikari.warm-up-time}") int n;`},
 		scenario{name: "bound by code", properties: "hikari.max-wait=5", code: `@ConfigurationProperties("hikari") static class P {}`},
 		scenario{name: "repeated under the right key", properties: "spring.datasource.max-active=5\nH.maximum-pool-size=5"},
 		scenario{name: "newer than the tables", boot: "9.0.0", properties: "H.max-pool-size=5"},

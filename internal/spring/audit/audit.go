@@ -111,7 +111,7 @@ func (a *auditor) judge(property *environment.Property) verdict {
 
 // isSizeOrTime sets aside, cheaply, the great majority of keys. The stems allow for slips of the finger.
 func isSizeOrTime(name string) bool {
-	for _, stem := range [...]string{"time", "max", "min", "pool", "size", "thread", "idle", "leak", "accept", "conn", "virtual"} {
+	for _, stem := range [...]string{"time", "max", "min", "pool", "size", "thread", "idle", "leak", "accept", "conn", "virtual", "valid", "wait", "life"} {
 		if strings.Contains(name, stem) {
 			return true
 		}

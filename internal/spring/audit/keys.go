@@ -107,7 +107,18 @@ func (a *auditor) judgeBound(binding Binding, name string) verdict {
 			use: keys.Join(binding.Prefix, group.Find(rest).Name),
 		}
 	}
-	return a.misnamed(binding, name, group.System+" has no such key")
+	why := group.System + " has no such key"
+	if v := a.misnamed(binding, name, why); v.why != "" || binding.Prefix != keys.Hikari.Prefix || group != &keys.Hikari || !isLimit(keys.Squash(name)) {
+		return v
+	}
+	return verdict{cause: why, why: why, help: "remove it; a setting of the driver belongs under " + binding.Prefix + ".data-source-properties"}
+}
+
+// isLimit reports whether a name below HikariCP's prefix is about a size, a time or validation. The table has all
+// its real keys of that kind. In a variable, no dot shows that a name lies in one of its maps.
+func isLimit(squashed string) bool {
+	return model.ContainsAny(squashed, "size", "time", "idle", "life", "valid", "wait") &&
+		!model.ContainsAny(squashed, "timezone", "datasource", "healthcheck")
 }
 
 // misnamed gives a verdict if a name is surely meant as one of a bound group's keys.
