@@ -19,7 +19,6 @@ require (
 	golang.org/x/text v0.31.0
 	gopkg.in/yaml.v3 v3.0.1
 	mvdan.cc/sh/v3 v3.14.1
-	pgregory.net/rapid v1.3.0
 )
 
 require (
