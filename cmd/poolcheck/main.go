@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -33,10 +34,12 @@ func main() {
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
 }
 
-// tuneCollector trades a little memory for time, since a run is short. Above 200 only the memory grows.
+// tuneCollector trades a little memory for time. Most runs end before their first collection, at
+// 48 MiB; from then on the heap may grow to three times what is live.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
+		debug.SetGCPercent(1200)
+		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, 200)
 	}
 }
 
