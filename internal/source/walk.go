@@ -3,7 +3,6 @@ package source
 import (
 	"io/fs"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -22,8 +21,6 @@ var (
 type walker struct {
 	tree    *Tree
 	exclude func(string) bool
-	spare   chan struct{} // one token for each further goroutine that may run
-	running sync.WaitGroup
 
 	mu    sync.Mutex
 	links []string
@@ -34,21 +31,19 @@ func (t *Tree) walk(exclude func(string) bool) error {
 	if err != nil {
 		return err
 	}
-	w := &walker{tree: t, exclude: exclude, spare: make(chan struct{}, runtime.GOMAXPROCS(0))}
-	w.visit("", entries)
-	w.running.Wait()
-	slices.Sort(t.files)
+	w := &walker{tree: t, exclude: exclude}
+	t.files = w.visit("", entries)
 	w.followLinks()
 	slices.SortFunc(t.Gaps, func(a, b model.Gap) int { return a.At.Compare(b.At) })
 	return nil
 }
 
-func (w *walker) list(dir string) {
+func (w *walker) list(dir string) []string {
 	entries, err := fs.ReadDir(w.tree.fsys, dir)
 	if err != nil {
 		w.skip(dir, "the folder %s could not be listed")
 	}
-	w.visit(dir+"/", entries)
+	return w.visit(dir+"/", entries)
 }
 
 func (w *walker) skip(name, format string) {
@@ -57,8 +52,10 @@ func (w *walker) skip(name, format string) {
 	w.tree.Skip(model.AboutEverything, model.Pos{File: name}, format, name)
 }
 
-func (w *walker) visit(prefix string, entries []fs.DirEntry) {
-	var files, links []string
+// visit returns the files below a folder, sorted.
+func (w *walker) visit(prefix string, entries []fs.DirEntry) []string {
+	files := make([]string, 0, len(entries))
+	var folders []string
 	for _, entry := range entries {
 		name := prefix + entry.Name()
 		switch {
@@ -66,23 +63,26 @@ func (w *walker) visit(prefix string, entries []fs.DirEntry) {
 		case entry.Type().IsRegular():
 			files = append(files, name)
 		case entry.Type()&fs.ModeSymlink != 0:
-			links = append(links, name)
+			w.mu.Lock()
+			w.links = append(w.links, name)
+			w.mu.Unlock()
 		case !entry.IsDir() && slices.Contains(configurationExts, path.Ext(name)):
 			w.skip(name, "%s is not a regular file") // opening a pipe would wait for ever
 		case entry.IsDir() && !skipped(prefix, entry.Name(), entries):
-			select {
-			case w.spare <- struct{}{}:
-				w.running.Go(func() { w.list(name); <-w.spare })
-			default:
-				w.list(name)
-			}
+			folders = append(folders, name)
 		}
 	}
-	if len(files)+len(links) > 0 {
-		w.mu.Lock()
-		w.tree.files, w.links = append(w.tree.files, files...), append(w.links, links...)
-		w.mu.Unlock()
+	if len(folders) == 0 {
+		return files // fs.ReadDir sorts them
 	}
+	// These runs are sorted and do not interleave, so putting them in order sorts all.
+	runs := slices.DeleteFunc(Map(folders, w.list), func(run []string) bool { return len(run) == 0 })
+	runs = slices.AppendSeq(runs, slices.Chunk(files, 1))
+	if len(runs) == 1 {
+		return runs[0]
+	}
+	slices.SortFunc(runs, func(a, b []string) int { return strings.Compare(a[0], b[0]) })
+	return slices.Concat(runs...)
 }
 
 func skipped(prefix, name string, siblings []fs.DirEntry) bool {
