@@ -30,6 +30,8 @@ type wiring struct {
 	tableIDs  map[*jvmsource.Class]model.Text
 
 	implementations cache[*jvmsource.Class, []*jvmsource.Class]
+	sources         cache[*bean, []*bean]
+	managerPools    cache[injection, string]
 	units           cache[unitKey, *unit]
 }
 

@@ -155,6 +155,10 @@ func (p *Program) ancestor(c *jvmsource.Class, fits func(simple string) bool) (t
 
 // family returns c and all its descendants.
 func (p *Program) family(c *jvmsource.Class) []*jvmsource.Class {
+	return p.families.get(c, func() []*jvmsource.Class { return p.findFamily(c) })
+}
+
+func (p *Program) findFamily(c *jvmsource.Class) []*jvmsource.Class {
 	classes, seen := []*jvmsource.Class{c}, map[*jvmsource.Class]bool{c: true}
 	for i := 0; i < len(classes); i++ {
 		for _, f := range p.index().extending[classes[i].Name] {

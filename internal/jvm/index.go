@@ -37,8 +37,7 @@ func (p *Program) outlineOf(f *file) *jvmsource.Outline {
 
 // naming returns the files that may name a class, its own among them.
 func (p *Program) naming(class *jvmsource.Class) []*file {
-	p.index() // for its outlines
-	return holding(p.files, class.Name)
+	return p.mentioning(class.Name)
 }
 
 func (p *Program) listFileNames() map[string][]*file {

@@ -52,6 +52,10 @@ func (a *analysis) needs(b *bean) []*bean {
 
 // sourcesBehind returns the DataSource beans that a bean is or leads to, nearest first.
 func (a *analysis) sourcesBehind(b *bean) []*bean {
+	return a.sources.get(b, func() []*bean { return a.findSources(b) })
+}
+
+func (a *analysis) findSources(b *bean) []*bean {
 	beans := []*bean{b}
 	for i := 0; i < len(beans); i++ {
 		for _, needed := range a.needs(beans[i]) {
@@ -79,6 +83,10 @@ func (a *analysis) poolBehind(b *bean) string {
 }
 
 func (a *analysis) managerPool(wanted injection) string {
+	return a.managerPools.get(wanted, func() string { return a.findManagerPool(wanted) })
+}
+
+func (a *analysis) findManagerPool(wanted injection) string {
 	if manager := chooseBean(a.beansOf(isManager), wanted); manager != nil {
 		return a.poolBehind(manager)
 	}

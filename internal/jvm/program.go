@@ -21,13 +21,16 @@ type Program struct {
 	subjects Subject
 	kotlin   bool // some file is
 
-	byFileName  func() map[string][]*file
-	index       func() *index
-	libraries   cache[string, bool]
-	classes     cache[className, *jvmsource.Class]
-	lineages    cache[*jvmsource.Class, []*jvmsource.Class]
-	assigned    cache[*jvmsource.Class, map[string][]*jvmsource.Node]
-	annotations cache[*jvmsource.Declaration, []scoped]
+	byFileName    func() map[string][]*file
+	index         func() *index
+	libraries     cache[string, bool]
+	classes       cache[className, *jvmsource.Class]
+	lineages      cache[*jvmsource.Class, []*jvmsource.Class]
+	families      cache[*jvmsource.Class, []*jvmsource.Class]
+	mentions      cache[string, []*file]
+	acquaintances cache[*jvmsource.Class, []*file]
+	assigned      cache[*jvmsource.Class, map[string][]*jvmsource.Node]
+	annotations   cache[*jvmsource.Declaration, []scoped]
 
 	mu         sync.Mutex
 	unreadable map[string]*model.Fault

@@ -12,15 +12,12 @@ import (
 // relevance is the search for the code that leads to what findings start from.
 type relevance struct {
 	*analysis
-	acquaintances cache[*jvmsource.Class, []*file]
-	mentions      cache[string, []*file]
-	searched      map[*file][]string // the names that each was searched for
+	searched map[*file][]string // the names that each was searched for
 }
 
 // markRelevant works back from the code that findings start from to all that may call it, so that the
 // rest of the program is never parsed. It returns the units that it marked.
 func (a *analysis) markRelevant() []*unit {
-	a.index() // for its outlines
 	r := &relevance{analysis: a, searched: map[*file][]string{}}
 	var marked []*unit
 	mark := func(u *unit) {
@@ -60,7 +57,9 @@ func (r *relevance) startingClasses() []*jvmsource.Class {
 			}
 		}
 		for _, class := range r.classesOf(wave) {
-			classes, next = append(classes, class), append(next, r.index().extending[class.Name]...)
+			if classes = append(classes, class); slices.ContainsFunc(r.lineage(class), r.bequeaths) {
+				next = append(next, r.index().extending[class.Name]...)
+			}
 			if class.Kind == jvmsource.AnnotationType {
 				next = append(next, r.mentioning(class.Name)...)
 			}
@@ -68,6 +67,22 @@ func (r *relevance) startingClasses() []*jvmsource.Class {
 		wave = sortedFiles(slices.DeleteFunc(next, func(f *file) bool { return taken[f] }))
 	}
 	return classes
+}
+
+// bequeaths reports whether what a class declares, as against what its methods do, may give its
+// descendants something that a finding starts from.
+func (p *Program) bequeaths(class *jvmsource.Class) bool {
+	telling := func(word string) bool { return subjectsOf([]byte(word))&(startingSubjects|aboutTransactions) != 0 }
+	declares := func(d *jvmsource.Declaration, t jvmsource.Type) bool {
+		return telling(t.Name) || slices.ContainsFunc(t.Args, func(arg jvmsource.Type) bool { return telling(arg.Name) }) ||
+			slices.ContainsFunc(p.annotationsOn(d, class), func(a scoped) bool {
+				return telling("@"+a.Name) && (a.Name != "Transactional" || a.Arg("value", "propagation", "timeout", "timeoutString") != nil)
+			})
+	}
+	return class.File.Kotlin || // it may leave its types unwritten
+		declares(&class.Declaration, jvmsource.Type{Args: class.Supers}) ||
+		slices.ContainsFunc(class.Fields, func(v *jvmsource.Variable) bool { return declares(&v.Declaration, v.Type) }) ||
+		slices.ContainsFunc(class.Methods, func(m *jvmsource.Method) bool { return !m.Is(jvmsource.Private) && declares(&m.Declaration, m.Returns) })
 }
 
 func sortedFiles(files []*file) []*file {
@@ -155,8 +170,10 @@ func (r *relevance) acquainted(self *jvmsource.Class) []*file {
 	})
 }
 
-func (r *relevance) mentioning(name string) []*file {
-	return r.mentions.get(name, func() []*file { return holding(r.files, name) })
+// mentioning returns the files that may hold a name.
+func (p *Program) mentioning(name string) []*file {
+	p.index() // for its outlines
+	return p.mentions.get(name, func() []*file { return holding(p.files, name) })
 }
 
 // holding returns the files that may hold a name. The index must have outlined them.
