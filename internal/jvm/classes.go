@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"poolcheck/internal/source"
 	"poolcheck/parsers/jvmsource"
 )
 
@@ -161,8 +162,8 @@ func (p *Program) family(c *jvmsource.Class) []*jvmsource.Class {
 func (p *Program) findFamily(c *jvmsource.Class) []*jvmsource.Class {
 	classes, seen := []*jvmsource.Class{c}, map[*jvmsource.Class]bool{c: true}
 	for i := 0; i < len(classes); i++ {
-		for _, f := range p.index().extending[classes[i].Name] {
-			for _, class := range p.syntaxOf(f).Extending(classes[i].Name) {
+		for _, syntax := range source.Map(p.index().extending[classes[i].Name], p.syntaxOf) {
+			for _, class := range syntax.Extending(classes[i].Name) {
 				if !seen[class] && slices.Contains(p.lineage(class), c) {
 					classes, seen[class] = append(classes, class), true
 				}

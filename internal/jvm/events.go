@@ -41,7 +41,7 @@ func (a *analysis) listeningClasses() []*jvmsource.Class {
 	classes := a.Classes(aboutEvents)
 	for i := 0; i < len(classes); i++ {
 		if c := classes[i]; c.Kind == jvmsource.AnnotationType && a.annotated(&c.Declaration, c, listenerAnnotations...).found() {
-			classes = append(classes, slices.DeleteFunc(a.classesOf(a.naming(c)), func(user *jvmsource.Class) bool { return slices.Contains(classes, user) })...)
+			classes = append(classes, slices.DeleteFunc(a.classesOf(a.mentioning(c.Name)), func(user *jvmsource.Class) bool { return slices.Contains(classes, user) })...)
 		}
 	}
 	return classes

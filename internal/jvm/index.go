@@ -35,11 +35,6 @@ func (p *Program) outlineOf(f *file) *jvmsource.Outline {
 	return f.outline
 }
 
-// naming returns the files that may name a class, its own among them.
-func (p *Program) naming(class *jvmsource.Class) []*file {
-	return p.mentioning(class.Name)
-}
-
 func (p *Program) listFileNames() map[string][]*file {
 	files := make(map[string][]*file, len(p.files))
 	for _, f := range p.files {

@@ -72,7 +72,9 @@ func (r *relevance) startingClasses() []*jvmsource.Class {
 // bequeaths reports whether what a class declares, as against what its methods do, may give its
 // descendants something that a finding starts from.
 func (p *Program) bequeaths(class *jvmsource.Class) bool {
-	telling := func(word string) bool { return subjectsOf([]byte(word))&(startingSubjects|aboutTransactions) != 0 }
+	telling := func(word string) bool {
+		return subjectsOf([]byte(word))&startingSubjects != 0 || strings.Contains(word, "Transaction")
+	}
 	declares := func(d *jvmsource.Declaration, t jvmsource.Type) bool {
 		return telling(t.Name) || slices.ContainsFunc(t.Args, func(arg jvmsource.Type) bool { return telling(arg.Name) }) ||
 			slices.ContainsFunc(p.annotationsOn(d, class), func(a scoped) bool {

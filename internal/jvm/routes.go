@@ -53,5 +53,5 @@ func (a *analysis) isInstalled(class *jvmsource.Class) bool {
 	if len(makers) > 0 {
 		return slices.ContainsFunc(makers, func(b *bean) bool { return b.exists() })
 	}
-	return len(a.naming(class)) > 1
+	return len(a.mentioning(class.Name)) > 1
 }

@@ -10,7 +10,7 @@ import (
 // Outline tells whether a file is worth parsing. It may name too much, but never too little.
 type Outline struct {
 	Declares []string // classes, and what Kotlin declares at the top level
-	Extends  []string // the names in its classes' headers
+	Extends  []string // the names in its classes' headers, but not their type arguments
 
 	words []uint64 // a Bloom filter
 }
@@ -45,7 +45,7 @@ func Skim(text model.Text, kotlin bool) *Outline {
 	l := &lexer{reading: &reading{file: &File{Kotlin: kotlin}}, text: text, s: s}
 	var previous string
 	var header bool
-	var braces, parentheses int
+	var braces, parentheses, angles int
 	for i := 0; i < len(s); {
 		start := i
 		switch c := s[i]; {
@@ -58,10 +58,10 @@ func Skim(text model.Text, kotlin bool) *Outline {
 			*slot |= mask
 			switch {
 			case startsClass(previous):
-				o.Declares, header, parentheses = append(o.Declares, word), true, 0
+				o.Declares, header, parentheses, angles = append(o.Declares, word), true, 0, 0
 			case kotlin && braces == 0 && parentheses == 0 && (previous == "val" || c >= 'a' && strings.HasPrefix(s[i:], "(")):
 				o.Declares = append(o.Declares, word)
-			case header && parentheses == 0 && c < 'a':
+			case header && parentheses == 0 && angles == 0 && c < 'a':
 				o.Extends = append(o.Extends, word)
 			}
 			previous = word
@@ -75,6 +75,12 @@ func Skim(text model.Text, kotlin bool) *Outline {
 				parentheses++
 			case ')':
 				parentheses--
+			case '<':
+				if parentheses == 0 {
+					angles++
+				}
+			case '>': // also that of an arrow, which only names too much
+				angles = max(0, angles-1)
 			case '{':
 				braces, header = braces+1, header && parentheses > 0
 			case '}':

@@ -154,8 +154,8 @@ func TestFaults(t *testing.T) {
 }
 
 func TestSkim(t *testing.T) {
-	o := Skim(model.FileText("A", "// class No\nclass A(val b: B) : C<D>() { val e = F::class\n val s = \"hidden\" }\nfun top() {}"), true)
-	if got := fmt.Sprint(o.Declares, o.Extends); got != "[A top] [C D]" {
+	o := Skim(model.FileText("A", "// class No\nclass A(val b: B) : C<D<G>>(), H { val e = F::class\n val s = \"hidden\" }\nfun top() {}"), true)
+	if got := fmt.Sprint(o.Declares, o.Extends); got != "[A top] [C H]" {
 		t.Errorf("got %s", got)
 	}
 	if !o.Mentions(WordOf("F")) {

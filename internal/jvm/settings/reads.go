@@ -15,8 +15,7 @@ import (
 type Reads struct {
 	BuildsExecutors bool // it applies Boot's task properties to executors of its own
 
-	names    map[string]bool
-	prefixes map[string]bool
+	roots []*literals
 }
 
 // ReadsOf scans all of a module's source, so it is for settings that are already under suspicion.
@@ -26,17 +25,30 @@ func ReadsOf(tree *source.Tree, module *model.Module) *Reads {
 		roots = slices.Concat(roots, m.Sources, m.Resources)
 	}
 	reads, _ := source.Memo(tree, strings.Join(roots, "\x00"), func() (*Reads, error) {
-		reads := &Reads{names: map[string]bool{}, prefixes: map[string]bool{}}
-		for _, root := range roots {
-			for _, file := range tree.Under(root) {
-				if source.IsCode(file) || strings.HasSuffix(file, ".xml") {
-					_ = tree.Scan(file, reads.scan) // the reader of the code reports such a file
-				}
-			}
-		}
+		reads := &Reads{roots: source.Map(roots, func(root string) *literals { return literalsUnder(tree, root) })}
+		reads.BuildsExecutors = slices.ContainsFunc(reads.roots, func(l *literals) bool { return l.buildsExecutors })
 		return reads, nil
 	})
 	return reads
+}
+
+// literals is what the files under one directory may read. The modules that use it share it.
+type literals struct {
+	buildsExecutors bool
+	names, prefixes map[string]bool
+}
+
+func literalsUnder(tree *source.Tree, root string) *literals {
+	found, _ := source.Memo(tree, root, func() (*literals, error) {
+		l := &literals{names: map[string]bool{}, prefixes: map[string]bool{}}
+		for _, file := range tree.Under(root) {
+			if source.IsCode(file) || strings.HasSuffix(file, ".xml") {
+				_ = tree.Scan(file, l.scan) // the reader of the code reports such a file
+			}
+		}
+		return l, nil
+	})
+	return found
 }
 
 // Covers reports whether a key or variable is named, or lies below a named prefix that is not one of
@@ -44,40 +56,48 @@ func ReadsOf(tree *source.Tree, module *model.Module) *Reads {
 func (r *Reads) Covers(name string, accounted func(letters string) bool) bool {
 	for i, c := range name {
 		if c == '.' || c == '_' {
-			if prefix := letters(name[:i]); r.prefixes[prefix] && !accounted(prefix) {
+			if prefix := letters(name[:i]); slices.ContainsFunc(r.roots, func(l *literals) bool { return l.prefixes[prefix] }) && !accounted(prefix) {
 				return true
 			}
 		}
 	}
-	return r.names[letters(name)]
+	whole := letters(name)
+	return slices.ContainsFunc(r.roots, func(l *literals) bool { return l.names[whole] })
 }
 
-func (r *Reads) scan(contents []byte) {
-	for _, word := range [...]string{"TaskExecutorBuilder", "TaskSchedulerBuilder", "TaskExecutionProperties", "TaskSchedulingProperties"} {
-		r.BuildsExecutors = r.BuildsExecutors || bytes.Contains(contents, []byte(word))
+func (l *literals) scan(contents []byte) {
+	if !l.buildsExecutors && bytes.Contains(contents, []byte("Task")) {
+		l.buildsExecutors = slices.ContainsFunc([]string{"TaskExecutorBuilder", "TaskSchedulerBuilder", "TaskExecutionProperties", "TaskSchedulingProperties"},
+			func(word string) bool { return bytes.Contains(contents, []byte(word)) })
 	}
-	for line := range bytes.Lines(contents) {
-		parts := bytes.Split(line, []byte(`"`))
-		for i := 1; i < len(parts); i += 2 {
-			r.addString(string(parts[i]), parts[i-1])
+	for {
+		before, rest, found := bytes.Cut(contents, []byte(`"`))
+		if !found {
+			return
 		}
+		end := bytes.IndexAny(rest, "\"\n") // a line starts outside any string
+		if end < 0 {
+			end = len(rest)
+		}
+		l.addString(string(rest[:end]), before[bytes.LastIndexByte(before, '\n')+1:])
+		contents = rest[min(end+1, len(rest)):]
 	}
 }
 
 // addString records a string literal. before is the code that leads up to it.
-func (r *Reads) addString(s string, before []byte) {
+func (l *literals) addString(s string, before []byte) {
 	for _, placeholder := range strings.Split(s, "${")[1:] {
-		r.names[letters(placeholder[:max(0, strings.IndexAny(placeholder, ":}"))])] = true
+		l.names[letters(placeholder[:max(0, strings.IndexAny(placeholder, ":}"))])] = true
 	}
 	if s == "" || strings.ContainsAny(s, " /$") {
 		return
 	}
 	if strings.ContainsAny(s, "._") {
-		r.names[letters(s)] = true
+		l.names[letters(s)] = true
 	}
 	binds := bytes.Contains(before, []byte("ConfigurationProperties")) || bytes.Contains(bytes.ToLower(before), []byte("prefix")) || bytes.Contains(before, []byte("bind"))
 	if (binds || strings.Contains(s, ".")) && !bytes.Contains(before, []byte("ConditionalOn")) {
-		r.prefixes[letters(s)] = true
+		l.prefixes[letters(s)] = true
 	}
 }
 

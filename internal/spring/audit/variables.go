@@ -102,8 +102,9 @@ func namesPoolSetting(name string) bool {
 
 // setsProperty reports whether a variable overrides a key of the application's files, which something presumably reads.
 func (a *auditor) setsProperty(variable string) bool {
+	squashed := keys.Squash(variable)
 	for property := range a.env.Properties() {
-		if property.Source == environment.File && keys.Squash(property.Name) == keys.Squash(variable) {
+		if property.Source == environment.File && keys.Squash(property.Name) == squashed {
 			return true
 		}
 	}
