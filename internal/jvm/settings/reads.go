@@ -95,10 +95,13 @@ func (l *literals) addString(s string, before []byte) {
 	if strings.ContainsAny(s, "._") {
 		l.names[letters(s)] = true
 	}
-	binds := bytes.Contains(before, []byte("ConfigurationProperties")) || bytes.Contains(bytes.ToLower(before), []byte("prefix")) || bytes.Contains(before, []byte("bind"))
-	if (binds || strings.Contains(s, ".")) && !bytes.Contains(before, []byte("ConditionalOn")) {
+	if (strings.Contains(s, ".") || binds(before)) && !bytes.Contains(before, []byte("ConditionalOn")) {
 		l.prefixes[letters(s)] = true
 	}
+}
+
+func binds(code []byte) bool {
+	return bytes.Contains(code, []byte("ConfigurationProperties")) || bytes.Contains(code, []byte("bind")) || bytes.Contains(bytes.ToLower(code), []byte("prefix"))
 }
 
 // letters is what all spellings of a name have in common.
