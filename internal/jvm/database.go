@@ -119,6 +119,6 @@ func (l *lowering) isInjected(n *jvmsource.Node) bool {
 	if !v.field || v.Value != nil || v.Is(jvmsource.Static) {
 		return false
 	}
-	values := l.assignments(v.in)[v.Name]
+	values := l.assignments(v)
 	return l.stereotype(l.current.self).found() && !slices.ContainsFunc(values, func(value *jvmsource.Node) bool { return value.Var == nil || value.Var.Value != nil })
 }

@@ -29,7 +29,7 @@ type Program struct {
 	families      cache[*jvmsource.Class, []*jvmsource.Class]
 	mentions      cache[string, []*file]
 	acquaintances cache[*jvmsource.Class, []*file]
-	assigned      cache[*jvmsource.Class, map[string][]*jvmsource.Node]
+	assigned      cache[assigners, map[string][]*jvmsource.Node]
 	annotations   cache[*jvmsource.Declaration, []scoped]
 
 	mu         sync.Mutex

@@ -90,7 +90,7 @@ func (p *Program) definition(v variable) *jvmsource.Node {
 	case !v.field || v.Value != nil && v.Is(jvmsource.Final):
 		return v.Value
 	}
-	values := p.assignments(v.in)[v.Name]
+	values := p.assignments(v)
 	switch {
 	case len(values) == 0:
 		return v.Value
@@ -100,11 +100,21 @@ func (p *Program) definition(v variable) *jvmsource.Node {
 	return nil
 }
 
-// assignments lists what a class's methods assign to its fields.
-func (p *Program) assignments(class *jvmsource.Class) map[string][]*jvmsource.Node {
-	return p.assigned.get(class, func() map[string][]*jvmsource.Node {
+// assigners are the methods of a class, or only its constructors and initializer blocks.
+type assigners struct {
+	class        *jvmsource.Class
+	constructors bool
+}
+
+// assignments lists what is assigned to a field. A final one spares the reading of ordinary methods.
+func (p *Program) assignments(field variable) []*jvmsource.Node {
+	final := field.Is(jvmsource.Final)
+	return p.assigned.get(assigners{field.in, final}, func() map[string][]*jvmsource.Node {
 		values := map[string][]*jvmsource.Node{}
-		for _, method := range class.Methods {
+		for _, method := range field.in.Methods {
+			if final && !method.Constructor {
+				continue
+			}
 			method.Body().Walk(func(n *jvmsource.Node) {
 				if n.Kind == jvmsource.Assign && len(n.Args) == 1 && n.On.Var == nil && (n.On.On == nil || isThis(n.On.On)) {
 					values[n.On.Name] = append(values[n.On.Name], n.Args[0])
@@ -112,5 +122,5 @@ func (p *Program) assignments(class *jvmsource.Class) map[string][]*jvmsource.No
 			})
 		}
 		return values
-	})
+	})[field.Name]
 }
