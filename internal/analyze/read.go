@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"poolcheck/internal/build"
+	"poolcheck/internal/jvm"
 	"poolcheck/internal/model"
 	"poolcheck/internal/platform/aws"
 	"poolcheck/internal/platform/cloudformation"
@@ -45,5 +46,8 @@ func read(tree *source.Tree) reading {
 
 func applications(tree *source.Tree) []*model.Module {
 	built := build.Modules(tree)
-	return slices.DeleteFunc(slices.Concat(built, spring.LooseModules(tree, built)), func(m *model.Module) bool { return !m.Application })
+	modules := slices.DeleteFunc(slices.Concat(built, spring.LooseModules(tree, built)), func(m *model.Module) bool { return !m.Application })
+	// Linking needs their source. Scanning it now fills the core that the platforms' serial steps leave idle.
+	source.Map(modules, func(m *model.Module) *jvm.Program { return jvm.Read(tree, m) })
+	return modules
 }
