@@ -130,10 +130,8 @@ func (r *Result) choose(deployments []*model.Deployment, o Options) error {
 		wanted = func(d *model.Deployment) bool { return link.Named(d, o.Env) }
 	} else if !slices.ContainsFunc(deployments, func(d *model.Deployment) bool { return wanted(d) && !link.IsFallback(d) }) {
 		// With nothing meant for real use, what deploys the application for development is the best evidence.
-		forReal := wanted
-		wanted = func(d *model.Deployment) bool {
-			return forReal(d) || d.Platform != model.Loose || !slices.ContainsFunc(deployments, forReal)
-		}
+		forReal, nothingElse := wanted, !slices.ContainsFunc(deployments, wanted)
+		wanted = func(d *model.Deployment) bool { return forReal(d) || d.Platform != model.Loose || nothingElse }
 	}
 	var names []string
 	for _, d := range deployments {

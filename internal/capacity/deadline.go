@@ -7,17 +7,6 @@ import (
 	"poolcheck/internal/model"
 )
 
-// Shortest returns the shortest of the known times, the first on a tie; it is unknown if all are.
-func Shortest(times ...model.Duration) model.Duration {
-	var shortest model.Duration
-	for _, t := range times {
-		if t.Known() && (!shortest.Known() || t.V < shortest.V) {
-			shortest = t
-		}
-	}
-	return shortest
-}
-
 // Deadline is the time after which nobody waits for an answer.
 type Deadline struct {
 	model.Duration
@@ -119,12 +108,12 @@ func StatementLimit(pool *model.Pool) Limit {
 
 // QueryLimit is the application's limit on one statement.
 func QueryLimit(pool *model.Pool) Limit {
-	return Limit{Shortest(pool.QueryTimeouts...), "query timeout", "query.timeout"}
+	return Limit{Least(pool.QueryTimeouts...), "query timeout", "query.timeout"}
 }
 
 // TransactionLimit is the limit on a whole transaction, be it Spring's or the server's.
 func TransactionLimit(timeout model.Duration, pool *model.Pool) Limit {
-	return Limit{Shortest(timeout, Session(pool).Transaction), "transaction timeout", "transaction.timeout"}
+	return Limit{Least(timeout, Session(pool).Transaction), "transaction timeout", "transaction.timeout"}
 }
 
 // WorkLimit is how long a request may work once it has its connection: the transaction timeout if

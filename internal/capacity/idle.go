@@ -38,7 +38,7 @@ func IdleCut(pool *model.Pool) Deadline {
 
 func storeCut(pool *model.Pool) Deadline {
 	if pooler := pool.Target.Pooler; pooler != nil {
-		return Deadline{Shortest(pooler.ClientIdle, pooler.ClientLifetime), pooler.Product}
+		return Deadline{Least(pooler.ClientIdle, pooler.ClientLifetime), pooler.Product}
 	}
 	engine := pool.Target.Engine
 	if database := pool.Target.Database; database != nil {
@@ -49,9 +49,9 @@ func storeCut(pool *model.Pool) Deadline {
 
 // LongestIdle is the longest that a pool leaves a connection silent before it pings or retires it.
 func LongestIdle(pool *model.Pool) model.Duration {
-	longest := Shortest(pool.MaxLifetime, pool.KeepAlive, pool.MaxIdle)
+	longest := Least(pool.MaxLifetime, pool.KeepAlive, pool.MaxIdle)
 	if pool.MinIdle.Known() && pool.MinIdle.V == 0 {
-		return Shortest(longest, pool.IdleTimeout)
+		return Least(longest, pool.IdleTimeout)
 	}
 	return longest
 }

@@ -6,23 +6,12 @@ import (
 	"poolcheck/internal/model"
 )
 
-// Fewest returns the lowest of the known counts, the first on a tie; it is unknown if all are.
-func Fewest(counts ...model.Count) model.Count {
-	var fewest model.Count
-	for _, c := range counts {
-		if c.Known() && (!fewest.Known() || c.V < fewest.V) {
-			fewest = c
-		}
-	}
-	return fewest
-}
-
 // RequestThreads is the most requests that run at once in one instance.
 func RequestThreads(s *model.Service) model.Count {
 	if !s.Server.Threads.Known() && !s.Server.VirtualThreads.V {
 		return s.Bulkhead
 	}
-	return Fewest(s.Server.Threads, s.Server.MaxConnections, proxyLimit(s), s.Bulkhead)
+	return Least(s.Server.Threads, s.Server.MaxConnections, proxyLimit(s), s.Bulkhead)
 }
 
 // proxyLimit is the cap of the proxies in front, which holds only if every path has one.
@@ -92,7 +81,7 @@ func Crowds(nestings []model.Nesting, s *model.Service) []Crowd {
 				crowd.Threads = all
 			} else if key := [2]model.Pos{group, entry.Cap.At}; !counted[key] {
 				counted[key] = true // each cap lets its own threads in, up to the size of the group
-				crowd.Threads = Fewest(all, model.Count{V: crowd.Threads.V + entry.Cap.Size.V, Origin: entry.Cap.Size.Origin})
+				crowd.Threads = Least(all, model.Count{V: crowd.Threads.V + entry.Cap.Size.V, Origin: entry.Cap.Size.Origin})
 			}
 		}
 	}

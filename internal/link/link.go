@@ -21,6 +21,7 @@ type Input struct {
 
 type linker struct {
 	Input
+	moduleProfiles sync.Map // see profilesOf
 	modules        *moduleIndex
 	configServers  []*configServer
 	declared       *declarations

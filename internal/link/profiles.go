@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"poolcheck/internal/model"
 	"poolcheck/internal/spring"
@@ -29,7 +30,7 @@ func (l *linker) chooseProfile(s *site, n *node) {
 	}
 	var trials []*node
 	names := map[*node]string{}
-	for _, profile := range filter(spring.Profiles(l.Tree, service.Module), func(p string) bool { return !IsDevelopment(p) }) {
+	for _, profile := range filter(l.profilesOf(service.Module), func(p string) bool { return !IsDevelopment(p) }) {
 		trial := new(*n)
 		l.launch(trial, service.Module, s.Deployment, []string{profile})
 		if reaches(trial) || isProduction(profile) && (hidden || isLocal(service.Pools[0].Target.Host)) {
@@ -94,7 +95,7 @@ func (l *linker) noteUnloadedProfiles(s *site) {
 		if service == nil || !s.mayMissProduction(service) || mayHideProfiles(n.workload) {
 			continue
 		}
-		production := filter(spring.Profiles(l.Tree, service.Module), isProduction)
+		production := filter(l.profilesOf(service.Module), isProduction)
 		if len(production) == 0 || slices.ContainsFunc(production, func(p string) bool { return slices.Contains(service.Profiles, p) }) {
 			continue
 		}
@@ -120,4 +121,11 @@ func profileList(profiles []string) string {
 		return "no profile"
 	}
 	return fmt.Sprintf("%q", strings.Join(profiles, ","))
+}
+
+// profilesOf is spring.Profiles, which resolves the module under each profile and so is worked out once for all deployments.
+func (l *linker) profilesOf(module *model.Module) []string {
+	stored, _ := l.moduleProfiles.LoadOrStore(module, sync.OnceValue(func() []string { return spring.Profiles(l.Tree, module) }))
+	profiles, _ := stored.(func() []string)
+	return profiles()
 }

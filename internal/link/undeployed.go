@@ -112,7 +112,7 @@ func (l *linker) variants(module *model.Module, active []string, deployed bool) 
 	case chosen:
 		return []variant{{module: module, main: true}}
 	}
-	profiles := spring.Profiles(l.Tree, module)
+	profiles := l.profilesOf(module)
 	production := filter(profiles, isProduction)
 	if deployed { // but not with its production profile, which would else go unchecked
 		return variantsOf(module, production, production)
@@ -171,7 +171,7 @@ func (l *linker) declaredSites(others []*site) []*site {
 		var variants []variant
 		for _, module := range prefer(l.Modules, func(m *model.Module) bool { return l.declared.names(environment.Scope, m) }) {
 			v := variant{module: module}
-			if slices.Contains(spring.Profiles(l.Tree, module), name) {
+			if slices.Contains(l.profilesOf(module), name) {
 				v.profile = name
 			}
 			variants = append(variants, v)

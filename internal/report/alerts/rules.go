@@ -107,7 +107,7 @@ func (s *subject) transactionTimeout() model.Duration {
 	var shortest model.Duration
 	for _, service := range s.runs {
 		for _, pool := range service.Pools {
-			shortest = capacity.Shortest(shortest, capacity.TransactionLimit(service.TransactionTimeout, pool).Duration)
+			shortest = capacity.Least(shortest, capacity.TransactionLimit(service.TransactionTimeout, pool).Duration)
 		}
 	}
 	return shortest

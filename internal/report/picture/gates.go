@@ -119,7 +119,7 @@ func (in Input) capGates(s *model.Service) (gates []Gate, crowd model.Count) {
 	if !guarded {
 		return gates, capacity.RequestThreads(s)
 	}
-	return gates, capacity.Fewest(capacity.RequestThreads(s), admitted)
+	return gates, capacity.Least(capacity.RequestThreads(s), admitted)
 }
 
 // markNarrowest marks the gate before the pools at which requests queue, if no pool is narrower.

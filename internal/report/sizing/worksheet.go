@@ -42,7 +42,7 @@ func (w worksheet) fill(budgets []*capacity.Budget) Sheet {
 func (w worksheet) instances() int { return max(1, capacity.Instances(w.service.Instances.Steady)) }
 
 func (w worksheet) threads() model.Count {
-	return capacity.Fewest(w.service.Server.Threads, w.service.Server.MaxConnections)
+	return capacity.Least(w.service.Server.Threads, w.service.Server.MaxConnections)
 }
 
 // figure writes a number with no more digits than matter.
