@@ -146,9 +146,8 @@ func (r *release) bind(in *instance, values any) {
 		"Values": values, "Chart": about, "Files": in.files, "Capabilities": render.Capabilities(), "Subcharts": subcharts,
 		"Release": map[string]any{"Name": r.name, "Namespace": namespace, "Service": "Helm", "IsInstall": true, "IsUpgrade": false, "Revision": 1},
 	}
-	entries, _ := values.(map[string]any)
 	for _, child := range in.children {
-		r.bind(child, entries[child.key])
+		r.bind(child, render.Field(values, child.key))
 		subcharts[child.key] = child.context
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/Masterminds/sprig/v3"
 
 	"poolcheck/internal/model"
+	"poolcheck/parsers/yamldoc"
 )
 
 // access says how much of its arguments a function looks at.
@@ -25,10 +26,11 @@ const (
 
 func accessOf(name string, argument int) access {
 	switch name {
-	case "merge", "mergeOverwrite":
-		if argument == 0 { // only the keys of the others are visited in it
+	case "append", "push", "prepend":
+		if argument == 0 {
 			return peeks
 		}
+		return moves
 	case "dict":
 		if argument%2 == 1 { // a key is printed
 			return moves
@@ -36,9 +38,9 @@ func accessOf(name string, argument int) access {
 	case "has", "uniq", "without", "compact", "deepEqual", "urlJoin":
 		return compares
 	case "default", "empty", "coalesce", "ternary", "all", "any", "hasKey", "get", "unset", "pick", "omit", "pluck", "dig",
-		"first", "last", "kindIs", "kindOf", "typeIs", "typeOf", "typeIsLike":
+		"keys", "values", "first", "last", "rest", "concat", "kindIs", "kindOf", "typeIs", "typeOf", "typeIsLike":
 		return peeks
-	case "list", "tuple", "set", "append", "push", "prepend", "concat":
+	case "list", "tuple", "set":
 		return moves
 	}
 	return reads
@@ -49,6 +51,17 @@ func (s *state) call(name string, args []any) any {
 	if rest, found := strings.CutPrefix(name, "must"); found && rest != "" { // they differ only in how they fail
 		name = string(unicode.ToLower(rune(rest[0]))) + rest[1:]
 	}
+	switch name {
+	case "fromYaml", "fromJson":
+		s.arity(name, args, 1)
+		return s.decode(args[0], yamldoc.Map)
+	case "fromYamlArray", "fromJsonArray":
+		s.arity(name, args, 1)
+		return s.decode(args[0], yamldoc.List)
+	}
+	for i, arg := range args {
+		args[i] = spelt(arg)
+	}
 	if result, found := s.builtin(name, args); found {
 		return result
 	}
@@ -57,7 +70,7 @@ func (s *state) call(name string, args []any) any {
 	}
 	function, found := library()[name]
 	if !found {
-		s.stop("the function %s is not known", name)
+		s.stop("it calls a function that is not known") // "{{ hunter2 }}" may be a password in a value
 	}
 	s.allocate(int(min(growth(name, args), math.MaxInt32)))
 	return s.invoke(name, reflect.ValueOf(function), args)
@@ -72,72 +85,6 @@ var library = sync.OnceValue(func() map[string]any {
 	addPlainFunctions(functions)
 	return functions
 })
-
-// growth bounds the size of a result that can be far larger than the arguments.
-func growth(name string, args []any) float64 {
-	var product, largest float64 = 1, 0
-	for _, arg := range args {
-		size, _ := number(arg)
-		if v := reflect.ValueOf(plain(arg)); v.Kind() == reflect.String || v.Kind() == reflect.Slice {
-			size = float64(v.Len())
-		}
-		product, largest = product*max(math.Abs(size), 1), max(largest, math.Abs(size))
-	}
-	text := func(i int) string {
-		if i < len(args) {
-			s, _ := plain(args[i]).(string)
-			return s
-		}
-		return ""
-	}
-	switch name {
-	case "repeat", "join", "wrapWith":
-		return product
-	case "until", "untilStep", "seq":
-		return largest * elementSize
-	case "indent", "nindent":
-		return product / float64(max(len(text(1)), 1)) * float64(strings.Count(text(1), "\n")+1)
-	case "replace":
-		return float64(strings.Count(text(2), text(0))) * float64(len(text(1)))
-	case "regexReplaceAll", "regexReplaceAllLiteral":
-		return float64(len(text(1))) * float64(len(text(2))+len(text(0)))
-	case "regexMatch", "regexFind", "regexFindAll", "regexSplit":
-		return float64(len(text(1))) * float64(len(text(0))) / 16
-	case "split", "splitList", "splitn":
-		return largest * elementSize / 4
-	case "uniq", "without":
-		return largest * largest
-	case "append", "push", "prepend", "concat", "pick", "omit":
-		return shallowSize(args)
-	case "printf":
-		return printfGrowth(text(0), largest)
-	}
-	return 0
-}
-
-func shallowSize(args []any) (size float64) {
-	for _, arg := range args {
-		if v := reflect.ValueOf(arg); v.Kind() == reflect.Slice || v.Kind() == reflect.Map {
-			size += float64(v.Len() * elementSize)
-		}
-	}
-	return size
-}
-
-// printfGrowth allows for verbs with a width, and for those that name an argument again.
-func printfGrowth(format string, largest float64) (size float64) {
-	const widest = 1e6 // fmt's own limit
-	for _, verb := range strings.Split(format, "%")[1:] {
-		flags := verb[:len(verb)-len(strings.TrimLeft(verb, "+-# .*[]0123456789"))]
-		if strings.Contains(flags, "[") {
-			size += largest
-		}
-		if len(flags) > 4 || strings.Contains(flags, "*") {
-			size += widest
-		}
-	}
-	return size
-}
 
 func (s *state) invoke(name string, function reflect.Value, args []any) any {
 	signature := function.Type()
@@ -170,10 +117,9 @@ func (s *state) prepare(name string, i int, arg any) any {
 	case moves:
 		return arg
 	case compares:
-		s.weigh(arg, 0)
-		return copied(arg, plain)
+		return s.copy(s.expand(arg, 0), plain, 0)
 	case reads:
-		s.weigh(arg, 0)
+		s.expand(arg, 0)
 	case peeks:
 	}
 	return plain(arg)
@@ -184,14 +130,12 @@ func convert(arg any, want reflect.Type) reflect.Value {
 	if want.Kind() != reflect.Interface {
 		arg = plain(arg)
 	}
-	v := reflect.ValueOf(arg)
-	_, isNumber := number(arg)
-	switch {
+	switch v := reflect.ValueOf(arg); {
 	case arg == nil:
 		return reflect.Zero(want)
 	case v.Type().AssignableTo(want):
 		return v
-	case isNumber && want.Kind() != reflect.String && v.CanConvert(want):
+	case (v.CanInt() || v.CanUint() || v.CanFloat()) && want.Kind() != reflect.String && v.CanConvert(want):
 		return v.Convert(want)
 	}
 	return reflect.Value{}

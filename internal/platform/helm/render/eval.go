@@ -12,9 +12,9 @@ func (s *state) pipeline(dot any, pipe *parse.PipeNode) any {
 	if pipe == nil {
 		return nil
 	}
-	var piped []any // empty for the first command
-	for _, command := range pipe.Cmds {
-		piped = []any{s.command(dot, command.Args[0], command.Args[1:], piped)}
+	piped := make([]any, 0, 1) // empty for the first command
+	for _, command := range fromChecksum(pipe.Cmds) {
+		piped = append(piped[:0], s.command(dot, command.Args[0], command.Args[1:], piped))
 	}
 	for _, name := range pipe.Decl {
 		if pipe.IsAssign {
@@ -26,12 +26,22 @@ func (s *state) pipeline(dot any, pipe *parse.PipeNode) any {
 	return piped[0]
 }
 
+// fromChecksum drops the commands that only feed a checksum. No check needs one, and charts take one of all their values.
+func fromChecksum(commands []*parse.CommandNode) []*parse.CommandNode {
+	for i := 1; i < len(commands); i++ {
+		if name, ok := commands[i].Args[0].(*parse.IdentifierNode); ok && name.Ident == "sha256sum" {
+			return commands[i:]
+		}
+	}
+	return commands
+}
+
 func (s *state) command(dot any, head parse.Node, operands []parse.Node, piped []any) any {
 	s.step()
 	if name, ok := head.(*parse.IdentifierNode); ok && (name.Ident == "and" || name.Ident == "or") {
 		return s.logical(dot, name.Ident == "or", operands, piped)
 	}
-	args := make([]any, len(operands), len(operands)+1)
+	args := make([]any, len(operands), len(operands)+len(piped))
 	for i, operand := range operands {
 		args[i] = s.command(dot, operand, nil, nil)
 	}
@@ -71,11 +81,11 @@ func (s *state) constant(node parse.Node) any {
 	start := int(node.Position())
 	switch node := node.(type) {
 	case *parse.BoolNode:
-		return traced{plain: node.True, text: s.text.Slice(start, start+len(node.String()))}
+		return traced{plain: node.True, text: s.source.Slice(start, start+len(node.String()))}
 	case *parse.StringNode:
-		return fromText(s.text.Slice(start+1, start+len(node.Quoted)-1).As(node.Text))
+		return fromText(s.source.Slice(start+1, start+len(node.Quoted)-1).As(node.Text))
 	case *parse.NumberNode:
-		number := traced{plain: node.Float64, text: s.text.Slice(start, start+len(node.Text))}
+		number := traced{plain: node.Float64, text: s.source.Slice(start, start+len(node.Text))}
 		if node.IsInt && !strings.ContainsAny(node.Text, ".eE") {
 			number.plain = int(node.Int64)
 		}
@@ -95,6 +105,12 @@ func (s *state) chain(receiver any, names []string, args []any) any {
 // fields follows names from receiver. The last may be a method, which takes args.
 func (s *state) fields(receiver any, names []string, args []any) any {
 	for i, name := range names {
+		if f, ok := receiver.(*folded); ok {
+			if scalar, ok := f.peek(name); ok {
+				receiver = scalar
+				continue
+			}
+		}
 		switch r := plain(receiver).(type) {
 		case map[string]any:
 			receiver = r[name]
@@ -123,7 +139,7 @@ func (s *state) member(receiver any, name string, args []any) any {
 		return s.invoke(name, method, args)
 	}
 	if v.Kind() != reflect.Map {
-		s.stop("it asks for the field %s of a value that is no map", name)
+		s.stop("it asks for a field of a value that is no map")
 	}
 	return element(v, name)
 }

@@ -11,11 +11,17 @@ import (
 	"time"
 
 	"poolcheck/internal/model"
-	"poolcheck/parsers/yamldoc"
 )
 
 func addPlainFunctions(functions map[string]any) {
+	push, _ := functions["append"].(func(list, item any) []any)
 	maps.Copy(functions, map[string]any{
+		"append": func(list, item any) []any {
+			if items, ok := list.([]any); ok { // sprig copies each item by reflection
+				return append(slices.Clip(items), item)
+			}
+			return push(list, item)
+		},
 		"print": fmt.Sprint, "printf": printf, "println": fmt.Sprintln,
 		"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper,
 
@@ -29,10 +35,7 @@ func addPlainFunctions(functions map[string]any) {
 			return values
 		},
 
-		// These must keep values traced.
-		"deepCopy":       func(value any) any { return copied(value, func(leaf any) any { return leaf }) },
-		"merge":          func(into map[string]any, others ...map[string]any) any { return merge(false, into, others...) },
-		"mergeOverwrite": func(into map[string]any, others ...map[string]any) any { return merge(true, into, others...) },
+		"dig": dig,
 	})
 }
 
@@ -53,21 +56,48 @@ func sortedKeys(all ...map[string]any) []string {
 	return keys
 }
 
-func merge(overwrite bool, into map[string]any, others ...map[string]any) map[string]any {
-	if into == nil {
-		into = map[string]any{}
+// dig takes keys, a fallback and a map.
+func dig(args ...any) any {
+	found := args[len(args)-1]
+	for _, key := range args[:len(args)-2] {
+		entries, _ := plain(found).(map[string]any)
+		inner, held := entries[fmt.Sprint(key)]
+		if !held {
+			return args[len(args)-2]
+		}
+		found = inner
 	}
-	for _, other := range others {
+	return found
+}
+
+// merge lays maps into the first. Unlike sprig's, it keeps values traced.
+func (s *state) merge(overwrite bool, all []any, depth int) map[string]any {
+	s.checkDepth(depth)
+	into := map[string]any{}
+	for i, arg := range all {
+		other, isMap := plain(arg).(map[string]any)
+		switch {
+		case !isMap && arg != nil:
+			s.stop("merge is given a value of the wrong type")
+		case i == 0 && isMap:
+			into = other
+			continue
+		}
 		for key, value := range other {
-			inner, isMap := value.(map[string]any)
-			if old, wasMap := into[key].(map[string]any); isMap && wasMap {
-				merge(overwrite, old, inner)
-			} else if overwrite || value != nil && !truthy(into[key]) {
-				into[key] = copied(value, func(leaf any) any { return leaf })
+			s.allocate(elementSize)
+			if old := into[key]; isMapping(old) && isMapping(value) {
+				s.merge(overwrite, []any{old, value}, depth+1)
+			} else if overwrite || value != nil && !truthy(old) {
+				into[key] = s.copy(value, unchanged, depth)
 			}
 		}
 	}
 	return into
+}
+
+func isMapping(value any) bool {
+	_, is := plain(value).(map[string]any)
+	return is
 }
 
 // builtin runs those of text/template's own functions that it does not export.
@@ -124,10 +154,10 @@ func (s *state) helm(name string, args []any) (result any, found bool) {
 	switch name {
 	case "include":
 		s.arity(name, args, 2)
-		return fromText(s.include(s.textOf(args[0]).String(), args[1])), true
+		return s.include(s.textOf(args[0]).String(), args[1]), true
 	case "tpl":
 		s.arity(name, args, 2)
-		return fromText(s.tpl(s.textOf(args[0]), args[1])), true
+		return s.tpl(s.textOf(args[0]), args[1]), true
 	case "required":
 		s.arity(name, args, 2)
 		if value := plain(args[1]); value == nil || value == "" {
@@ -139,17 +169,19 @@ func (s *state) helm(name string, args []any) (result any, found bool) {
 		s.stop("it refuses these values")
 	case "toYaml", "toYamlPretty":
 		s.arity(name, args, 1)
-		return fromText(s.toYAML(args[0])), true
-	case "fromYaml", "fromJson":
+		return s.encode(args[0], (*state).toYAML), true
+	case "toJson":
 		s.arity(name, args, 1)
-		return s.fromYAML(args[0], yamldoc.Map), true
-	case "fromYamlArray", "fromJsonArray":
+		return s.encode(args[0], (*state).toJSON), true
+	case "deepCopy":
 		s.arity(name, args, 1)
-		return s.fromYAML(args[0], yamldoc.List), true
+		return s.copy(args[0], unchanged, 0), true
+	case "merge", "mergeOverwrite":
+		return s.merge(name == "mergeOverwrite", args, 0), true
 	case "lookup":
 		return map[string]any{}, true
 	case "genCA", "genCAWithKey", "genSelfSignedCert", "genSelfSignedCertWithKey", "genSignedCert", "genSignedCertWithKey", "buildCustomCert",
-		"genPrivateKey", "derivePassword", "bcrypt", "htpasswd", "encryptAES", "uuidv4", "shuffle", "ago", "toToml",
+		"genPrivateKey", "derivePassword", "bcrypt", "htpasswd", "encryptAES", "uuidv4", "shuffle", "ago", "toToml", "sha256sum",
 		"randAlphaNum", "randAlpha", "randAscii", "randNumeric", "randBytes", "randInt":
 		return fromText(model.Unresolved(s.here().Pos(), name+" makes it at deployment")), true
 	}

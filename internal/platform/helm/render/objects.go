@@ -88,7 +88,7 @@ func (f Files) asData(encode func(model.Text) model.Text) model.Text {
 	for _, name := range slices.Sorted(maps.Keys(f)) {
 		data[path.Base(name)] = fromText(encode(f.Get(name)))
 	}
-	return (&state{Release: NewRelease(), text: model.Literal("")}).toYAML(data)
+	return (&state{Release: NewRelease(), source: model.Literal("")}).toYAML(data)
 }
 
 // The cluster that charts are rendered for.

@@ -16,9 +16,9 @@ import (
 
 // Limits on one file, with all that it includes.
 const (
-	MaxDepth   = 1000     // blocks, includes and data inside each other
-	MaxSteps   = 500_000  // actions, function calls and turns of a loop
-	MaxBytes   = 64 << 20 // all the text and data that it makes, whether printed or not
+	MaxDepth   = 1000      // blocks, includes and data inside each other
+	MaxSteps   = 2_000_000 // actions, function calls and turns of a loop
+	MaxBytes   = 128 << 20 // all the text and data that it makes, whether printed or not
 	MaxActions = 20_000
 )
 
@@ -71,7 +71,7 @@ type Release struct {
 	files       map[string]File
 	definitions map[string]definition
 	parsed      memo[*yamldoc.Node]
-	encoded     memo[string]
+	spellings   memo[string]
 	steps       int
 	bytes       int
 	depth       int
@@ -80,7 +80,7 @@ type Release struct {
 
 // NewRelease returns a release with no templates.
 func NewRelease() *Release {
-	return &Release{files: map[string]File{}, definitions: map[string]definition{}, parsed: memo[*yamldoc.Node]{}, encoded: memo[string]{}}
+	return &Release{files: map[string]File{}, definitions: map[string]definition{}, parsed: memo[*yamldoc.Node]{}, spellings: memo[string]{}}
 }
 
 // Add makes a file and its definitions known. Of two definitions with one name, the later counts.
@@ -118,10 +118,10 @@ func (r *Release) Render(file File, data any) (text model.Text, err error) {
 			panic(stopped)
 		}
 	}()
-	return r.runFile(file, data), nil
+	return r.runFile(file, data).text(), nil
 }
 
-func (r *Release) runFile(file File, data any) model.Text {
+func (r *Release) runFile(file File, data any) *state {
 	definitions, err := file.parse()
 	if err != nil {
 		panic(err)
@@ -129,34 +129,32 @@ func (r *Release) runFile(file File, data any) model.Text {
 	return r.run(definitions[body], data)
 }
 
-func (r *Release) run(d definition, data any) model.Text {
-	s := &state{Release: r, text: d.text, variables: []variable{{"$", data}}, output: []model.Text{d.text.Slice(0, 0)}}
+func (r *Release) run(d definition, data any) *state {
+	s := &state{Release: r, source: d.text, variables: []variable{{"$", data}}}
 	s.walk(data, d.root)
-	text := model.Concat(s.output...)
-	s.allocate(text.Len())
-	return text
+	return s
 }
 
 // include runs a definition or a file by its name.
-func (s *state) include(name string, data any) model.Text {
+func (s *state) include(name string, data any) any {
 	if d, found := s.definitions[name]; found {
-		return s.run(d, data)
+		return s.run(d, data).result()
 	}
 	file, found := s.files[name]
 	if !found {
 		s.stop("it includes a template that the repository does not hold")
 	}
-	return s.runFile(file, data)
+	return s.runFile(file, data).result()
 }
 
 // tpl runs a value as a template.
-func (s *state) tpl(text model.Text, data any) model.Text {
+func (s *state) tpl(text model.Text, data any) any {
 	if !strings.Contains(text.String(), "{{") {
-		return text
+		return fromText(text)
 	}
 	s.allocate(text.Len() * 16) // a parse tree outweighs its text
 	file := NewFile(text)
 	definitions, _ := file.parse() // running it reports the error
 	s.define(definitions)
-	return s.runFile(file, data)
+	return s.runFile(file, data).result()
 }

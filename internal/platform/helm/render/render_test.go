@@ -47,6 +47,7 @@ func TestOrigins(t *testing.T) {
 		{`{{ toYaml .map }}`, "inner:\n  wait: 30s\nx: 1", "30s", "values.yaml:5:27"},
 		{`{{ (toYaml .map | fromYaml).inner.wait }}`, "30s", "30s", "values.yaml:5:27"},
 		{`{{ (mergeOverwrite (deepCopy .map) (dict "x" .size)).x }}{{ .map.x }}`, "101", "10", "values.yaml:1:7"},
+		{`{{ define "d" }}{{ toJson . }}{{ end }}{{ (include "d" .map | fromJson).inner.wait }}`, "30s", "30s", "values.yaml:5:27"},
 		{`{{ (merge (dict "x" .size) .map).x }}`, "10", "10", "values.yaml:1:7"},
 		{`{{ $l := append (list) .size }}{{ first $l }}`, "10", "10", "values.yaml:1:7"},
 		{`{{ ternary .size 5 true }}`, "10", "10", "values.yaml:1:7"},
@@ -65,8 +66,24 @@ func TestOrigins(t *testing.T) {
 	}
 }
 
+func TestCopiesAreIndependent(t *testing.T) {
+	for source, want := range map[string]string{
+		`{{ $c := deepCopy . }}{{ $_ := set $c.map.inner "wait" 1 }}{{ .map.inner.wait }} {{ $c.map.inner.wait }}`: "30s 1",
+		`{{ $c := deepCopy . }}{{ $_ := set .map.inner "wait" 1 }}{{ .map.inner.wait }} {{ $c.map.inner.wait }}`:   "1 30s",
+		`{{ $m := .map }}{{ $_ := set $m "x" 2 }}{{ .map.x }} {{ dig "map" "x" 0 . }} {{ dig "map" "y" 0 . }}`:     "2 2 0",
+		`{{ $y := toYaml .map }}{{ $_ := set .map "x" 2 }}{{ (fromYaml $y).x }} {{ $y }}`:                          "1 inner:\n  wait: 30s\nx: 1",
+		`{{ $v := dict "n" 1 "l" (splitList "," "a,b") | toJson | fromJson }}{{ kindOf $v.n }} {{ typeOf $v.l }}`:  "float64 []interface {}",
+		`{{ define "d" }}{{ toYaml .map }}{{ "\ny: 2" }}{{ end }}{{ include "d" . | fromYaml | keys }}`:            "[inner x y]",
+		`{{ toJson .list | fromJson | toJson }}`:                                                                   "{}",
+	} {
+		if text, err := rendered(t, source); err != nil || text.String() != want {
+			t.Errorf("%s gives %q, %v; want %q", source, text, err, want)
+		}
+	}
+}
+
 func TestWhatIsNotGivenIsUnknown(t *testing.T) {
-	for _, source := range []string{`{{ required "x" .none | int }}`, `{{ .gone.deep }}`, `{{ printf "%s" .gone }}`, `{{ randAlphaNum 9 }}`, `{{ (genCA "a" 1).Cert }}`} {
+	for _, source := range []string{`{{ required "x" .none | int }}`, `{{ .gone.deep }}`, `{{ printf "%s" .gone }}`, `{{ randAlphaNum 9 }}`, `{{ toJson . | sha256sum | quote }}`, `{{ (genCA "a" 1).Cert }}`} {
 		if text, err := rendered(t, source); err != nil || text.Known() {
 			t.Errorf("%s gives %q, %v", source, text, err)
 		}
@@ -85,12 +102,16 @@ func TestRefusals(t *testing.T) {
 		`{{ range 2000000000 }}{{ end }}`:                                        "steps",
 		`{{ $d := dict }}{{ $_ := set $d "d" $d }}{{ toJson $d }}`:               "deeper",
 		`{{ $t := "{{ tpl . . }}" }}{{ tpl $t $t }}`:                             "deeper",
-		`{{ env "HOME" }}`:                         "not known",
-		`{{ expandenv "$HOME" }}`:                  "not known",
-		`{{ fail "s3cret" }}`:                      "refuses",
-		`{{ semver "s3cret" }}`:                    "semver fails",
-		"\n{{ if \"s3cret }}":                      "t.yaml:2: a template does not parse",
-		strings.Repeat("{{ if 1 }}", MaxActions+1): "actions",
+		`{{ env "HOME" }}`:                                           "not known",
+		`{{ expandenv "$HOME" }}`:                                    "not known",
+		`{{ tpl "{{ s3cret }}" . }}`:                                 "not known",
+		`{{ tpl "{{ .name.s3cret }}" . }}`:                           "no map",
+		`{{ tpl "{{ $s3cret }}" . }}`:                                "does not parse",
+		`{{ $d := dict }}{{ $_ := set $d "d" $d }}{{ merge $d $d }}`: "deeper",
+		`{{ fail "s3cret" }}`:                                        "refuses",
+		`{{ semver "s3cret" }}`:                                      "semver fails",
+		"\n{{ if \"s3cret }}":                                        "t.yaml:2: a template does not parse",
+		strings.Repeat("{{ if 1 }}", MaxActions+1):                   "actions",
 	} {
 		if _, err := rendered(t, source); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cret") {
 			t.Errorf("%.80s gives %v, want %q", source, err, want)
@@ -100,7 +121,7 @@ func TestRefusals(t *testing.T) {
 
 func TestToYAMLRoundTrips(t *testing.T) {
 	for _, s := range []string{"", "a", "yes", "10", "1e3", "null", "~", "a: b", " a", "#", "it's", "{{ x }}", "a\nb", "a\nb\n", "  a\nb\n", "é\t\"", "-"} {
-		source := fmt.Sprintf(`{{ $v := dict "k" (list (dict "s" %q)) "z" 1 }}{{ eq (toJson $v) (toYaml $v | fromYaml | toJson) }}`, s)
+		source := fmt.Sprintf(`{{ $v := dict "k" (list (dict "s" %q)) "z" 1 }}{{ eq (toJson $v) (toYaml $v | print | fromYaml | toJson) }}`, s)
 		if text, err := rendered(t, source); err != nil || text.String() != "true" {
 			t.Errorf("%q does not survive: %v", s, err)
 		}
@@ -130,7 +151,8 @@ func randomTemplate(r *rand.Rand, depth int) string {
 func TestAgreesWithTextTemplate(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	documents, _ := yamldoc.Parse(model.FileText("values.yaml", values))
-	data, functions := copied(Data(documents[0].Root), plain), sprig.TxtFuncMap()
+	s := &state{Release: NewRelease()}
+	data, functions := s.copy(s.expand(Data(documents[0].Root), 0), plain, 0), sprig.TxtFuncMap()
 	for range 300 {
 		source := "{{ $v := 1 }}" + randomTemplate(r, 3) + "{{ $v }}"
 		var want strings.Builder

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,10 +12,11 @@ import (
 // state is one run of one template.
 type state struct {
 	*Release
-	text      model.Text
-	offset    parse.Pos // in text, of what is being evaluated
+	source    model.Text
+	offset    parse.Pos // in source, of what is being evaluated
 	variables []variable
 	output    []model.Text
+	held      *encoded // all the output so far, if that is one encoded value
 }
 
 type variable struct {
@@ -25,7 +25,7 @@ type variable struct {
 }
 
 // here is an empty text at what is being evaluated.
-func (s *state) here() model.Text { return s.text.Slice(int(s.offset), int(s.offset)) }
+func (s *state) here() model.Text { return s.source.Slice(int(s.offset), int(s.offset)) }
 
 // stop ends the rendering of a file. Render recovers.
 func (s *state) stop(format string, args ...any) {
@@ -84,14 +84,14 @@ func (s *state) walkNode(dot any, node parse.Node) flow {
 	s.step()
 	switch node := node.(type) {
 	case *parse.TextNode:
-		s.print(s.text.Slice(int(node.Pos), int(node.Pos)+len(node.Text)))
+		s.print(s.source.Slice(int(node.Pos), int(node.Pos)+len(node.Text)))
 	case *parse.ActionNode:
 		if value := s.pipeline(dot, node.Pipe); len(node.Pipe.Decl) == 0 && value != nil {
 			s.offset = node.Pos
-			s.print(s.printed(value).Through(s.here().Pos()))
+			s.printValue(value)
 		}
 	case *parse.TemplateNode:
-		s.print(s.include(node.Name, s.pipeline(dot, node.Pipe)))
+		s.print(s.printed(s.include(node.Name, s.pipeline(dot, node.Pipe))))
 	case *parse.IfNode:
 		return s.branch(dot, &node.BranchNode)
 	case *parse.WithNode:
@@ -104,11 +104,6 @@ func (s *state) walkNode(dot any, node parse.Node) flow {
 		return continued
 	}
 	return onward
-}
-
-func (s *state) print(text model.Text) {
-	s.allocate(text.Len())
-	s.output = append(s.output, text)
 }
 
 func (s *state) forget(variables int) { s.variables = s.variables[:variables] }
@@ -170,21 +165,12 @@ func (s *state) each(collection any, visit func(key, value any) bool) {
 	}
 }
 
-// printed is the text that an action writes for a value.
-func (s *state) printed(value any) model.Text {
-	if t, ok := value.(traced); ok {
-		return t.text.As(t.String())
-	}
-	s.weigh(value, 0)
-	return s.here().As(fmt.Sprint(value))
-}
-
 func (s *state) variable(name string) *variable {
 	for i := len(s.variables) - 1; i >= 0; i-- {
 		if s.variables[i].name == name {
 			return &s.variables[i]
 		}
 	}
-	s.stop("the variable %s is not defined", name)
+	s.stop("it uses a variable that is not defined")
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"poolcheck/internal/model"
-	"poolcheck/parsers/yamldoc"
 )
 
 // yamlWriter writes values as Helm's toYaml does, with each scalar a slice of the text that stated it.
@@ -19,9 +18,8 @@ type yamlWriter struct {
 }
 
 func (s *state) toYAML(value any) model.Text {
-	s.weigh(value, 0)
 	w := &yamlWriter{state: s, punctuation: memo[model.Text]{}}
-	w.value(value, "")
+	w.value(s.expand(value, 0), "")
 	return model.Concat(w.pieces...)
 }
 
@@ -105,7 +103,7 @@ func (w *yamlWriter) spell(s, indent string) string {
 	if simple {
 		return s
 	}
-	spelt := w.encoded.get(s, encodeString)
+	spelt := w.spellings.get(s, encodeString)
 	if indent == "" {
 		return spelt
 	}
@@ -118,34 +116,4 @@ func encodeString(s string) string {
 	encoder.SetIndent(2)
 	_ = encoder.Encode(s) // any string encodes
 	return strings.TrimSuffix(strings.TrimSuffix(out.String(), "...\n"), "\n")
-}
-
-// fromYAML parses each string once, since charts pass the same large value through it in template after template.
-func (s *state) fromYAML(arg any, want yamldoc.Kind) any {
-	text := s.textOf(arg)
-	s.allocate(text.Len() * 16) // nodes outweigh their text
-	root := s.parsed.get(text.String(), func(written string) *yamldoc.Node {
-		if documents, err := yamldoc.Parse(model.Literal(written)); err == nil && len(documents) > 0 {
-			return documents[0].Root
-		}
-		return nil
-	})
-	if root == nil || root.Kind != want {
-		root = &yamldoc.Node{Kind: want}
-	}
-	value := data(root, model.Text{}, func(part model.Text) model.Text { return part.Onto(text) })
-	s.weigh(value, 0)
-	return value
-}
-
-// memo keeps what a costly function made of each string.
-type memo[T any] map[string]T
-
-func (m memo[T]) get(s string, compute func(string) T) T {
-	result, found := m[s]
-	if !found {
-		result = compute(s)
-		m[s] = result
-	}
-	return result
 }
