@@ -17,7 +17,7 @@ func respell(t model.Text, s string) model.Text {
 	return model.TextAt(s, origin)
 }
 
-func arithmetic(left model.Text, operator string, right model.Text) model.Text {
+func Arithmetic(left model.Text, operator string, right model.Text) model.Text {
 	for _, operand := range []model.Text{left, right} {
 		if operand.String() == model.Hole {
 			return operand

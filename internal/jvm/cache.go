@@ -1,14 +1,18 @@
 package jvm
 
-import "sync"
+import (
+	"maps"
+	"slices"
+	"sync"
+)
 
-// cache remembers results. Computing one may ask for another. Two goroutines may both compute one, and then get the same.
-type cache[K comparable, V any] struct {
+// Cache remembers results. Computing one may ask for another. Two goroutines may both compute one, and then get the same.
+type Cache[K comparable, V any] struct {
 	mu    sync.RWMutex
 	known map[K]V
 }
 
-func (c *cache[K, V]) get(key K, compute func() V) V {
+func (c *Cache[K, V]) Get(key K, compute func() V) V {
 	c.mu.RLock()
 	value, found := c.known[key]
 	c.mu.RUnlock()
@@ -26,4 +30,11 @@ func (c *cache[K, V]) get(key K, compute func() V) V {
 	}
 	c.known[key] = value
 	return value
+}
+
+// All returns what is known, in no order.
+func (c *Cache[K, V]) All() []V {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return slices.Collect(maps.Values(c.known))
 }

@@ -13,12 +13,12 @@ type className struct {
 	from *jvmsource.Class
 }
 
-// Class returns the class that a type name means inside another, or nil for one from a library.
-func (p *Program) Class(name string, from *jvmsource.Class) *jvmsource.Class {
+// FindClass returns the class that a type name means inside another, or nil for one from a library.
+func (p *Program) FindClass(name string, from *jvmsource.Class) *jvmsource.Class {
 	if name == "" || from == nil || isCommonType(name) {
 		return nil
 	}
-	return p.classes.get(className{name, from}, func() *jvmsource.Class { return p.findClass(name, from) })
+	return p.classes.Get(className{name, from}, func() *jvmsource.Class { return p.searchClass(name, from) })
 }
 
 func isCommonType(name string) bool {
@@ -30,9 +30,9 @@ func isCommonType(name string) bool {
 	return false
 }
 
-func (p *Program) findClass(name string, from *jvmsource.Class) *jvmsource.Class {
+func (p *Program) searchClass(name string, from *jvmsource.Class) *jvmsource.Class {
 	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
-		if outer := p.Class(name[:dot], from); outer != nil {
+		if outer := p.FindClass(name[:dot], from); outer != nil {
 			return nested(outer, name[dot+1:])
 		}
 		return p.qualified(name)
@@ -100,9 +100,9 @@ func (p *Program) qualified(qualified string) *jvmsource.Class {
 
 // declared tries the files with the class's name before it asks the index.
 func (p *Program) declared(name string, fits func(*jvmsource.Class) bool) *jvmsource.Class {
-	search := func(files []*file) *jvmsource.Class {
+	search := func(files []*File) *jvmsource.Class {
 		for _, f := range files {
-			for _, class := range p.syntaxOf(f).ClassesNamed(name) {
+			for _, class := range p.SyntaxOf(f).ClassesNamed(name) {
 				if fits(class) {
 					return class
 				}
@@ -119,16 +119,16 @@ func (p *Program) declared(name string, fits func(*jvmsource.Class) bool) *jvmso
 // maxLineage bounds a class's ancestors, which broken code may make a cycle of.
 const maxLineage = 64
 
-// lineage returns c and then its ancestors in the program, nearest first.
-func (p *Program) lineage(c *jvmsource.Class) []*jvmsource.Class {
+// Lineage returns c and then its ancestors in the program, nearest first.
+func (p *Program) Lineage(c *jvmsource.Class) []*jvmsource.Class {
 	if c == nil {
 		return nil
 	}
-	return p.lineages.get(c, func() []*jvmsource.Class {
+	return p.lineages.Get(c, func() []*jvmsource.Class {
 		classes := []*jvmsource.Class{c}
 		for i := 0; i < len(classes) && i < maxLineage; i++ {
 			for _, super := range classes[i].Supers {
-				if class := p.Class(super.Name, classes[i]); class != nil && !slices.Contains(classes, class) {
+				if class := p.FindClass(super.Name, classes[i]); class != nil && !slices.Contains(classes, class) {
 					classes = append(classes, class)
 				}
 			}
@@ -139,32 +139,32 @@ func (p *Program) lineage(c *jvmsource.Class) []*jvmsource.Class {
 
 // Extends reports whether c has an ancestor, in the program or in a library, with any of the simple names.
 func (p *Program) Extends(c *jvmsource.Class, names ...string) bool {
-	_, found := p.ancestor(c, func(name string) bool { return slices.Contains(names, name) })
+	_, found := p.Ancestor(c, func(name string) bool { return slices.Contains(names, name) })
 	return found
 }
 
-func (p *Program) ancestor(c *jvmsource.Class, fits func(simple string) bool) (typed, bool) {
-	for _, class := range p.lineage(c) {
+func (p *Program) Ancestor(c *jvmsource.Class, fits func(simple string) bool) (Typed, bool) {
+	for _, class := range p.Lineage(c) {
 		for _, super := range class.Supers {
 			if fits(super.Simple()) {
-				return typed{Type: super, in: class}, true
+				return Typed{Type: super, In: class}, true
 			}
 		}
 	}
-	return typed{}, false
+	return Typed{}, false
 }
 
-// family returns c and all its descendants.
-func (p *Program) family(c *jvmsource.Class) []*jvmsource.Class {
-	return p.families.get(c, func() []*jvmsource.Class { return p.findFamily(c) })
+// Family returns c and all its descendants.
+func (p *Program) Family(c *jvmsource.Class) []*jvmsource.Class {
+	return p.families.Get(c, func() []*jvmsource.Class { return p.findFamily(c) })
 }
 
 func (p *Program) findFamily(c *jvmsource.Class) []*jvmsource.Class {
 	classes, seen := []*jvmsource.Class{c}, map[*jvmsource.Class]bool{c: true}
 	for i := 0; i < len(classes); i++ {
-		for _, syntax := range source.Map(p.index().extending[classes[i].Name], p.syntaxOf) {
+		for _, syntax := range source.Map(p.index().extending[classes[i].Name], p.SyntaxOf) {
 			for _, class := range syntax.Extending(classes[i].Name) {
-				if !seen[class] && slices.Contains(p.lineage(class), c) {
+				if !seen[class] && slices.Contains(p.Lineage(class), c) {
 					classes, seen[class] = append(classes, class), true
 				}
 			}
@@ -184,11 +184,11 @@ func (p *Program) staticOwners(name string, from *jvmsource.Class) []*jvmsource.
 		}
 	}
 	if imported != "" {
-		owners = []*jvmsource.Class{p.Class(importedFrom, from)}
+		owners = []*jvmsource.Class{p.FindClass(importedFrom, from)}
 	}
 	if file.Kotlin {
 		for _, f := range p.index().declaring[name] {
-			for _, class := range p.syntaxOf(f).ClassesNamed("") { // the top level
+			for _, class := range p.SyntaxOf(f).ClassesNamed("") { // the top level
 				if class.File.Package == importedFrom || visible(class.File.Package, file) {
 					owners = append(owners, class)
 				}
@@ -196,4 +196,10 @@ func (p *Program) staticOwners(name string, from *jvmsource.Class) []*jvmsource.
 		}
 	}
 	return slices.DeleteFunc(owners, func(c *jvmsource.Class) bool { return c == nil })
+}
+
+func PathOf(class *jvmsource.Class) string { return class.File.Text.Slice(0, 0).Pos().File }
+
+func IsAbstract(class *jvmsource.Class) bool {
+	return class.Kind == jvmsource.Interface || class.Is(jvmsource.Abstract)
 }

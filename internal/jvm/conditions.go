@@ -27,39 +27,21 @@ func (p *Program) Conditions(class *jvmsource.Class, method *jvmsource.Method) [
 
 func (p *Program) conditionsOn(d *jvmsource.Declaration, in *jvmsource.Class) []Condition {
 	var conditions []Condition
-	for _, a := range p.annotationsOn(d, in) {
+	for _, a := range p.AnnotationsOn(d, in) {
 		switch a.Name {
 		case "Profile":
-			conditions = append(conditions, Condition{Profiles: a.texts("value")})
+			conditions = append(conditions, Condition{Profiles: a.Values("value")})
 		case "ConditionalOnProperty", "ConditionalOnBooleanProperty":
-			c := Condition{Value: a.text("havingValue"), MatchIfMissing: a.text("matchIfMissing").String() == "true"}
-			prefix := a.text("prefix").String()
+			c := Condition{Value: a.Value("havingValue"), MatchIfMissing: a.Value("matchIfMissing").String() == "true"}
+			prefix := a.Value("prefix").String()
 			if prefix != "" && prefix[len(prefix)-1] != '.' {
 				prefix += "."
 			}
-			for _, name := range a.texts("value", "name") {
+			for _, name := range a.Values("value", "name") {
 				c.Keys = append(c.Keys, prefix+name.String())
 			}
 			conditions = append(conditions, c)
 		}
 	}
 	return conditions
-}
-
-// exists reports whether the profiles and properties let a class, or one of its @Bean methods, be a bean.
-func (a *analysis) exists(class *jvmsource.Class, method *jvmsource.Method) bool {
-	for _, condition := range a.Conditions(class, method) {
-		if !a.ask(condition) {
-			return false
-		}
-	}
-	return true
-}
-
-func (a *analysis) ask(condition Condition) bool {
-	a.asking.Lock()
-	defer a.asking.Unlock()
-	holds := a.holds(condition)
-	a.answers = append(a.answers, answer{condition, holds})
-	return holds
 }

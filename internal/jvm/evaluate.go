@@ -14,38 +14,33 @@ import (
 // maxEvaluated is how many expressions one value may be made of.
 const maxEvaluated = 500
 
-// Evaluate returns the value of an expression inside a class, in Spring's placeholder syntax:
+// With returns the scope inside a method whose parameters have the given values.
+func (s Scope) With(values map[*jvmsource.Variable]model.Text) Scope {
+	s.arguments = map[*jvmsource.Variable]Scoped{}
+	for parameter, value := range values {
+		s.arguments[parameter] = Scoped{&jvmsource.Node{Kind: jvmsource.String, Text: value}, s}
+	}
+	return s
+}
+
+// Evaluate returns the value of an expression, in Spring's placeholder syntax:
 // "20", "5s" for Duration.ofSeconds(5), "${db.size:10}" for a @Value, a getProperty or a getter of
 // @ConfigurationProperties. Arithmetic on a placeholder is left as "(${db.wait} * 1000)", for Compute.
 // A library's constant gives its name. The rest is a Hole, and a nil expression is absent.
-func (p *Program) Evaluate(n *jvmsource.Node, in *jvmsource.Class) model.Text {
-	return p.scope(in).evaluate(n)
-}
-
-// EvaluateWith is Evaluate inside a method whose parameters have the given values.
-func (p *Program) EvaluateWith(n *jvmsource.Node, in *jvmsource.Class, arguments map[*jvmsource.Variable]model.Text) model.Text {
-	s := p.scope(in)
-	s.arguments = map[*jvmsource.Variable]scoped{}
-	for parameter, value := range arguments {
-		s.arguments[parameter] = scoped{&jvmsource.Node{Kind: jvmsource.String, Text: value}, s}
-	}
-	return s.evaluate(n)
-}
-
-func (s scope) evaluate(n *jvmsource.Node) model.Text {
+func (s Scope) Evaluate(n *jvmsource.Node) model.Text {
 	return evaluation{s, new(maxEvaluated)}.value(n)
 }
 
 type evaluation struct {
-	scope
+	Scope
 	budget *int
 }
 
 func (e evaluation) within(class *jvmsource.Class) evaluation {
-	return evaluation{e.inside(class), e.budget}
+	return evaluation{e.Inside(class), e.budget}
 }
 
-func computed(n *jvmsource.Node) model.Text {
+func Computed(n *jvmsource.Node) model.Text {
 	return model.Unresolved(n.Text.Pos(), "the code computes it")
 }
 
@@ -53,8 +48,8 @@ func (e evaluation) value(n *jvmsource.Node) model.Text {
 	if n == nil {
 		return model.Text{}
 	}
-	if *e.budget--; *e.budget < 0 || e.depth > maxDefinitions {
-		return computed(n)
+	if *e.budget--; *e.budget < 0 || e.Depth > maxDefinitions {
+		return Computed(n)
 	}
 	var value model.Text
 	switch n.Kind {
@@ -74,7 +69,7 @@ func (e evaluation) value(n *jvmsource.Node) model.Text {
 		value = e.call(n)
 	}
 	if !value.Present() {
-		return computed(n)
+		return Computed(n)
 	}
 	return value
 }
@@ -99,7 +94,7 @@ func (e evaluation) operation(n *jvmsource.Node) model.Text {
 	}
 	total := values[0]
 	for _, value := range values[1:] {
-		total = arithmetic(total, n.Name, value)
+		total = Arithmetic(total, n.Name, value)
 	}
 	return total
 }
@@ -107,7 +102,7 @@ func (e evaluation) operation(n *jvmsource.Node) model.Text {
 func (e evaluation) isText(operands []*jvmsource.Node, values []model.Text) bool {
 	for i, operand := range operands {
 		s := values[i].String()
-		if e.typeOf(operand).Name == "String" || s != "" && unicode.IsLetter(rune(s[0])) && values[i].Known() {
+		if e.TypeOf(operand).Name == "String" || s != "" && unicode.IsLetter(rune(s[0])) && values[i].Known() {
 			return true
 		}
 	}
@@ -118,7 +113,7 @@ func (e evaluation) name(n *jvmsource.Node) model.Text {
 	if n.Name == "true" || n.Name == "false" {
 		return n.Text
 	}
-	if v := e.variable(n); v.Variable != nil {
+	if v := e.Variable(n); v.Variable != nil {
 		return e.valueOf(v, n)
 	}
 	switch {
@@ -140,11 +135,11 @@ func (e evaluation) isLibraryEnum(owner *jvmsource.Node) bool {
 	return false
 }
 
-func (e evaluation) valueOf(v variable, use *jvmsource.Node) model.Text {
+func (e evaluation) valueOf(v Variable, use *jvmsource.Node) model.Text {
 	if passed, found := e.arguments[v.Variable]; found {
-		return evaluation{passed.scope, e.budget}.value(passed.Node)
+		return evaluation{passed.Scope, e.budget}.value(passed.Node)
 	}
-	there := e.within(v.in)
+	there := e.within(v.In)
 	if injected := v.Annotation("Value"); injected != nil {
 		return there.value(injected.Arg("value"))
 	}
@@ -155,19 +150,19 @@ func (e evaluation) valueOf(v variable, use *jvmsource.Node) model.Text {
 		}
 		return placeholder(v.Text.As(key), there.value(fallback))
 	}
-	return there.value(e.definition(v))
+	return there.value(e.Definition(v))
 }
 
 // boundKey returns the key of a field of @ConfigurationProperties, or "".
-func (e evaluation) boundKey(v variable, use *jvmsource.Node) string {
-	if !v.field || v.Is(jvmsource.Static) {
+func (e evaluation) boundKey(v Variable, use *jvmsource.Node) string {
+	if !v.Field || v.Is(jvmsource.Static) {
 		return ""
 	}
-	prefix := e.within(v.in).value(v.in.Annotation("ConfigurationProperties").Arg("value", "prefix")).String()
-	if holder := e.variable(use.On); prefix == "" && holder.Variable != nil {
-		if inner := e.within(holder.in); holder.field {
+	prefix := e.within(v.In).value(v.In.Annotation("ConfigurationProperties").Arg("value", "prefix")).String()
+	if holder := e.Variable(use.On); prefix == "" && holder.Variable != nil {
+		if inner := e.within(holder.In); holder.Field {
 			prefix = inner.boundKey(holder, use.On)
-		} else if outer := inner.variable(holder.Value); outer.Variable != nil {
+		} else if outer := inner.Variable(holder.Value); outer.Variable != nil {
 			prefix = inner.boundKey(outer, holder.Value)
 		}
 	}
@@ -202,7 +197,7 @@ func (e evaluation) call(n *jvmsource.Node) model.Text {
 	case "parseInt", "parseLong", "valueOf", "requireNonNull", "toIntExact":
 		return e.value(first)
 	case "toInt", "toLong", "intValue", "longValue", "trim", "value", "name":
-		if e.variable(n).Variable == nil {
+		if e.Variable(n).Variable == nil {
 			return e.value(n.On)
 		}
 	case "format", "formatted":
@@ -212,11 +207,11 @@ func (e evaluation) call(n *jvmsource.Node) model.Text {
 	case "ofMillis", "ofSeconds", "ofMinutes", "ofHours":
 		return withUnit(e.value(first), unitNamed(n.Name))
 	}
-	if v := e.variable(n); v.Variable != nil {
+	if v := e.Variable(n); v.Variable != nil {
 		return e.valueOf(v, n)
 	}
-	if _, methods := e.methodsFor(e.typeOf(n.On), n); len(methods) == 1 && len(n.Args) == 0 {
-		return e.within(methods[0].Class).value(result(methods[0]))
+	if _, methods := e.MethodsFor(e.TypeOf(n.On), n); len(methods) == 1 && len(n.Args) == 0 {
+		return e.within(methods[0].Class).value(Result(methods[0]))
 	}
 	return model.Text{}
 }
@@ -261,7 +256,7 @@ func (e evaluation) convert(n, amount *jvmsource.Node) model.Text {
 	if from == nil || amount == nil || unitNamed(from.Name) < unitNamed(n.Name) {
 		return model.Text{}
 	}
-	return arithmetic(e.value(amount), "*", model.Literal(strconv.Itoa(int(unitNamed(from.Name)/unitNamed(n.Name)))))
+	return Arithmetic(e.value(amount), "*", model.Literal(strconv.Itoa(int(unitNamed(from.Name)/unitNamed(n.Name)))))
 }
 
 // unitNamed reads the unit in a name such as SECONDS or ofMillis, or gives 0.

@@ -1,7 +1,9 @@
 package jvm
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"poolcheck/internal/source"
@@ -9,37 +11,80 @@ import (
 )
 
 // index finds files by what they declare. It takes a second pass over the code, so it is built on first need.
-type index struct{ declaring, extending map[string][]*file }
+type index struct{ declaring, extending map[string][]*File }
 
 func (p *Program) buildIndex() *index {
-	x := &index{declaring: map[string][]*file{}, extending: map[string][]*file{}}
-	note := func(files map[string][]*file, names []string, f *file) {
+	x := &index{declaring: map[string][]*File{}, extending: map[string][]*File{}}
+	note := func(files map[string][]*File, names []string, f *File) {
 		for _, name := range names {
 			if known := files[name]; len(known) == 0 || known[len(known)-1] != f {
 				files[name] = append(known, f)
 			}
 		}
 	}
-	for i, outline := range source.Map(p.files, p.outlineOf) {
-		note(x.declaring, outline.Declares, p.files[i])
-		note(x.extending, outline.Extends, p.files[i])
+	for i, outline := range source.Map(p.Files, p.outlineOf) {
+		note(x.declaring, outline.Declares, p.Files[i])
+		note(x.extending, outline.Extends, p.Files[i])
 	}
 	return x
 }
 
-func (p *Program) outlineOf(f *file) *jvmsource.Outline {
+func (p *Program) outlineOf(f *File) *jvmsource.Outline {
 	f.skim.Do(func() {
-		text, _ := p.textOf(f) // the scan has recorded the failure
+		text, _ := p.TextOf(f) // the scan has recorded the failure
 		f.outline = jvmsource.Skim(text, f.kotlin())
 	})
 	return f.outline
 }
 
-func (p *Program) listFileNames() map[string][]*file {
-	files := make(map[string][]*file, len(p.files))
-	for _, f := range p.files {
-		name, _, _ := strings.Cut(path.Base(f.path), ".")
+func (p *Program) listFileNames() map[string][]*File {
+	files := make(map[string][]*File, len(p.Files))
+	for _, f := range p.Files {
+		name, _, _ := strings.Cut(path.Base(f.Path), ".")
 		files[name] = append(files[name], f)
 	}
 	return files
 }
+
+// Mentioning returns the files that may hold a name.
+func (p *Program) Mentioning(name string) []*File {
+	p.index() // for its outlines
+	return p.mentions.Get(name, func() []*File { return Holding(p.Files, name) })
+}
+
+// Holding returns the files that may hold a name. The index must have outlined them.
+func Holding(files []*File, name string) []*File {
+	word := jvmsource.WordOf(name)
+	var found []*File
+	for _, f := range files {
+		if f.outline.Mentions(word) {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+func SortedFiles(files []*File) []*File {
+	slices.SortFunc(files, func(x, y *File) int { return strings.Compare(x.Path, y.Path) })
+	return slices.Compact(files)
+}
+
+// Acquainted returns the files that may hold an object of a class: those that name it or an ancestor,
+// and those that inherit from them.
+func (p *Program) Acquainted(self *jvmsource.Class) []*File {
+	return p.acquaintances.Get(self, func() []*File {
+		var files []*File
+		for _, class := range slices.Concat(p.Lineage(self), []*jvmsource.Class{cmp.Or(self.Outer, self)}) {
+			files = append(files, p.Mentioning(class.Name)...)
+		}
+		for _, f := range files {
+			for _, declared := range f.outline.Declares {
+				files = append(files, p.index().extending[declared]...)
+			}
+		}
+		return SortedFiles(files)
+	})
+}
+
+// Extending returns the files that may hold a direct descendant of a class with a simple name.
+func (p *Program) Extending(name string) []*File { return p.index().extending[name] }

@@ -1,40 +1,42 @@
 package jvm
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"poolcheck/parsers/jvmsource"
 )
 
-// methodsFor returns the class that a call or a reference is made on, and its methods that fit.
-func (s scope) methodsFor(receiver typed, n *jvmsource.Node) (*jvmsource.Class, []*jvmsource.Method) {
+// MethodsFor returns the class that a call or a reference is made on, and its methods that fit.
+func (s Scope) MethodsFor(receiver Typed, n *jvmsource.Node) (*jvmsource.Class, []*jvmsource.Method) {
 	var owners []*jvmsource.Class
 	switch {
 	case n.On == nil:
-		owners = append(owners, s.self)
-		for outer := s.class.Outer; outer != nil; outer = outer.Outer {
+		owners = append(owners, s.Self)
+		for outer := s.Class.Outer; outer != nil; outer = outer.Outer {
 			owners = append(owners, outer)
 		}
 	case n.On.Name == "super":
-		if ancestors := s.lineage(s.class)[1:]; len(ancestors) > 0 {
-			return s.self, s.methods(ancestors[0], n)
+		if ancestors := s.Lineage(s.Class)[1:]; len(ancestors) > 0 {
+			return s.Self, s.Methods(ancestors[0], n)
 		}
 		return nil, nil
 	default:
-		owners = append(owners, s.classOf(receiver))
+		owners = append(owners, s.ClassOf(receiver))
 	}
 	for _, owner := range owners {
-		if methods := s.methods(owner, n); len(methods) > 0 {
+		if methods := s.Methods(owner, n); len(methods) > 0 {
 			return owner, methods
 		}
 	}
 	if extensions := s.memberExtensions(receiver, n); len(extensions) > 0 {
-		return s.self, extensions
+		return s.Self, extensions
 	}
-	if n.On == nil || s.class.File.Kotlin {
-		for _, owner := range s.staticOwners(n.Name, s.class) {
-			if methods := s.methods(owner, n); len(methods) > 0 && (n.On == nil || methods[0].Receiver.Simple() == receiver.Simple()) {
+	if n.On == nil || s.Class.File.Kotlin {
+		for _, owner := range s.staticOwners(n.Name, s.Class) {
+			if methods := s.Methods(owner, n); len(methods) > 0 && (n.On == nil || methods[0].Receiver.Simple() == receiver.Simple()) {
 				return owner, methods
 			}
 		}
@@ -43,20 +45,20 @@ func (s scope) methodsFor(receiver typed, n *jvmsource.Node) (*jvmsource.Class, 
 }
 
 // memberExtensions returns the Kotlin extensions inside the class itself that a call may mean.
-func (s scope) memberExtensions(receiver typed, n *jvmsource.Node) []*jvmsource.Method {
-	if n.On == nil || !s.class.File.Kotlin {
+func (s Scope) memberExtensions(receiver Typed, n *jvmsource.Node) []*jvmsource.Method {
+	if n.On == nil || !s.Class.File.Kotlin {
 		return nil
 	}
-	unknown := receiver.Name == "" || receiver.derived || receiver.Name == "Iterable" || receiver.static && receiver.Name[0] >= 'a'
-	return slices.DeleteFunc(s.methods(s.self, n), func(m *jvmsource.Method) bool {
+	unknown := receiver.Name == "" || receiver.Derived || receiver.Name == "Iterable" || receiver.Static && receiver.Name[0] >= 'a'
+	return slices.DeleteFunc(s.Methods(s.Self, n), func(m *jvmsource.Method) bool {
 		return m.Receiver.Name == "" || !unknown && m.Receiver.Simple() != receiver.Simple()
 	})
 }
 
-// methods returns the methods of a class that fit a call, without those that they override.
-func (s scope) methods(owner *jvmsource.Class, call *jvmsource.Node) []*jvmsource.Method {
+// Methods returns the methods of a class that fit a call, without those that they override.
+func (s Scope) Methods(owner *jvmsource.Class, call *jvmsource.Node) []*jvmsource.Method {
 	var found []*jvmsource.Method
-	for _, class := range s.lineage(owner) {
+	for _, class := range s.Lineage(owner) {
 		declared := class.MethodsNamed(call.Name)
 		if companion := companionOf(class); companion != nil {
 			declared = slices.Concat(declared, companion.MethodsNamed(call.Name))
@@ -105,8 +107,8 @@ func isTypeParameter(t jvmsource.Type, class *jvmsource.Class) bool {
 	return len(t.Name) == 1 || slices.ContainsFunc(class.TypeParams, func(param jvmsource.Type) bool { return param.Name == t.Name })
 }
 
-// parameterFor returns the parameter that takes an argument, or nil.
-func parameterFor(method *jvmsource.Method, call *jvmsource.Node, i int) *jvmsource.Variable {
+// ParameterFor returns the parameter that takes an argument, or nil.
+func ParameterFor(method *jvmsource.Method, call *jvmsource.Node, i int) *jvmsource.Variable {
 	params := method.Params
 	switch arg := call.Args[i]; {
 	case arg.Label != "":
@@ -120,16 +122,16 @@ func parameterFor(method *jvmsource.Method, call *jvmsource.Node, i int) *jvmsou
 	return params[i]
 }
 
-// result returns the one expression that a method returns, or nil.
-func result(method *jvmsource.Method) *jvmsource.Node {
-	if results := results(method); len(results) == 1 {
+// Result returns the one expression that a method returns, or nil.
+func Result(method *jvmsource.Method) *jvmsource.Node {
+	if results := Results(method); len(results) == 1 {
 		return results[0]
 	}
 	return nil
 }
 
-// results returns what a method may return, leaving out what its lambdas do.
-func results(method *jvmsource.Method) []*jvmsource.Node {
+// Results returns what a method may return, leaving out what its lambdas do.
+func Results(method *jvmsource.Method) []*jvmsource.Node {
 	var found []*jvmsource.Node
 	var search func(n *jvmsource.Node)
 	search = func(n *jvmsource.Node) {
@@ -145,4 +147,47 @@ func results(method *jvmsource.Method) []*jvmsource.Node {
 	}
 	search(method.Body())
 	return found
+}
+
+// Member is a method as it runs on objects of one class, which decides where its own calls lead.
+type Member struct {
+	Method *jvmsource.Method
+	Self   *jvmsource.Class
+}
+
+// Label is how reports name it: "OrderService.place".
+func (m Member) Label() string {
+	return cmp.Or(m.Self.Name, strings.TrimSuffix(path.Base(PathOf(m.Self)), ".kt")) + "." + m.Method.Name
+}
+
+func IsStatic(method *jvmsource.Method) bool {
+	return method.Is(jvmsource.Static) || method.Class.Kind == jvmsource.Object || method.Class.Kind == jvmsource.TopLevel
+}
+
+// declarations returns a method as each class of self's lineage declares it, nearest first.
+func (p *Program) declarations(method *jvmsource.Method, self *jvmsource.Class) []*jvmsource.Method {
+	var found []*jvmsource.Method
+	for _, class := range p.Lineage(self) {
+		for _, m := range class.MethodsNamed(method.Name) {
+			if m == method || overrides(m, method) || overrides(method, m) {
+				found = append(found, m)
+			}
+		}
+	}
+	return found
+}
+
+// Implementation returns what runs when a method is called on an object of class self.
+func (p *Program) Implementation(method *jvmsource.Method, self *jvmsource.Class) *jvmsource.Method {
+	if method.Class == self && method.Source.Present() {
+		return method
+	}
+	declarations := p.declarations(method, self)
+	if i := slices.IndexFunc(declarations, func(m *jvmsource.Method) bool { return m.Source.Present() }); i >= 0 {
+		return declarations[i]
+	}
+	if len(declarations) > 0 {
+		return declarations[0]
+	}
+	return method
 }

@@ -7,13 +7,13 @@ import (
 	"poolcheck/internal/model"
 )
 
-func endingIn(suffixes ...string) func(string) bool {
+func EndingIn(suffixes ...string) func(string) bool {
 	return func(name string) bool {
 		return model.HasAnySuffix(name, suffixes...)
 	}
 }
 
-func startingWith(prefixes ...string) func(string) bool {
+func StartingWith(prefixes ...string) func(string) bool {
 	return func(name string) bool {
 		return model.HasAnyPrefix(name, prefixes...)
 	}
@@ -25,10 +25,10 @@ func propertyOf(accessor, verb string) string {
 	if !found || name == "" {
 		return ""
 	}
-	return decapitalize(name)
+	return Decapitalize(name)
 }
 
-func decapitalize(name string) string {
+func Decapitalize(name string) string {
 	if name == "" {
 		return ""
 	}
@@ -40,8 +40,8 @@ func splitName(qualified string) (owner, name string) {
 	return qualified[:max(dot, 0)], qualified[dot+1:]
 }
 
-// hasWord searches for the word from its first capital, which is much rarer than its first letter.
-func hasWord(code, word string) bool {
+// HasWord searches for the word from its first capital, which is much rarer than its first letter.
+func HasWord(code, word string) bool {
 	isPart := func(i int) bool {
 		return i >= 0 && i < len(code) && (code[i]|0x20 >= 'a' && code[i]|0x20 <= 'z' || code[i] >= '0' && code[i] <= '9')
 	}

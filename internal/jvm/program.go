@@ -16,33 +16,31 @@ import (
 // Program is the source code on one module's classpath. It is safe for concurrent use.
 type Program struct {
 	tree     *source.Tree
-	module   *model.Module
-	files    []*file
+	key      string // its module and source roots
+	Module   *model.Module
+	Files    []*File
 	subjects Subject
 	kotlin   bool // some file is
 
-	byFileName    func() map[string][]*file
+	byFileName    func() map[string][]*File
 	index         func() *index
-	libraries     cache[string, bool]
-	classes       cache[className, *jvmsource.Class]
-	lineages      cache[*jvmsource.Class, []*jvmsource.Class]
-	families      cache[*jvmsource.Class, []*jvmsource.Class]
-	mentions      cache[string, []*file]
-	acquaintances cache[*jvmsource.Class, []*file]
-	assigned      cache[assigners, map[string][]*jvmsource.Node]
-	annotations   cache[*jvmsource.Declaration, []scoped]
+	libraries     Cache[string, bool]
+	classes       Cache[className, *jvmsource.Class]
+	lineages      Cache[*jvmsource.Class, []*jvmsource.Class]
+	families      Cache[*jvmsource.Class, []*jvmsource.Class]
+	mentions      Cache[string, []*File]
+	acquaintances Cache[*jvmsource.Class, []*File]
+	assigned      Cache[assigners, map[string][]*jvmsource.Node]
+	annotations   Cache[*jvmsource.Declaration, []Scoped]
 
 	mu         sync.Mutex
 	unreadable map[string]*model.Fault
-
-	analysing sync.Mutex
-	analyses  []finished
 }
 
-// file is a source file, which all the programs that have it on their classpath share.
-type file struct {
-	path     string
-	subjects Subject
+// File is a source file, which all the programs that have it on their classpath share.
+type File struct {
+	Path     string
+	Subjects Subject
 	scanErr  error
 	kept     model.Text // its contents, if the scan expected a need for them
 
@@ -53,7 +51,7 @@ type file struct {
 	outline *jvmsource.Outline
 }
 
-func (f *file) kotlin() bool { return strings.HasSuffix(f.path, ".kt") }
+func (f *File) kotlin() bool { return strings.HasSuffix(f.Path, ".kt") }
 
 // Read returns the code of a module and of the modules that it uses.
 func Read(tree *source.Tree, module *model.Module) *Program {
@@ -61,31 +59,38 @@ func Read(tree *source.Tree, module *model.Module) *Program {
 	for _, used := range module.Uses {
 		roots = append(roots, used.Sources...)
 	}
-	program, _ := source.Memo(tree, module.Dir+"\x00"+strings.Join(roots, "\x00"), func() (*Program, error) {
-		p := &Program{tree: tree, module: module, unreadable: map[string]*model.Fault{}}
+	key := module.Dir + "\x00" + strings.Join(roots, "\x00")
+	program, _ := source.Memo(tree, key, func() (*Program, error) {
+		p := &Program{tree: tree, key: key, Module: module, unreadable: map[string]*model.Fault{}}
 		p.byFileName, p.index = sync.OnceValue(p.listFileNames), sync.OnceValue(p.buildIndex)
 		for i, root := range roots {
 			if !slices.ContainsFunc(roots[:i], func(earlier string) bool { return source.Within(root, earlier) }) {
-				p.files = append(p.files, scan(tree, root)...)
+				p.Files = append(p.Files, scan(tree, root)...)
 			}
 		}
-		for _, f := range p.files {
-			p.subjects, p.kotlin = p.subjects|f.subjects, p.kotlin || f.kotlin()
-			p.giveUp(f.path, f.scanErr)
+		for _, f := range p.Files {
+			p.subjects, p.kotlin = p.subjects|f.Subjects, p.kotlin || f.kotlin()
+			p.GiveUp(f.Path, f.scanErr)
 		}
 		return p, nil
 	})
 	return program
 }
 
-func scan(tree *source.Tree, root string) []*file {
-	files, _ := source.CodeMemo(tree, root, func() ([]*file, error) {
+// Memo runs compute once for each program and result type.
+func Memo[T any](p *Program, compute func() T) T {
+	result, _ := source.Memo(p.tree, p.key, func() (T, error) { return compute(), nil })
+	return result
+}
+
+func scan(tree *source.Tree, root string) []*File {
+	files, _ := source.CodeMemo(tree, root, func() ([]*File, error) {
 		paths := slices.DeleteFunc(slices.Clone(tree.Under(root)), func(name string) bool { return !source.IsCode(name) })
 		var busy atomic.Bool // the code will most likely be outlined, so it is kept and not read twice
-		return source.Map(paths, func(name string) *file {
-			f := &file{path: name}
+		return source.Map(paths, func(name string) *File {
+			f := &File{Path: name}
 			f.scanErr = tree.Scan(name, func(contents []byte) {
-				if f.subjects = subjectsOf(contents); f.subjects&startingSubjects != 0 || busy.Load() {
+				if f.Subjects = SubjectsOf(contents); f.Subjects&StartingSubjects != 0 || busy.Load() {
 					busy.Store(true)
 					f.kept = model.FileText(name, string(contents))
 				}
@@ -97,14 +102,14 @@ func scan(tree *source.Tree, root string) []*file {
 }
 
 // HasSource reports whether there is any code to read.
-func (p *Program) HasSource() bool { return len(p.files) > 0 }
+func (p *Program) HasSource() bool { return len(p.Files) > 0 }
 
 // Mentions reports whether any file may be about any of the subjects. It parses nothing.
 func (p *Program) Mentions(subjects Subject) bool { return p.subjects&subjects != 0 }
 
 // OnlyWorks reports whether the code has jobs or listeners, and nothing that could answer a request.
 func (p *Program) OnlyWorks() bool {
-	return p.Mentions(aboutWorkers) && !p.Mentions(aboutHandlers) && !p.module.Opaque && !p.uses("data-rest") && !p.uses("graphql")
+	return p.Mentions(AboutWorkers) && !p.Mentions(AboutHandlers) && !p.Module.Opaque && !p.Uses("data-rest") && !p.Uses("graphql")
 }
 
 // Classes returns the classes, nested ones too, of the files that may be about any of the subjects.
@@ -113,46 +118,46 @@ func (p *Program) Classes(subjects Subject) []*jvmsource.Class {
 	if !p.Mentions(subjects) {
 		return nil
 	}
-	return p.classesWhere(func(f *file) bool { return f.subjects&subjects != 0 })
+	return p.ClassesWhere(func(f *File) bool { return f.Subjects&subjects != 0 })
 }
 
-func (p *Program) classesWhere(wanted func(*file) bool) []*jvmsource.Class {
-	var files []*file
-	for _, f := range p.files {
+func (p *Program) ClassesWhere(wanted func(*File) bool) []*jvmsource.Class {
+	var files []*File
+	for _, f := range p.Files {
 		if wanted(f) {
 			files = append(files, f)
 		}
 	}
-	return p.classesOf(files)
+	return p.ClassesOf(files)
 }
 
-func (p *Program) classesOf(files []*file) []*jvmsource.Class {
-	return slices.Concat(source.Map(files, func(f *file) []*jvmsource.Class { return p.syntaxOf(f).Classes })...)
+func (p *Program) ClassesOf(files []*File) []*jvmsource.Class {
+	return slices.Concat(source.Map(files, func(f *File) []*jvmsource.Class { return p.SyntaxOf(f).Classes })...)
 }
 
-func (p *Program) textOf(f *file) (model.Text, error) {
+func (p *Program) TextOf(f *File) (model.Text, error) {
 	if f.kept.Present() {
 		return f.kept, nil
 	}
-	return p.tree.Read(f.path)
+	return p.tree.Read(f.Path)
 }
 
-// syntaxOf returns an empty file for one that cannot be read.
-func (p *Program) syntaxOf(f *file) *jvmsource.File {
+// SyntaxOf returns an empty file for one that cannot be read.
+func (p *Program) SyntaxOf(f *File) *jvmsource.File {
 	f.parse.Do(func() {
 		var text model.Text
-		if text, f.err = p.textOf(f); f.err == nil {
+		if text, f.err = p.TextOf(f); f.err == nil {
 			f.syntax, f.err = jvmsource.Parse(text, f.kotlin())
 		}
 	})
 	if f.err != nil {
-		p.giveUp(f.path, f.err)
+		p.GiveUp(f.Path, f.err)
 		return &jvmsource.File{}
 	}
 	return f.syntax
 }
 
-func (p *Program) giveUp(name string, err error) {
+func (p *Program) GiveUp(name string, err error) {
 	if err != nil {
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -170,4 +175,10 @@ func (p *Program) Gaps() []model.Gap {
 		remarks.Skip(model.AboutCode, fault.At, "the code in %s was not read: %s", path.Base(name), fault.Message)
 	}
 	return remarks.Gaps
+}
+
+func (p *Program) Uses(library string) bool {
+	return p.libraries.Get(library, func() bool {
+		return slices.ContainsFunc(p.Module.Dependencies, func(d model.Dependency) bool { return !d.Excluded && strings.Contains(d.Artifact, library) })
+	})
 }

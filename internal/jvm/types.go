@@ -7,20 +7,20 @@ import (
 	"poolcheck/parsers/jvmsource"
 )
 
-// typed is the type of an expression. Its Name is empty where we cannot tell.
-type typed struct {
+// Typed is the type of an expression. Its Name is empty where we cannot tell.
+type Typed struct {
 	jvmsource.Type
-	in      *jvmsource.Class // where the name is written
-	static  bool             // the expression names the class, not an object
-	derived bool             // it is whatever a library's object of this type returned
+	In      *jvmsource.Class // where the name is written
+	Static  bool             // the expression names the class, not an object
+	Derived bool             // it is whatever a library's object of this type returned
 }
 
-func typeOfClass(class *jvmsource.Class) typed {
-	return typed{Type: jvmsource.Type{Name: class.Name}, in: class}
+func typeOfClass(class *jvmsource.Class) Typed {
+	return Typed{Type: jvmsource.Type{Name: class.Name}, In: class}
 }
 
-// root is the outermost class in the name: "RestClient" for RestClient.Builder.
-func (t typed) root() string {
+// Root is the outermost class in the name: "RestClient" for RestClient.Builder.
+func (t Typed) Root() string {
 	for part := range strings.SplitSeq(t.Name, ".") {
 		if part != "" && part[0] < 'a' {
 			return part
@@ -29,71 +29,71 @@ func (t typed) root() string {
 	return t.Name
 }
 
-// from reports whether the type may come from a package whose name holds the word.
-func (t typed) from(word string) bool {
-	if t.in == nil {
+// From reports whether the type may come from a package whose name holds the word.
+func (t Typed) From(word string) bool {
+	if t.In == nil {
 		return false
 	}
-	if imported := importOf(t.in.File, t.root()); imported != "" {
+	if imported := importOf(t.In.File, t.Root()); imported != "" {
 		return strings.Contains(imported, word)
 	}
-	return strings.Contains(t.Name, word) || slices.ContainsFunc(t.in.File.Imports, func(i jvmsource.Import) bool {
+	return strings.Contains(t.Name, word) || slices.ContainsFunc(t.In.File.Imports, func(i jvmsource.Import) bool {
 		return i.Name == "*" && strings.Contains(i.Path+".", word)
 	})
 }
 
-// element is the type that a collection, an Optional or a provider holds.
-func (t typed) element() typed {
+// Element is the type that a collection, an Optional or a provider holds.
+func (t Typed) Element() Typed {
 	if len(t.Args) == 0 {
-		return typed{}
+		return Typed{}
 	}
-	return typed{Type: t.Args[len(t.Args)-1], in: t.in}
+	return Typed{Type: t.Args[len(t.Args)-1], In: t.In}
 }
 
-func (s scope) classOf(t typed) *jvmsource.Class {
+func (s Scope) ClassOf(t Typed) *jvmsource.Class {
 	switch {
-	case t.in == nil || t.derived:
+	case t.In == nil || t.Derived:
 		return nil
-	case t.Name == t.in.Name:
-		return t.in
+	case t.Name == t.In.Name:
+		return t.In
 	}
-	return s.Class(t.Name, t.in)
+	return s.FindClass(t.Name, t.In)
 }
 
-// written returns a type as declared in a class, with a type parameter replaced by what self makes of it.
-func (s scope) written(t jvmsource.Type, in, self *jvmsource.Class) typed {
+// Written returns a type as declared in a class, with a type parameter replaced by what self makes of it.
+func (s Scope) Written(t jvmsource.Type, in, self *jvmsource.Class) Typed {
 	for range maxDefinitions {
 		position := slices.IndexFunc(in.TypeParams, func(param jvmsource.Type) bool { return param.Name == t.Name })
 		if position < 0 {
 			break
 		}
-		super, found := s.ancestor(self, func(name string) bool { return name == in.Name })
+		super, found := s.Ancestor(self, func(name string) bool { return name == in.Name })
 		if !found || position >= len(super.Args) {
-			return typed{Type: in.TypeParams[position], in: in}.element() // its bound
+			return Typed{Type: in.TypeParams[position], In: in}.Element() // its bound
 		}
-		t, in = super.Args[position], super.in
+		t, in = super.Args[position], super.In
 	}
-	return typed{Type: t, in: in}
+	return Typed{Type: t, In: in}
 }
 
-func (s scope) typeOf(n *jvmsource.Node) typed {
-	if n == nil || s.depth > maxDefinitions {
-		return typed{}
+func (s Scope) TypeOf(n *jvmsource.Node) Typed {
+	if n == nil || s.Depth > maxDefinitions {
+		return Typed{}
 	}
-	var receiver typed
+	var receiver Typed
 	if n.Kind == jvmsource.Name || n.Kind == jvmsource.Call {
-		receiver = s.typeOf(n.On)
+		receiver = s.TypeOf(n.On)
 	}
-	return s.typeOn(receiver, n)
+	return s.TypeOn(receiver, n)
 }
 
-// typeOn is typeOf for a caller that already has the type of n.On.
-func (s scope) typeOn(receiver typed, n *jvmsource.Node) typed {
+// TypeOn is typeOf for a caller that already has the type of n.On.
+func (s Scope) TypeOn(receiver Typed, n *jvmsource.Node) Typed {
 	switch n.Kind {
 	case jvmsource.String, jvmsource.Template:
-		return typed{Type: jvmsource.Type{Name: "String"}, in: s.class}
+		return Typed{Type: jvmsource.Type{Name: "String"}, In: s.Class}
 	case jvmsource.New, jvmsource.Cast:
-		return s.written(*n.Type, s.class, s.self)
+		return s.Written(*n.Type, s.Class, s.Self)
 	case jvmsource.Name:
 		return s.typeOfName(receiver, n)
 	case jvmsource.Call:
@@ -102,68 +102,68 @@ func (s scope) typeOn(receiver typed, n *jvmsource.Node) typed {
 		switch {
 		case len(n.Args) == 0:
 		case n.Name == "[]":
-			return s.typeOf(n.Args[0]).element()
+			return s.TypeOf(n.Args[0]).Element()
 		case n.Name == "?:":
-			return s.typeOf(n.Args[0])
+			return s.TypeOf(n.Args[0])
 		}
 	}
-	return typed{}
+	return Typed{}
 }
 
-func (s scope) typeOfName(receiver typed, n *jvmsource.Node) typed {
+func (s Scope) typeOfName(receiver Typed, n *jvmsource.Node) Typed {
 	switch {
 	case n.Name == "this" && n.On == nil:
-		return typeOfClass(s.self)
+		return typeOfClass(s.Self)
 	case n.Name == "this" || n.Name == "class" || n.Name == "java":
-		return typed{Type: receiver.Type, in: receiver.in}
+		return Typed{Type: receiver.Type, In: receiver.In}
 	case n.Var != nil:
-		return s.typeOfVariable(variable{Variable: n.Var, in: s.class}, s.self)
+		return s.typeOfVariable(Variable{Variable: n.Var, In: s.Class}, s.Self)
 	case n.On == nil:
 		if field := s.bareField(n.Name); field.Variable != nil {
-			return s.typeOfVariable(field, s.self)
+			return s.typeOfVariable(field, s.Self)
 		}
-		return typed{Type: jvmsource.Type{Name: n.Name}, in: s.class, static: true}
+		return Typed{Type: jvmsource.Type{Name: n.Name}, In: s.Class, Static: true}
 	}
-	owner := s.classOf(receiver)
+	owner := s.ClassOf(receiver)
 	if field := s.field(owner, n.Name); field.Variable != nil {
 		return s.typeOfVariable(field, owner)
 	}
-	if receiver.static {
+	if receiver.Static {
 		receiver.Name += "." + n.Name
 		return receiver
 	}
-	return typed{}
+	return Typed{}
 }
 
-func (s scope) typeOfVariable(v variable, self *jvmsource.Class) typed {
-	if t, found := s.inferred[v.Variable]; found {
+func (s Scope) typeOfVariable(v Variable, self *jvmsource.Class) Typed {
+	if t, found := s.Inferred[v.Variable]; found {
 		return t
 	}
 	if v.Type.Name == "" {
-		return s.inside(v.in).typeOf(v.Value)
+		return s.Inside(v.In).TypeOf(v.Value)
 	}
-	return s.written(v.Type, v.in, self)
+	return s.Written(v.Type, v.In, self)
 }
 
-func isConstruction(n *jvmsource.Node) bool {
+func IsConstruction(n *jvmsource.Node) bool {
 	return n.Kind == jvmsource.New || n.Kind == jvmsource.Call && n.Name != "" && n.Name[0] >= 'A' && n.Name[0] <= 'Z'
 }
 
-func (s scope) typeOfCall(receiver typed, n *jvmsource.Node) typed {
+func (s Scope) typeOfCall(receiver Typed, n *jvmsource.Node) Typed {
 	switch {
-	case isConstruction(n):
-		return typed{Type: jvmsource.Type{Name: strings.TrimPrefix(receiver.Name+"."+n.Name, ".")}, in: s.class}
+	case IsConstruction(n):
+		return Typed{Type: jvmsource.Type{Name: strings.TrimPrefix(receiver.Name+"."+n.Name, ".")}, In: s.Class}
 	case n.Name == "getBean" && n.Type != nil:
-		return typed{Type: *n.Type, in: s.class}
+		return Typed{Type: *n.Type, In: s.Class}
 	case (n.Name == "getBean" || n.Name == "getAopProxy") && len(n.Args) > 0:
-		return s.typeOf(n.Args[len(n.Args)-1])
+		return s.TypeOf(n.Args[len(n.Args)-1])
 	}
-	owner, methods := s.methodsFor(receiver, n)
+	owner, methods := s.MethodsFor(receiver, n)
 	if len(methods) > 0 {
 		if method := methods[0]; method.Returns.Name == "" && method.Source.Present() {
-			return s.inside(method.Class).typeOf(result(method))
+			return s.Inside(method.Class).TypeOf(Result(method))
 		}
-		return s.written(methods[0].Returns, methods[0].Class, owner)
+		return s.Written(methods[0].Returns, methods[0].Class, owner)
 	}
 	if field := s.memberField(owner, n); field.Variable != nil && len(n.Args) == 0 {
 		return s.typeOfVariable(field, owner)
@@ -171,57 +171,57 @@ func (s scope) typeOfCall(receiver typed, n *jvmsource.Node) typed {
 	return s.typeFromLibrary(receiver, owner, n)
 }
 
-func (s scope) typeFromLibrary(receiver typed, owner *jvmsource.Class, n *jvmsource.Node) typed {
-	if repository, found := s.ancestor(owner, endingIn("Repository")); found && len(repository.Args) > 0 {
+func (s Scope) typeFromLibrary(receiver Typed, owner *jvmsource.Class, n *jvmsource.Node) Typed {
+	if repository, found := s.Ancestor(owner, EndingIn("Repository")); found && len(repository.Args) > 0 {
 		return typeFromRepository(repository, n.Name)
 	}
 	switch n.Name {
 	case "apply", "also", "takeIf", "stream", "asSequence", "filter", "filterNot", "sorted", "sortedBy", "distinct", "toList", "values", "findFirst", "findAny":
 		return receiver
 	case "get", "getObject", "getIfAvailable", "orElseThrow", "orElse", "orElseGet", "getOrNull", "getOrDefault", "getValue", "getFirst", "first", "firstOrNull", "find", "single":
-		if len(receiver.Args) > 0 && !receiver.derived {
-			return receiver.element()
+		if len(receiver.Args) > 0 && !receiver.Derived {
+			return receiver.Element()
 		}
 	case "builder", "build", "of": // Lombok's
 		if owner != nil {
-			return typed{Type: receiver.Type, in: receiver.in, derived: true}
+			return Typed{Type: receiver.Type, In: receiver.In, Derived: true}
 		}
 	}
-	if owner != nil || receiver.in == nil {
-		return typed{}
+	if owner != nil || receiver.In == nil {
+		return Typed{}
 	}
-	return typed{Type: jvmsource.Type{Name: receiver.Name}, in: receiver.in, derived: n.Name != "build"}
+	return Typed{Type: jvmsource.Type{Name: receiver.Name}, In: receiver.In, Derived: n.Name != "build"}
 }
 
 // typeFromRepository is what an inherited method of a Spring Data repository returns.
-func typeFromRepository(repository typed, method string) typed {
+func typeFromRepository(repository Typed, method string) Typed {
 	switch method {
 	case "save", "saveAndFlush", "findByIdOrNull", "getReferenceById":
-		return typed{Type: repository.Args[0], in: repository.in}
+		return Typed{Type: repository.Args[0], In: repository.In}
 	case "findById", "findAll", "findAllById", "saveAll":
-		return typed{Type: jvmsource.Type{Name: "Iterable", Args: repository.Args[:1]}, in: repository.in}
+		return Typed{Type: jvmsource.Type{Name: "Iterable", Args: repository.Args[:1]}, In: repository.In}
 	}
-	return typed{}
+	return Typed{}
 }
 
-// differ reports whether two types are surely unrelated.
-func differ(s scope, a, b typed) bool {
-	classA, classB := s.classOf(a), s.classOf(b)
+// Differ reports whether two types are surely unrelated.
+func Differ(s Scope, a, b Typed) bool {
+	classA, classB := s.ClassOf(a), s.ClassOf(b)
 	switch {
 	case classA != nil && classB != nil:
-		return !slices.Contains(s.lineage(classA), classB) && !slices.Contains(s.lineage(classB), classA)
+		return !slices.Contains(s.Lineage(classA), classB) && !slices.Contains(s.Lineage(classB), classA)
 	case classA != nil:
 		return isValueType(b.Name)
 	case classB != nil:
 		return isValueType(a.Name)
 	}
-	return isValueType(a.Name) && isValueType(b.Name) && isNumeric(a.Name) != isNumeric(b.Name)
+	return isValueType(a.Name) && isValueType(b.Name) && IsNumeric(a.Name) != IsNumeric(b.Name)
 }
 
 func isValueType(name string) bool {
-	return isNumeric(name) || slices.Contains([]string{"String", "UUID", "List", "Set", "Map", "Collection", "boolean", "Boolean"}, name)
+	return IsNumeric(name) || slices.Contains([]string{"String", "UUID", "List", "Set", "Map", "Collection", "boolean", "Boolean"}, name)
 }
 
-func isNumeric(name string) bool {
+func IsNumeric(name string) bool {
 	return slices.Contains([]string{"int", "long", "short", "Int", "Integer", "Long", "Short", "BigInteger"}, name)
 }

@@ -17,28 +17,28 @@ const (
 	AboutDefaults                            // properties that the code sets
 	AboutDefaultTimeouts                     // setters of transaction and query timeouts
 
-	aboutSwitches
-	aboutHandlers
-	aboutFilters
-	aboutTransactions
-	aboutPropagation
-	aboutTimeouts
-	aboutEvents
-	aboutTableIDs
-	aboutGeneratedIDs
-	aboutConnections
-	aboutRemoteCalls
-	aboutStreams
-	aboutExecutors
-	aboutAsync
-	aboutWorkers
-	aboutCaps
-	aboutRetries
-	aboutAspects
+	AboutSwitches
+	AboutHandlers
+	AboutFilters
+	AboutTransactions
+	AboutPropagation
+	AboutTimeouts
+	AboutEvents
+	AboutTableIDs
+	AboutGeneratedIDs
+	AboutConnections
+	AboutRemoteCalls
+	AboutStreams
+	AboutExecutors
+	AboutAsync
+	AboutWorkers
+	AboutCaps
+	AboutRetries
+	AboutAspects
 )
 
-// startingSubjects are those that a finding may start from.
-const startingSubjects = aboutPropagation | aboutExecutors | aboutAsync | aboutRetries | aboutRemoteCalls | aboutConnections
+// StartingSubjects are those that a finding may start from.
+const StartingSubjects = AboutPropagation | AboutExecutors | AboutAsync | AboutRetries | AboutRemoteCalls | AboutConnections
 
 // subjectWords are the words that show each subject. One that is no annotation has at least
 // gramSize+stride-1 letters.
@@ -52,24 +52,24 @@ var subjectWords = []struct {
 	{AboutDefaults, []string{"@PropertySource", "spring.config.name", "DefaultProperties", "defaultProperties", ".properties(", "System.setProperty"}},
 	{AboutDefaultTimeouts, []string{"DefaultTimeout", "defaultTimeout", "QueryTimeout", "queryTimeout"}},
 
-	{aboutSwitches, []string{"@Enable"}},
-	{aboutHandlers, []string{"@RestController", "@Controller", "ApiDelegate", "@Path(", "HttpServlet ", "@GetMapping", "@PostMapping", "RouterFunction", "function.router", "@Endpoint", "@Route", "@WebService"}},
-	{aboutFilters, []string{"doFilter", "preHandle", "postHandle", "afterCompletion"}},
-	{aboutTransactions, []string{"@Transactional", "TransactionTemplate", "TransactionOperations", "TransactionManager"}},
-	{aboutPropagation, []string{"REQUIRES_NEW", "NOT_SUPPORTED"}},
-	{aboutTimeouts, []string{"timeout", "setTimeout"}},
-	{aboutEvents, []string{"EventListener", "ApplicationListener", "ModuleListener"}},
-	{aboutTableIDs, []string{"Type.TABLE", "@TableGenerator", "= TABLE"}},
-	{aboutGeneratedIDs, []string{"@GeneratedValue"}},
-	{aboutConnections, []string{"getConnection"}},
-	{aboutRemoteCalls, remoteWords},
-	{aboutStreams, []string{"SseEmitter", "BodyEmitter", "StreamingResponseBody", "ServerSentEvent"}},
-	{aboutExecutors, []string{"Executor", "TaskScheduler", "AsyncConfigurer"}},
-	{aboutAsync, []string{"@Async", "ModuleListener"}},
-	{aboutWorkers, []string{"@Scheduled", "@KafkaListener", "@RabbitListener", "@JmsListener", "@SqsListener", "JobExecutionContext", "ListenerContainerFactory"}},
-	{aboutCaps, []string{"Bulkhead", "Semaphore", "@ConcurrencyLimit"}},
-	{aboutRetries, []string{"@Retry", "RetryTemplate", "Retryer"}},
-	{aboutAspects, []string{"@Aspect"}},
+	{AboutSwitches, []string{"@Enable"}},
+	{AboutHandlers, []string{"@RestController", "@Controller", "ApiDelegate", "@Path(", "HttpServlet ", "@GetMapping", "@PostMapping", "RouterFunction", "function.router", "@Endpoint", "@Route", "@WebService"}},
+	{AboutFilters, []string{"doFilter", "preHandle", "postHandle", "afterCompletion"}},
+	{AboutTransactions, []string{"@Transactional", "TransactionTemplate", "TransactionOperations", "TransactionManager"}},
+	{AboutPropagation, []string{"REQUIRES_NEW", "NOT_SUPPORTED"}},
+	{AboutTimeouts, []string{"timeout", "setTimeout"}},
+	{AboutEvents, []string{"EventListener", "ApplicationListener", "ModuleListener"}},
+	{AboutTableIDs, []string{"Type.TABLE", "@TableGenerator", "= TABLE"}},
+	{AboutGeneratedIDs, []string{"@GeneratedValue"}},
+	{AboutConnections, []string{"getConnection"}},
+	{AboutRemoteCalls, remoteWords},
+	{AboutStreams, []string{"SseEmitter", "BodyEmitter", "StreamingResponseBody", "ServerSentEvent"}},
+	{AboutExecutors, []string{"Executor", "TaskScheduler", "AsyncConfigurer"}},
+	{AboutAsync, []string{"@Async", "ModuleListener"}},
+	{AboutWorkers, []string{"@Scheduled", "@KafkaListener", "@RabbitListener", "@JmsListener", "@SqsListener", "JobExecutionContext", "ListenerContainerFactory"}},
+	{AboutCaps, []string{"Bulkhead", "Semaphore", "@ConcurrencyLimit"}},
+	{AboutRetries, []string{"@Retry", "RetryTemplate", "Retryer"}},
+	{AboutAspects, []string{"@Aspect"}},
 }
 
 var remoteWords = []string{
@@ -122,8 +122,8 @@ func (t *wordTable) add(word string, subject Subject) {
 	}
 }
 
-// subjectsOf reads a file once, at several gigabytes a second.
-func subjectsOf(contents []byte) Subject {
+// SubjectsOf reads a file once, at several gigabytes a second.
+func SubjectsOf(contents []byte) Subject {
 	t := wordsTable()
 	var found Subject
 	for i := t.nextGram(contents, 0); i+gramSize <= len(contents); i = t.nextGram(contents, i+stride) {

@@ -60,7 +60,7 @@ func readCustomizer(p *jvm.Program, method *jvmsource.Method, properties []strin
 		case guarded[n]:
 			c.Setters = append(c.Setters, model.Variable{Name: name, Value: conditional(name)})
 		default:
-			c.Setters = append(c.Setters, model.Variable{Name: name, Value: p.Evaluate(value, method.Class)})
+			c.Setters = append(c.Setters, model.Variable{Name: name, Value: p.Scope(method.Class).Evaluate(value)})
 		}
 	})
 	return c

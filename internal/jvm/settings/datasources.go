@@ -95,7 +95,7 @@ func (b *beans) builtBy(method *jvmsource.Method) []*DataSource {
 	for _, source := range sources {
 		source.At, source.Conditions = method.Text.Pos(), b.Conditions(method.Class, method)
 		source.Primary = method.Annotation("Primary") != nil
-		source.Additional = b.Evaluate(method.Annotation("Bean").Arg("defaultCandidate", "autowireCandidate"), method.Class).String() == "false"
+		source.Additional = b.Scope(method.Class).Evaluate(method.Annotation("Bean").Arg("defaultCandidate", "autowireCandidate")).String() == "false"
 	}
 	return sources
 }
@@ -117,13 +117,13 @@ func beanName(method *jvmsource.Method) string {
 
 // prefixOf returns what @ConfigurationProperties binds to a declaration, or "".
 func (b *beans) prefixOf(d *jvmsource.Declaration, in *jvmsource.Class) string {
-	return b.Evaluate(d.Annotation("ConfigurationProperties").Arg("value", "prefix"), in).String()
+	return b.Scope(in).Evaluate(d.Annotation("ConfigurationProperties").Arg("value", "prefix")).String()
 }
 
 // injected returns the method of the bean that Spring gives to a parameter or field, or nil.
 func (b *beans) injected(v *jvmsource.Variable, in *jvmsource.Class) *jvmsource.Method {
 	candidates := slices.DeleteFunc(slices.Clone(b.methods), func(m *jvmsource.Method) bool { return m.Returns.Simple() != v.Type.Simple() })
-	name := cmp.Or(b.Evaluate(v.Annotation("Qualifier").Arg("value"), in).String(), v.Name)
+	name := cmp.Or(b.Scope(in).Evaluate(v.Annotation("Qualifier").Arg("value")).String(), v.Name)
 	for _, chosen := range []func(*jvmsource.Method) bool{
 		func(m *jvmsource.Method) bool {
 			return v.Annotation("Qualifier") == nil && m.Annotation("Primary") != nil

@@ -14,7 +14,7 @@ func (f *Facts) readLaunch(p *jvm.Program, class *jvmsource.Class) {
 		annotation.Walk(func(n *jvmsource.Node) {
 			if n.Name == "PropertySource" && len(p.Conditions(class, nil)) == 0 {
 				for _, location := range n.Arg("value").Elements() {
-					f.PropertySources = append(f.PropertySources, p.Evaluate(location, class))
+					f.PropertySources = append(f.PropertySources, p.Scope(class).Evaluate(location))
 				}
 			}
 		})
@@ -36,7 +36,7 @@ func (f *Facts) readDefaults(p *jvm.Program, call *jvmsource.Node, class *jvmsou
 	switch call.Name {
 	case "properties":
 		for _, arg := range call.Args {
-			pair := p.Evaluate(arg, class)
+			pair := p.Scope(class).Evaluate(arg)
 			if i := strings.IndexAny(pair.String(), "=:"); i >= 0 {
 				f.setDefault(pair.Slice(0, i), pair.From(i+1))
 			}
@@ -47,7 +47,7 @@ func (f *Facts) readDefaults(p *jvm.Program, call *jvmsource.Node, class *jvmsou
 			args = append([]*jvmsource.Node{call.On}, args...)
 		}
 		for ; len(args) >= 2; args = args[2:] {
-			f.setDefault(p.Evaluate(args[0], class), p.Evaluate(args[1], class))
+			f.setDefault(p.Scope(class).Evaluate(args[0]), p.Scope(class).Evaluate(args[1]))
 		}
 	}
 }

@@ -33,7 +33,7 @@ const bootPrefix = "spring.datasource"
 // create returns a new object of a class, or nil for a class that has nothing to do with data sources.
 func (r *run) create(class jvmsource.Type, in *jvmsource.Class) *object {
 	name := class.Simple()
-	if own := r.Class(class.Name, in); own != nil {
+	if own := r.FindClass(class.Name, in); own != nil {
 		return r.createOwn(own)
 	}
 	switch {

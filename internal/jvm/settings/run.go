@@ -146,14 +146,14 @@ func (r *run) name(n *jvmsource.Node, f *frame) *object {
 	if n.Name == "this" {
 		return r.createOwn(f.class)
 	}
-	v, in := r.Variable(n, f.class)
-	if v == nil {
+	v := r.Scope(f.class).Variable(n)
+	if v.Variable == nil {
 		return nil
 	}
-	o, known := f.objects[v]
+	o, known := f.objects[v.Variable]
 	if !known {
-		o = r.inject(v, in)
-		f.objects[v] = o
+		o = r.inject(v.Variable, v.In)
+		f.objects[v.Variable] = o
 	}
 	return o
 }
@@ -164,7 +164,7 @@ func (r *run) inject(v *jvmsource.Variable, in *jvmsource.Class) *object {
 	case isDataSource(class):
 		return &object{kind: wrapper}
 	case class != "HikariConfig" && class != "DataSourceProperties":
-		if own := r.Class(v.Type.Name, in); own != nil {
+		if own := r.FindClass(v.Type.Name, in); own != nil {
 			return r.createOwn(own)
 		}
 		return nil
@@ -237,10 +237,10 @@ func (r *run) scoped(o *object, lambda *jvmsource.Node, f *frame) *object {
 // callee returns the one method of the module that a call may mean, or nil.
 func (r *run) callee(call *jvmsource.Node, in *jvmsource.Class) *jvmsource.Method {
 	owner := in
-	if v, declaredIn := r.Variable(call.On, in); v != nil {
-		owner = r.Class(v.Type.Name, declaredIn)
+	if v := r.Scope(in).Variable(call.On); v.Variable != nil {
+		owner = r.FindClass(v.Type.Name, v.In)
 	} else if call.On != nil && call.On.Name != "this" {
-		owner = r.Class(call.On.Name, in)
+		owner = r.FindClass(call.On.Name, in)
 	}
 	if !slices.Contains(r.classes, owner) {
 		return nil
@@ -279,7 +279,7 @@ func (r *run) text(n *jvmsource.Node, f *frame) model.Text {
 			return n.Text.As("${" + o.Connection + "." + property + "}")
 		}
 	}
-	return r.EvaluateWith(n, f.class, f.texts)
+	return r.Scope(f.class).With(f.texts).Evaluate(n)
 }
 
 // connectionProperty returns the key that a getter of DataSourceProperties reads, or "".

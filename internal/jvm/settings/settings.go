@@ -3,8 +3,6 @@
 package settings
 
 import (
-	"strings"
-
 	"poolcheck/internal/jvm"
 	"poolcheck/internal/model"
 	"poolcheck/internal/source"
@@ -32,22 +30,23 @@ type Customizer struct {
 
 // Read returns the facts of a module. Callers share them.
 func Read(tree *source.Tree, module *model.Module) *Facts {
-	facts, _ := source.Memo(tree, module.Dir+"\x00"+strings.Join(module.Sources, "\x00"), func() (*Facts, error) {
-		p := jvm.Read(tree, module)
-		facts := &Facts{DataSources: dataSources(p)}
-		for _, class := range p.Classes(jvm.AboutDataSources) {
-			facts.readExclusions(class)
-		}
-		for _, class := range p.Classes(jvm.AboutServer) {
-			facts.Customizers = append(facts.Customizers, customizers(p, class, serverProperties)...)
-		}
-		for _, class := range p.Classes(jvm.AboutDefaultTimeouts) {
-			facts.Timeouts = append(facts.Timeouts, customizers(p, class, timeoutProperties)...)
-		}
-		for _, class := range p.Classes(jvm.AboutDefaults) {
-			facts.readLaunch(p, class)
-		}
-		return facts, nil
-	})
+	p := jvm.Read(tree, module)
+	return jvm.Memo(p, func() *Facts { return read(p) })
+}
+
+func read(p *jvm.Program) *Facts {
+	facts := &Facts{DataSources: dataSources(p)}
+	for _, class := range p.Classes(jvm.AboutDataSources) {
+		facts.readExclusions(class)
+	}
+	for _, class := range p.Classes(jvm.AboutServer) {
+		facts.Customizers = append(facts.Customizers, customizers(p, class, serverProperties)...)
+	}
+	for _, class := range p.Classes(jvm.AboutDefaultTimeouts) {
+		facts.Timeouts = append(facts.Timeouts, customizers(p, class, timeoutProperties)...)
+	}
+	for _, class := range p.Classes(jvm.AboutDefaults) {
+		facts.readLaunch(p, class)
+	}
 	return facts
 }

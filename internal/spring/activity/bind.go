@@ -8,6 +8,9 @@ import (
 	"time"
 
 	"poolcheck/internal/jvm"
+	"poolcheck/internal/jvm/flow"
+	"poolcheck/internal/jvm/walk"
+	"poolcheck/internal/jvm/wiring"
 	"poolcheck/internal/model"
 	"poolcheck/internal/spring/environment"
 )
@@ -15,14 +18,14 @@ import (
 type binder struct {
 	env     *environment.Environment
 	service *model.Service
-	workers map[*jvm.Workers]*model.Workers
-	caps    map[*jvm.Cap]*model.Cap
+	workers map[*flow.Workers]*model.Workers
+	caps    map[*flow.Cap]*model.Cap
 }
 
 // Bind fills service.Activity. The service's module, pools, server, open-in-view and liveness probe must be set.
 func Bind(program *jvm.Program, env *environment.Environment, service *model.Service) {
-	b := &binder{env: env, service: service, workers: map[*jvm.Workers]*model.Workers{}, caps: map[*jvm.Cap]*model.Cap{}}
-	facts := program.Analyze(b.setup(), func(c jvm.Condition) bool { return holds(env, c) })
+	b := &binder{env: env, service: service, workers: map[*flow.Workers]*model.Workers{}, caps: map[*flow.Cap]*model.Cap{}}
+	facts := walk.Analyze(program, b.launch(), func(c jvm.Condition) bool { return holds(env, c) })
 	activity := &service.Activity
 	activity.Read, activity.Streams, activity.Pinnings = program.HasSource(), facts.Streams, facts.Pinnings
 	for _, workers := range facts.Workers {
@@ -47,26 +50,25 @@ func Bind(program *jvm.Program, env *environment.Environment, service *model.Ser
 	service.Gaps = slices.Concat(service.Gaps, facts.Gaps, program.Gaps())
 }
 
-func (b *binder) setup() jvm.Setup {
+func (b *binder) launch() walk.Launch {
 	s := b.service
-	setup := jvm.Setup{
+	launch := walk.Launch{
+		Setup:          wiring.Setup{ForcedExecutor: b.is("spring.task.execution.mode", "force") && s.Module.Boot.V.AtLeast(3, 5), FeignPrefix: b.retryingFeignPrefix()},
 		VirtualThreads: s.Server.VirtualThreads.V && !s.Server.Reactive,
 		OpenInView:     s.OpenInView.V,
-		ForcedExecutor: b.is("spring.task.execution.mode", "force") && s.Module.Boot.V.AtLeast(3, 5),
-		FeignPrefix:    b.retryingFeignPrefix(),
 		Probe:          b.ownProbe(),
 	}
 	for _, pool := range s.Pools {
 		if pool.Kind != model.R2DBC {
-			setup.Pools++
+			launch.Pools++
 		}
 	}
-	if setup.Pools > 0 {
+	if launch.Pools > 0 {
 		primary := s.Pools[0]
-		setup.LazyConnections = primary.Lazy || b.is("spring.jpa.properties.hibernate.connection.provider_disables_autocommit", "true")
-		setup.EmulatedSequences = primary.Target.Engine == model.MySQL && !b.is("spring.jpa.hibernate.use-new-id-generator-mappings", "false")
+		launch.LazyConnections = primary.Lazy || b.is("spring.jpa.properties.hibernate.connection.provider_disables_autocommit", "true")
+		launch.EmulatedSequences = primary.Target.Engine == model.MySQL && !b.is("spring.jpa.hibernate.use-new-id-generator-mappings", "false")
 	}
-	return setup
+	return launch
 }
 
 // ownProbe returns the path under which the controllers see the liveness probe, or "" if it is none of theirs.
@@ -92,11 +94,11 @@ func (b *binder) pool(name string) *model.Pool {
 	return nil
 }
 
-func (b *binder) bindNestings(nestings []*jvm.Nesting) {
+func (b *binder) bindNestings(nestings []*walk.Nesting) {
 	for _, n := range nestings {
 		nesting := model.Nesting{At: n.At, Cause: n.Cause, Pool: b.pool(n.Pool), Connections: n.Connections, TableIDs: n.TableIDs, Unsure: n.Unsure}
 		for _, entry := range n.Entries {
-			caps := slices.DeleteFunc(slices.Clone(entry.Caps), func(c *jvm.Cap) bool { return c.PerLoan })
+			caps := slices.DeleteFunc(slices.Clone(entry.Caps), func(c *flow.Cap) bool { return c.PerLoan })
 			nesting.Entries = append(nesting.Entries, model.Entry{Workers: b.group(entry.Workers), Cap: b.tightest(caps), Chain: entry.Chain})
 		}
 		if nesting.Pool != nil {
@@ -105,7 +107,7 @@ func (b *binder) bindNestings(nestings []*jvm.Nesting) {
 	}
 }
 
-func (b *binder) bindTransactions(transactions []*jvm.Transaction) {
+func (b *binder) bindTransactions(transactions []*walk.Transaction) {
 	for _, t := range transactions {
 		seconds := b.count(t.Timeout, "@Transactional(timeout)")
 		if pool := b.pool(t.Pool); pool != nil && seconds.Known() && seconds.V >= 0 { // -1 leaves the default

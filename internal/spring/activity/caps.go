@@ -4,13 +4,16 @@ import (
 	"slices"
 	"time"
 
-	"poolcheck/internal/jvm"
+	"poolcheck/internal/jvm/flow"
+	"poolcheck/internal/jvm/lower"
+	"poolcheck/internal/jvm/walk"
+	"poolcheck/internal/jvm/wiring"
 	"poolcheck/internal/model"
 )
 
 const bulkheadCalls = 25
 
-func (b *binder) limiter(c *jvm.Cap) *model.Cap {
+func (b *binder) limiter(c *flow.Cap) *model.Cap {
 	if b.caps[c] != nil {
 		return b.caps[c]
 	}
@@ -31,7 +34,7 @@ func (b *binder) limiter(c *jvm.Cap) *model.Cap {
 }
 
 // tightest returns the smallest cap, or nil. One of unknown size counts as the smallest, since it may be.
-func (b *binder) tightest(caps []*jvm.Cap) *model.Cap {
+func (b *binder) tightest(caps []*flow.Cap) *model.Cap {
 	var tightest *model.Cap
 	for _, c := range caps {
 		if bound := b.limiter(c); tightest == nil || bound.Size.V < tightest.Size.V {
@@ -42,7 +45,7 @@ func (b *binder) tightest(caps []*jvm.Cap) *model.Cap {
 }
 
 // bindHandlers gives each handler the least guarded of its ways to the pool.
-func (b *binder) bindHandlers(facts *jvm.Facts) {
+func (b *binder) bindHandlers(facts *walk.Facts) {
 	activity := &b.service.Activity
 	for _, ways := range facts.Handlers {
 		entries := make([]model.Entry, len(ways))
@@ -67,7 +70,7 @@ func width(c *model.Cap) int {
 }
 
 // guard returns the tightest of a way's caps and its executor, or nil where neither bounds it.
-func (b *binder) guard(way jvm.Entry) *model.Cap {
+func (b *binder) guard(way walk.Entry) *model.Cap {
 	tightest := b.tightest(way.Caps)
 	if workers := b.group(way.Workers); workers != nil && workers.Threads.Known() && workers.Threads.V < width(tightest) ||
 		workers != nil && workers.Own && !workers.Threads.Known() {
@@ -82,14 +85,14 @@ func (b *binder) bindConfiguredBulkheads() {
 	const prefix = "resilience4j.bulkhead.instances"
 	activity, module := &b.service.Activity, b.service.Module
 	for _, name := range b.env.Children(prefix) {
-		c := &jvm.Cap{Name: jvm.BulkheadName(name), Bulkhead: model.Literal(name), At: b.env.Block(prefix + "." + name + ".max-concurrent-calls")}
+		c := &flow.Cap{Name: lower.BulkheadName(name), Bulkhead: model.Literal(name), At: b.env.Block(prefix + "." + name + ".max-concurrent-calls")}
 		switch {
 		case b.knowsCap(c.Name):
 			continue
 		case activity.Read:
 			c.Flaw = "no annotation or registry call applies it"
-		case module.Build.Valid() && !jvm.HasAspectJ(module):
-			c.Flaw = jvm.NoAspectJ
+		case module.Build.Valid() && !wiring.HasAspectJ(module):
+			c.Flaw = lower.NoAspectJ
 		default:
 			activity.Entries = append(activity.Entries, model.Entry{Cap: b.limiter(c)})
 			continue

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"poolcheck/internal/jvm"
+	"poolcheck/internal/jvm/flow"
+	"poolcheck/internal/jvm/lower"
+	"poolcheck/internal/jvm/walk"
 	"poolcheck/internal/model"
 	"poolcheck/internal/spring/environment"
 	"poolcheck/internal/spring/keys"
@@ -12,7 +14,7 @@ import (
 
 const feignReadTimeout = time.Minute
 
-func (b *binder) bindRemoteCalls(calls []*jvm.RemoteCall) {
+func (b *binder) bindRemoteCalls(calls []*walk.RemoteCall) {
 	for _, call := range calls {
 		b.service.Activity.RemoteCalls = append(b.service.Activity.RemoteCalls, model.RemoteCall{
 			At: call.At(), What: call.Client.What, Timeout: b.timeout(call.Client), OpenInView: call.OpenInView, Chain: call.Chain,
@@ -21,15 +23,15 @@ func (b *binder) bindRemoteCalls(calls []*jvm.RemoteCall) {
 }
 
 // timeout is how long a client waits for an answer.
-func (b *binder) timeout(client *jvm.Client) model.Duration {
+func (b *binder) timeout(client *flow.Client) model.Duration {
 	switch client.Kind {
-	case jvm.BareClient:
+	case flow.BareClient:
 		return model.DefaultOf(model.Forever, "JDK", "", client.At)
-	case jvm.BootClient:
+	case flow.BootClient:
 		return b.httpTimeout()
-	case jvm.BootMail:
+	case flow.BootMail:
 		return b.mailTimeout()
-	case jvm.Feign:
+	case flow.Feign:
 		return b.feignTimeout(client.Name)
 	}
 	return model.Duration{}
@@ -73,7 +75,7 @@ func (b *binder) feignTimeout(name model.Text) model.Duration {
 func (b *binder) retryingFeignPrefix() string {
 	prefix := keys.FeignPrefix(b.service.Module.Boot.V)
 	for _, client := range b.env.Children(prefix) {
-		if slices.Contains(jvm.FeignRetryers, b.env.Get(prefix+"."+client+".retryer").String()) {
+		if slices.Contains(lower.FeignRetryers, b.env.Get(prefix+"."+client+".retryer").String()) {
 			return prefix
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"poolcheck/internal/jvm"
+	"poolcheck/internal/jvm/flow"
 	"poolcheck/internal/model"
 	"poolcheck/parsers/jvmsource"
 )
@@ -29,8 +29,8 @@ type layer struct {
 	exceptions []string
 }
 
-func (b *binder) bindRetries(retries []*jvm.Retry) {
-	layers := map[*jvm.Retry]*layer{}
+func (b *binder) bindRetries(retries []*flow.Retry) {
+	layers := map[*flow.Retry]*layer{}
 	for _, r := range retries {
 		layers[r] = b.layer(r)
 	}
@@ -51,7 +51,7 @@ func covers(retried, others []string) bool {
 	})
 }
 
-func (b *binder) layer(r *jvm.Retry) *layer {
+func (b *binder) layer(r *flow.Retry) *layer {
 	l := &layer{model.Retry{Name: r.Name, At: r.At, Attempts: b.count(r.Attempts, "attempts"), ByRequest: r.ByRequest}, r.Exceptions}
 	multiplier, _ := b.resolve(r.Multiplier, "")
 	p := pauses{first: b.millis(r.Delay, "delay"), longest: b.millis(r.MaxDelay, "").V, multiplier: factor(multiplier, 1)}

@@ -1,7 +1,7 @@
 package activity
 
 import (
-	"poolcheck/internal/jvm"
+	"poolcheck/internal/jvm/flow"
 	"poolcheck/internal/model"
 )
 
@@ -15,7 +15,7 @@ const (
 )
 
 // group returns the one bound form of a group of threads; nil stays nil.
-func (b *binder) group(w *jvm.Workers) *model.Workers {
+func (b *binder) group(w *flow.Workers) *model.Workers {
 	if w == nil || b.workers[w] != nil {
 		return b.workers[w]
 	}
@@ -42,14 +42,14 @@ func (b *binder) group(w *jvm.Workers) *model.Workers {
 	return bound
 }
 
-func (b *binder) sizeExecutor(bound *model.Workers, w *jvm.Workers) {
+func (b *binder) sizeExecutor(bound *model.Workers, w *flow.Workers) {
 	size := func(text model.Text, name, key string, fallback int) model.Count {
-		if text.Present() || w.Sizing != jvm.ByBootExecutor {
+		if text.Present() || w.Sizing != flow.ByBootExecutor {
 			return b.count(text, name)
 		}
 		return b.setting(executorKeys+key, fallback, boot)
 	}
-	if w.Sizing == jvm.ByBootExecutor && !w.Own && b.service.Server.VirtualThreads.V {
+	if w.Sizing == flow.ByBootExecutor && !w.Own && b.service.Server.VirtualThreads.V {
 		bound.Threads = positiveOrUnlimited(b.setting(executorKeys+"simple.concurrency-limit", model.Unlimited, boot))
 		return
 	}
@@ -70,9 +70,9 @@ func positiveOrUnlimited(c model.Count) model.Count {
 	return c
 }
 
-func (b *binder) schedulerSize(w *jvm.Workers) model.Count {
+func (b *binder) schedulerSize(w *flow.Workers) model.Count {
 	threads := b.count(w.Core, "pool size")
-	if w.Sizing == jvm.ByBootScheduler {
+	if w.Sizing == flow.ByBootScheduler {
 		threads = b.setting("spring.task.scheduling.pool.size", 1, boot)
 		if b.service.Server.VirtualThreads.V {
 			threads = b.setting("spring.task.scheduling.simple.concurrency-limit", model.Unlimited, boot)
@@ -84,8 +84,8 @@ func (b *binder) schedulerSize(w *jvm.Workers) model.Count {
 	return threads
 }
 
-func (b *binder) listenerSize(w *jvm.Workers) model.Count {
-	if w.Core.Present() || w.Sizing == jvm.ByCode {
+func (b *binder) listenerSize(w *flow.Workers) model.Count {
+	if w.Core.Present() || w.Sizing == flow.ByCode {
 		value, key := b.resolve(w.Core, "concurrency")
 		if _, most, isRange := value.Cut("-"); isRange {
 			value = most
@@ -94,9 +94,9 @@ func (b *binder) listenerSize(w *jvm.Workers) model.Count {
 	}
 	keys := []string{"spring.kafka.listener.concurrency"}
 	switch w.Sizing {
-	case jvm.ByRabbit:
+	case flow.ByRabbit:
 		keys = []string{"spring.rabbitmq.listener.simple.max-concurrency", "spring.rabbitmq.listener.simple.concurrency"}
-	case jvm.ByJMS:
+	case flow.ByJMS:
 		keys = []string{"spring.jms.listener.max-concurrency", "spring.jms.listener.min-concurrency", "spring.jms.listener.concurrency"}
 	}
 	return b.setting(b.firstSet(keys...), 1, boot)
@@ -112,7 +112,7 @@ func (b *binder) quartzSize() model.Count {
 // bindStoredJobs counts Quartz's threads where there is no source but its jobs are kept in the database.
 func (b *binder) bindStoredJobs() {
 	if len(b.service.Pools) > 0 && b.is("spring.quartz.job-store-type", "jdbc") {
-		quartz := &jvm.Workers{Kind: model.Quartz, Name: "Quartz", Used: true, Pools: []string{""}}
+		quartz := &flow.Workers{Kind: model.Quartz, Name: "Quartz", Used: true, Pools: []string{""}}
 		b.service.Activity.Workers = append(b.service.Activity.Workers, b.group(quartz))
 	}
 }

@@ -1,0 +1,102 @@
+package flow
+
+import (
+	"poolcheck/internal/model"
+	"poolcheck/parsers/jvmsource"
+)
+
+// Op is one thing that a unit does to threads or connections. All else is left out of it.
+type Op struct {
+	At      model.Text
+	Unit    *Unit
+	Action  Action
+	Body    []*Op // of the actions that wrap code
+	Awaited bool  // the code waits for the future that it returns
+}
+
+// Action is one of the types below.
+type Action interface{ isAction() }
+
+type (
+	// Call enters one of its targets.
+	Call struct {
+		Targets []*Unit
+		Proxied bool
+		Unsure  bool
+		Passes  []Passed
+	}
+	// Invoke runs the lambda that was passed for a parameter, or else the op's body.
+	Invoke struct{ Parameter *jvmsource.Variable }
+	// Branch runs one of its ways.
+	Branch struct{ Ways []Way }
+	// Statement uses a connection for a moment.
+	Statement struct {
+		Pool    string
+		JPA     bool
+		Raw     bool       // it asks the DataSource, past any transaction
+		TableID model.Text // the id that it may have to refill
+	}
+	Remote struct{ Client *Client }
+	// Transaction wraps a body.
+	Transaction struct {
+		Propagation string
+		Pool        string
+		Timeout     model.Text
+		Unsure      bool // it may go to another pool
+	}
+	// AfterCommit runs a body when the transaction has ended but still has its connection.
+	AfterCommit struct {
+		Always bool // also with no transaction
+		Before bool // it runs just before the commit instead
+	}
+	// Intercept wraps a method in the advice of an aspect.
+	Intercept struct{ Advice *Unit }
+	Spawn     struct{ Workers *Workers }
+	Limit     struct{ Limiter *Cap }
+	Acquire   struct{ Limiter *Cap }
+	Release   struct{ Limiter *Cap }
+	Repeat    struct{ Retry *Retry }
+	// Exclusive is code that a lock keeps other threads out of.
+	Exclusive struct{ Monitor bool }
+)
+
+func (Call) isAction()        {}
+func (Invoke) isAction()      {}
+func (Branch) isAction()      {}
+func (Statement) isAction()   {}
+func (Remote) isAction()      {}
+func (Transaction) isAction() {}
+func (AfterCommit) isAction() {}
+func (Spawn) isAction()       {}
+func (Limit) isAction()       {}
+func (Acquire) isAction()     {}
+func (Release) isAction()     {}
+func (Repeat) isAction()      {}
+func (Exclusive) isAction()   {}
+func (Intercept) isAction()   {}
+
+// Passed is code that a call hands to its target as the argument at an index.
+type Passed struct {
+	Call  *jvmsource.Node
+	Index int
+	Ops   []*Op
+}
+
+type Way struct {
+	Ops    []*Op
+	Leaves bool // it returns or throws
+}
+
+// The propagations that matter, as Spring and Jakarta both name them.
+const (
+	Required     = "REQUIRED"
+	Nested       = "NESTED"
+	RequiresNew  = "REQUIRES_NEW"
+	NotSupported = "NOT_SUPPORTED"
+)
+
+func (t Transaction) Suspends() bool {
+	return t.Propagation == RequiresNew || t.Propagation == NotSupported
+}
+
+func IsJoinPoint(v *jvmsource.Variable) bool { return v.Type.Simple() == "ProceedingJoinPoint" }

@@ -1,0 +1,105 @@
+package lower
+
+import (
+	"slices"
+	"strconv"
+
+	"poolcheck/internal/jvm"
+	"poolcheck/internal/jvm/flow"
+	"poolcheck/internal/jvm/wiring"
+	"poolcheck/internal/model"
+	"poolcheck/parsers/jvmsource"
+)
+
+// ownExecutors are the beans that make Boot's executor back off. The TaskScheduler interface is no Executor.
+func (g *Graph) ownExecutors() []*wiring.Bean {
+	return g.BeansOf(func(kind string) bool {
+		return isExecutor(kind) && kind != "TaskScheduler" && g.isLibraryExecutor(kind)
+	})
+}
+
+// isLibraryExecutor leaves out the program's own classes that are merely named …Executor.
+func (g *Graph) isLibraryExecutor(kind string) bool {
+	return slices.Contains([]string{"Executor", "ExecutorService", "ScheduledExecutorService", "ForkJoinPool"}, kind) ||
+		jvm.EndingIn("TaskExecutor", "ThreadPoolExecutor", "TaskScheduler")(kind)
+}
+
+func (g *Graph) hasBootExecutor() bool {
+	return g.Module.UsesBoot && (g.Setup.ForcedExecutor || len(g.ownExecutors()) == 0)
+}
+
+// builtInGroup returns the one Workers of a name that the code does not build.
+func (g *Graph) builtInGroup(sizing flow.Sizing, kind model.WorkerKind, name string) *flow.Workers {
+	return g.registry.workers.Get(site{name: name}, func() *flow.Workers { return &flow.Workers{Kind: kind, Name: name, Sizing: sizing} })
+}
+
+func (g *Graph) bootExecutor() *flow.Workers {
+	return g.builtInGroup(flow.ByBootExecutor, model.Executor, "applicationTaskExecutor")
+}
+
+// asyncWorkers finds the executor of @Async as Spring does.
+func (g *Graph) asyncWorkers(name string) *flow.Workers {
+	own := g.ownExecutors()
+	if name != "" {
+		if b := wiring.ChooseBean(own, wiring.Injection{Qualifier: name}); b != nil {
+			return g.executor(g.BeanRecipe(b))
+		}
+		if g.hasBootExecutor() && (name == "applicationTaskExecutor" || name == "taskExecutor") {
+			return g.bootExecutor()
+		}
+		return g.builtInGroup(flow.ByCode, model.Executor, name)
+	}
+	for _, u := range g.UnitsOf(g.Classes(jvm.AboutExecutors), func(m *jvmsource.Method) bool { return m.Name == "getAsyncExecutor" }) {
+		returned := jvm.Result(u.Method)
+		if returned != nil && returned.Name == "null" {
+			continue
+		}
+		if returned != nil && u.Method.Annotation("Bean") == nil {
+			if r := g.RecipeOf(g.Scope(u.Self), returned, u.Method, isExecutor); r.Shared {
+				return g.executor(r)
+			}
+		}
+		r := g.RecipeIn(u.Method)
+		r.Shared = true
+		return g.executor(r)
+	}
+	switch {
+	case g.hasBootExecutor():
+		return g.bootExecutor()
+	case len(own) == 0:
+		return g.builtInGroup(flow.ByCode, model.Executor, "@Async")
+	}
+	return g.defaultExecutor(own)
+}
+
+// defaultExecutor is the only TaskExecutor, else the executor named taskExecutor, else a thread for each call.
+func (g *Graph) defaultExecutor(own []*wiring.Bean) *flow.Workers {
+	isTaskExecutor := jvm.EndingIn("TaskExecutor", "TaskScheduler", "TaskExecutorAdapter")
+	spring := slices.DeleteFunc(slices.Clone(own), func(b *wiring.Bean) bool {
+		return !isTaskExecutor(b.Kind) && !wiring.Chooses(b.Method) && !slices.ContainsFunc(g.BeanRecipe(b).Steps, func(step jvm.Scoped) bool {
+			return isTaskExecutor(step.Name) || buildsTaskExecutor(step)
+		})
+	})
+	scheduled := g.Enabled("EnableScheduling") // the scheduler is a TaskExecutor too
+	if b := wiring.ChooseBean(spring, wiring.Injection{}); b != nil && (b.Primary || !scheduled || isScheduler(b.Kind)) {
+		return g.executor(g.BeanRecipe(b))
+	}
+	if b := wiring.ChooseBean(own, wiring.Injection{Qualifier: "taskExecutor"}); b != nil {
+		return g.executor(g.BeanRecipe(b))
+	}
+	if scheduled && len(spring) == 0 {
+		return g.scheduler()
+	}
+	displacing := jvm.Scoped{Node: own[0].Method.Annotation("Bean")}
+	return g.group(displacing.Text, func() flow.Workers {
+		unlimited := model.TextAt(strconv.Itoa(model.Unlimited), model.Origin{Kind: model.Default, Pos: own[0].Method.Text.Pos(), Note: "@Async with no executor"})
+		return flow.Workers{Kind: model.Executor, Name: "@Async", Core: unlimited, Max: unlimited, Displaced: own[0].Method.Text.Pos()}
+	})
+}
+
+func (g *Graph) scheduler() *flow.Workers {
+	if b := wiring.ChooseBean(g.BeansOf(isScheduler), wiring.Injection{Name: "taskScheduler"}); b != nil {
+		return g.executor(g.BeanRecipe(b))
+	}
+	return g.builtInGroup(flow.ByBootScheduler, model.Scheduler, "taskScheduler")
+}

@@ -1,0 +1,96 @@
+package lower
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/jvm"
+	"poolcheck/internal/jvm/flow"
+	"poolcheck/internal/jvm/wiring"
+	"poolcheck/parsers/jvmsource"
+)
+
+// BulkheadName is how reports name a Resilience4j instance.
+func BulkheadName(instance string) string { return fmt.Sprintf("Resilience4j bulkhead %q", instance) }
+
+// NoAspectJ is the flaw of a Resilience4j annotation that nothing applies.
+const NoAspectJ = "AspectJ is not on the classpath, so its annotation is ignored"
+
+// limiter returns the one Cap with a key.
+func (g *Graph) limiter(key string, c flow.Cap) *flow.Cap {
+	return g.registry.caps.Get(key, func() *flow.Cap { return &c })
+}
+
+func (l *lowering) annotatedCap(a jvm.Scoped) *flow.Cap {
+	if !a.Found() {
+		return nil
+	}
+	c := flow.Cap{At: a.Text.Pos()}
+	if a.Name == "ConcurrencyLimit" {
+		c.Name, c.Size, c.Blocks = "@ConcurrencyLimit", a.Value("value", "limit", "limitString"), a.Constant("policy") != "REJECT"
+		if !l.IsResilient() {
+			c.Flaw = "nothing declares @EnableResilientMethods"
+		}
+		return l.limiter(c.At.String(), c)
+	}
+	c.Bulkhead, c.Threaded = a.Value("name"), a.Constant("type") == "THREADPOOL"
+	if c.Name = BulkheadName(c.Bulkhead.String()); !wiring.HasAspectJ(l.Module) {
+		c.Flaw = NoAspectJ
+	}
+	return l.limiter(c.Name+c.Flaw, c)
+}
+
+// capCall reads the use of a Semaphore or of a Resilience4j bulkhead.
+func (l *lowering) capCall(receiver jvm.Typed, n *jvmsource.Node) bool {
+	kind, holder, guarded := receiver.Root(), n.On, n
+	switch {
+	case kind == "Decorators" && n.Name == "withBulkhead" && len(n.Args) == 1:
+		for kind, holder = "Bulkhead", n.Args[0]; guarded.On != nil && guarded.On.Kind == jvmsource.Call; {
+			guarded = guarded.On // up to ofSupplier(work)
+		}
+	case n.On == nil && l.current.Method.Receiver.Simple() == "Semaphore": // inside a Kotlin extension
+		kind, holder = "Semaphore", n
+	case !slices.Contains([]string{"Semaphore", "Bulkhead", "BulkheadRegistry", "ThreadPoolBulkhead"}, kind):
+		return false
+	case receiver.Static && len(n.Args) > 0: // Bulkhead.decorateSupplier(bulkhead, work)
+		holder = n.Args[0]
+	}
+	wraps := jvm.StartingWith("execute", "submit", "decorate", "withPermit", "withBulkhead")(n.Name)
+	acquires := jvm.StartingWith("acquire", "tryAcquire")(n.Name)
+	if !wraps && !acquires && !jvm.StartingWith("release", "onComplete")(n.Name) {
+		return false
+	}
+	r := l.RecipeOf(l.in, holder, l.current.Method, jvm.EndingIn(kind))
+	if kind == "Semaphore" && !r.Shared && r.Last("Semaphore", "get", "computeIfAbsent").Found() { // one for each call or key limits no other
+		return true
+	}
+	switch limiter := l.builtCap(kind, r, n); {
+	case wraps:
+		l.emit(n.Text, flow.Limit{Limiter: limiter}, l.blocksOf(guarded)...)
+	case acquires:
+		l.emit(n.Text, flow.Acquire{Limiter: limiter})
+	default:
+		l.emit(n.Text, flow.Release{Limiter: limiter})
+	}
+	return true
+}
+
+func (l *lowering) builtCap(kind string, r wiring.Recipe, use *jvmsource.Node) *flow.Cap {
+	c := flow.Cap{At: r.At.Pos(), Name: "semaphore " + r.Name, Size: r.Last("Semaphore").Argument(0)}
+	if kind != "Semaphore" {
+		c.Name, c.Size = "bulkhead "+r.Name, r.Property("maxConcurrentCalls")
+		if instance := r.Last("bulkhead").Argument(0); instance.Present() && !c.Size.Present() {
+			c.Name, c.Bulkhead, c.Threaded = BulkheadName(instance.String()), instance, kind == "ThreadPoolBulkhead"
+			return l.limiter(c.Name, c)
+		}
+	}
+	limiter := l.limiter(c.At.String(), c)
+	limiter.Blocks = limiter.Blocks || kind == "Semaphore" && strings.HasPrefix(use.Name, "acquire")
+	return limiter
+}
+
+// Caps returns those of all the units lowered so far, in the order of their places.
+func (g *Graph) Caps() []*flow.Cap {
+	return slices.SortedFunc(slices.Values(g.registry.caps.All()), func(x, y *flow.Cap) int { return x.At.Compare(y.At) })
+}

@@ -1,0 +1,98 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"poolcheck/internal/jvm"
+	"poolcheck/internal/jvm/flow"
+	"poolcheck/internal/jvm/wiring"
+	"poolcheck/parsers/jvmsource"
+)
+
+// clientAccess tells the libraries' types whose methods run SQL.
+func clientAccess(t jvm.Typed) wiring.Access {
+	switch t.Root() {
+	case "EntityManager", "JPAQueryFactory", "JPAQuery", "TypedQuery", "SessionFactory":
+		return wiring.JPAAccess
+	case "Session":
+		if t.From("hibernate") {
+			return wiring.JPAAccess
+		}
+	case "JdbcTemplate", "JdbcOperations", "NamedParameterJdbcTemplate", "NamedParameterJdbcOperations", "JdbcClient", "SimpleJdbcInsert",
+		"SimpleJdbcCall", "JdbcAggregateTemplate", "DSLContext", "SqlSession", "SqlSessionTemplate", "Jdbi":
+		return wiring.JDBCAccess
+	}
+	return wiring.NoAccess
+}
+
+// repositoryCall reads a call of a method that a repository inherits from its library.
+func (l *lowering) repositoryCall(repository *jvmsource.Class, n *jvmsource.Node) bool {
+	access := l.Access(repository)
+	bare := n.On == nil && !jvm.StartingWith("save", "get", "list", "update", "remove", "find", "delete", "page", "count")(n.Name)
+	if access == wiring.NoAccess || bare || runsAtOnce(n.Name) || n.Name == "getReferenceById" {
+		return false
+	}
+	s := flow.Statement{Pool: l.RepositoryPool(repository), JPA: access == wiring.JPAAccess}
+	if strings.HasPrefix(n.Name, "save") && len(l.tableIDs) > 0 && !l.isLoaded(n) {
+		s.TableID = l.tableID(l.EntityOf(repository))
+	}
+	l.emit(n.Text, s)
+	return true
+}
+
+func (l *lowering) databaseCall(receiver jvm.Typed, n *jvmsource.Node) bool {
+	if n.Name == "getConnection" && strings.HasSuffix(receiver.Root(), "DataSource") && !receiver.Derived {
+		if l.isInjected(n.On) { // any other may lead to another database
+			l.emit(n.Text, flow.Statement{Pool: l.poolOf(n.On, receiver), Raw: true})
+		}
+		return true
+	}
+	access := clientAccess(receiver)
+	if access == wiring.NoAccess || receiver.Static {
+		return false
+	}
+	s := flow.Statement{Pool: l.poolOf(n.On, receiver), JPA: access == wiring.JPAAccess}
+	switch {
+	case n.Name == "getConnection" && n.On.Name == "getDataSource":
+		s.Raw = true
+	case receiver.Derived && !s.JPA || strings.HasPrefix(n.Name, "set") || n.Name == "getDataSource":
+		return false
+	case n.Name == "persist" && len(n.Args) == 1:
+		s.TableID = l.tableID(l.in.ClassOf(l.in.TypeOf(n.Args[0])))
+	}
+	l.emit(n.Text, s)
+	return true
+}
+
+// isInjected reports whether an expression is a field that only Spring sets.
+func (l *lowering) isInjected(n *jvmsource.Node) bool {
+	v := l.in.Variable(n)
+	if !v.Field || v.Value != nil || v.Is(jvmsource.Static) {
+		return false
+	}
+	values := l.Assignments(v)
+	return l.Stereotype(l.current.Self).Found() && !slices.ContainsFunc(values, func(value *jvmsource.Node) bool { return value.Var == nil || value.Var.Value != nil })
+}
+
+// poolOf returns the pool behind a JdbcTemplate, an EntityManager or a DataSource.
+func (l *lowering) poolOf(n *jvmsource.Node, t jvm.Typed) string {
+	if l.Setup.Pools < 2 && len(l.BeansOf(wiring.IsDataSource)) < 2 {
+		return ""
+	}
+	v := l.in.Variable(chainStart(n))
+	if v.Variable == nil || !v.Field || v.Annotation("PersistenceContext").Arg("unitName") != nil {
+		return wiring.UnknownPool
+	}
+	kind, wanted := strings.TrimPrefix(t.Root(), "Hikari"), l.InjectionOf(v)
+	if built := l.Definition(v); built != nil && len(built.Args) == 1 { // new JdbcTemplate(dataSource)
+		kind, wanted = "DataSource", l.InjectionOf(l.in.Inside(v.In).Variable(built.Args[0]))
+	}
+	if b := wiring.ChooseBean(l.BeansOf(jvm.EndingIn(kind)), wanted); b != nil {
+		return l.PoolBehind(b)
+	}
+	if wanted.Qualifier != "" {
+		return wiring.UnknownPool
+	}
+	return ""
+}

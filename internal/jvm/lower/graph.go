@@ -1,0 +1,161 @@
+package lower
+
+import (
+	"slices"
+
+	"poolcheck/internal/jvm"
+	"poolcheck/internal/jvm/flow"
+	"poolcheck/internal/jvm/wiring"
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+	"poolcheck/parsers/jvmsource"
+)
+
+// Graph is a program's units under one App. It lowers a unit when it is first asked to.
+type Graph struct {
+	*wiring.App
+	*surroundings
+	registry *registry
+}
+
+// surroundings are what the code of any unit may set off without naming it.
+type surroundings struct {
+	store     *Store
+	listening wiring.Results[struct{}, []listener]
+	Aspects   []aspect
+	tableIDs  map[*jvmsource.Class]model.Text
+}
+
+// registry holds the one object for each thing that several units may use. The first to ask describes it.
+type registry struct {
+	workers jvm.Cache[site, *flow.Workers]
+	caps    jvm.Cache[string, *flow.Cap]
+	retries jvm.Cache[model.Pos, *flow.Retry]
+}
+
+// site is where a group of threads is built, or its name if the code does not build it.
+type site struct {
+	at   model.Pos
+	name string
+}
+
+func (r *registry) empty() bool {
+	return len(r.workers.All())+len(r.caps.All())+len(r.retries.All()) == 0
+}
+
+// Store keeps units from one Graph for the next, which must have the same program and Setup.
+// Deployments mostly differ in a few beans, so few units are lowered again.
+type Store struct {
+	units jvm.Cache[jvm.Member, *flow.Unit]
+	bases map[*flow.Unit]basis // of those that may be used again
+}
+
+// basis is what the ops of a unit rest on.
+type basis struct {
+	answers wiring.Answers
+	aspects []aspect
+}
+
+// NewGraph takes over a store. The graph that had it before must no longer be used.
+func NewGraph(application *wiring.App, store *Store) *Graph {
+	if store.bases == nil {
+		store.bases = map[*flow.Unit]basis{}
+	}
+	for _, u := range store.units.All() {
+		u.Marks = flow.Marks{}
+	}
+	g := &Graph{App: application, surroundings: &surroundings{store: store}, registry: &registry{}}
+	g.Listeners() // now, so that no two goroutines look for them
+	g.findTableIDs()
+	g.findAspects()
+	return g
+}
+
+// under returns the graph as a fork of its App sees it.
+func (g *Graph) under(fork *wiring.App) *Graph { return &Graph{fork, g.surroundings, g.registry} }
+
+func (g *Graph) unit(method *jvmsource.Method, self *jvmsource.Class) *flow.Unit {
+	member := jvm.Member{Method: method, Self: self}
+	return g.store.units.Get(member, func() *flow.Unit { return &flow.Unit{Member: member} })
+}
+
+// LowerAll lowers units on all cores, and returns them. One that names threads, a cap or a retry is
+// lowered again in its turn, so that the registry does not depend on scheduling.
+func (g *Graph) LowerAll(units []*flow.Unit) []*flow.Unit {
+	var fresh, stale []*flow.Unit
+	for _, u := range units {
+		if !u.Lowered {
+			if u.Lowered, fresh = true, append(fresh, u); !g.stillHolds(u) {
+				stale = append(stale, u)
+			}
+		}
+	}
+	for i, rested := range source.Map(stale, g.translateApart) {
+		if u := stale[i]; rested != nil {
+			g.store.bases[u] = *rested
+		} else {
+			delete(g.store.bases, u)
+			g.translate(u)
+		}
+	}
+	for _, u := range fresh {
+		for _, callee := range u.Callees {
+			callee.Callers = append(callee.Callers, u)
+		}
+	}
+	return units
+}
+
+// stillHolds reports whether an earlier graph has lowered a unit as this one would.
+func (g *Graph) stillHolds(u *flow.Unit) bool {
+	rested, found := g.store.bases[u]
+	return found && slices.Equal(rested.aspects, g.Aspects) && rested.answers.Agree(g.Ask)
+}
+
+// translateApart returns nil for a unit that needs the registry.
+func (g *Graph) translateApart(u *flow.Unit) *basis {
+	var own registry
+	answers := g.Fork(func(fork *wiring.App) { (&Graph{fork, g.surroundings, &own}).translate(u) })
+	if !own.empty() {
+		return nil
+	}
+	return &basis{answers, g.Aspects}
+}
+
+// UnitsOf returns the wanted methods of classes, once for each class that inherits them.
+func (g *Graph) UnitsOf(classes []*jvmsource.Class, wanted func(*jvmsource.Method) bool) []*flow.Unit {
+	var units []*flow.Unit
+	for _, class := range classes {
+		for _, method := range class.Methods {
+			if method.Constructor || !wanted(method) {
+				continue
+			}
+			for _, self := range g.Selves(method) {
+				units = append(units, g.unit(method, self))
+			}
+		}
+	}
+	return units
+}
+
+func (g *Graph) Lower(u *flow.Unit) {
+	if !u.Lowered {
+		g.LowerAll([]*flow.Unit{u})
+	}
+}
+
+// LowerReachable lowers all that units lead to, which the walk would do on one core.
+func (g *Graph) LowerReachable(units []*flow.Unit) {
+	seen := map[*flow.Unit]bool{}
+	for len(units) > 0 {
+		var next []*flow.Unit
+		for _, u := range g.LowerAll(units) {
+			if !seen[u] {
+				seen[u], next = true, append(next, u.Callees...)
+			}
+		}
+		units = next
+	}
+}
+
+func AnyMethod(*jvmsource.Method) bool { return true }

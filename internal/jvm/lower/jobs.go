@@ -1,0 +1,67 @@
+package lower
+
+import (
+	"cmp"
+
+	"poolcheck/internal/jvm"
+	"poolcheck/internal/jvm/flow"
+	"poolcheck/internal/model"
+	"poolcheck/parsers/jvmsource"
+)
+
+// Job is a method that threads other than the server's enter.
+type Job struct {
+	Unit    *flow.Unit
+	Workers *flow.Workers
+	Limiter *flow.Cap
+}
+
+func (g *Graph) Jobs() []Job {
+	var jobs []Job
+	isJob := func(m *jvmsource.Method) bool {
+		return m.Source.Present() && (isQuartzJob(m) || m.Annotation("Scheduled", "KafkaListener", "RabbitListener", "JmsListener", "SqsListener", "KafkaHandler", "RabbitHandler") != nil)
+	}
+	for _, u := range g.UnitsOf(g.Classes(jvm.AboutWorkers), isJob) {
+		switch declared := jvm.FirstNamed(g.AnnotationsFor(u.Member), "Scheduled", "KafkaListener", "RabbitListener", "JmsListener", "SqsListener"); {
+		case isQuartzJob(u.Method):
+			jobs = append(jobs, Job{Unit: u, Workers: g.builtInGroup(flow.ByQuartz, model.Quartz, "Quartz")})
+		case !declared.Found() || declared.Value("autoStartup").String() == "false":
+		case declared.Name != "Scheduled":
+			jobs = append(jobs, Job{Unit: u, Workers: g.consumers(u, declared)})
+		case g.Enabled("EnableScheduling"):
+			jobs = append(jobs, Job{u, g.scheduler(), jobCap(declared)})
+			g.scheduler().Jobs++
+		}
+	}
+	return jobs
+}
+
+func isQuartzJob(m *jvmsource.Method) bool {
+	return (m.Name == "execute" || m.Name == "executeInternal") && len(m.Params) == 1 && m.Params[0].Type.Simple() == "JobExecutionContext"
+}
+
+// consumers returns the threads of a listener, which has a container of its own.
+func (g *Graph) consumers(u *flow.Unit, declared jvm.Scoped) *flow.Workers {
+	return g.group(declared.Text, func() flow.Workers {
+		sizing := map[string]flow.Sizing{"KafkaListener": flow.ByKafka, "RabbitListener": flow.ByRabbit, "JmsListener": flow.ByJMS}[declared.Name]
+		w := flow.Workers{Kind: model.Listener, Name: u.Label(), Sizing: sizing, Core: declared.Value("concurrency")}
+		if declared.Name == "SqsListener" {
+			w.Core = declared.Value("maxConcurrentMessages") // else a factory that we cannot read decides
+			return w
+		}
+		name := cmp.Or(declared.Value("containerFactory").String(), jvm.Decapitalize(declared.Name)+"ContainerFactory")
+		if factory := g.BeanNamed(name); factory != nil && !w.Core.Present() {
+			r := g.BeanRecipe(factory)
+			w.Core = cmp.Or(r.Property("maxConcurrentConsumers"), r.Property("concurrentConsumers"), r.Property("concurrency"))
+			if !w.Core.Present() && !r.Last("configure").Found() { // Boot's settings reach only a factory that its configurer has seen
+				w.Core = builtIn(1, declared)
+			}
+		}
+		return w
+	})
+}
+
+// jobCap says that a scheduled method runs on one thread at a time.
+func jobCap(declared jvm.Scoped) *flow.Cap {
+	return &flow.Cap{Name: "scheduled job", At: declared.Text.Pos(), Size: model.TextAt("1", model.Origin{Kind: model.Default, Pos: declared.Text.Pos(), Note: "one run at a time"})}
+}

@@ -1,0 +1,171 @@
+package lower
+
+import (
+	"poolcheck/internal/jvm"
+	"poolcheck/internal/jvm/flow"
+	"poolcheck/internal/model"
+	"poolcheck/parsers/jvmsource"
+)
+
+// lowering turns a method's syntax into ops.
+type lowering struct {
+	*Graph
+	in      jvm.Scope
+	current *flow.Unit
+	ops     []*flow.Op
+	locks   bool                               // the method takes a Lock
+	blocks  map[*jvmsource.Variable][]*flow.Op // the lambdas that locals hold
+	futures map[*jvmsource.Node]*flow.Op       // the last op of each call
+	clients map[*jvmsource.Variable]flow.Client
+}
+
+func (g *Graph) translate(u *flow.Unit) {
+	l := &lowering{Graph: g, current: u, blocks: map[*jvmsource.Variable][]*flow.Op{}, futures: map[*jvmsource.Node]*flow.Op{}, clients: map[*jvmsource.Variable]flow.Client{}}
+	l.in = jvm.Scope{Program: g.Program, Class: u.Method.Class, Self: u.Self, Inferred: map[*jvmsource.Variable]jvm.Typed{}}
+	u.Callees, u.Starts = nil, false
+	u.Advice = l.capture(l.advise)
+	if IsRouter(u.Method) {
+		u.Body = l.capture(l.readRoutes)
+	} else {
+		u.Body = l.capture(func() { l.read(u.Method.Body()) })
+	}
+	if err := u.Method.Err(); err != nil {
+		g.GiveUp(jvm.PathOf(u.Method.Class), err)
+	}
+	switch {
+	case !u.Method.Source.Present():
+		u.Body = l.capture(l.generated)
+	case u.Method.Is(jvmsource.Synchronized) || u.Method.Annotation("Synchronized") != nil && l.in.Class.File.Kotlin:
+		u.Body = l.capture(func() { l.emit(u.Method.Text, flow.Exclusive{Monitor: true}, u.Body...) })
+	case l.locks && len(u.Body) > 0:
+		u.Body = l.capture(func() { l.emit(u.Method.Text, flow.Exclusive{}, u.Body...) })
+	}
+}
+
+func (l *lowering) emit(at model.Text, action flow.Action, body ...*flow.Op) {
+	l.ops = append(l.ops, &flow.Op{At: at, Unit: l.current, Action: action, Body: body})
+	switch action := action.(type) {
+	case flow.Call:
+		l.current.Callees = append(l.current.Callees, action.Targets...)
+	case flow.Intercept:
+		l.current.Callees = append(l.current.Callees, action.Advice)
+	case flow.Transaction:
+		l.current.Starts = l.current.Starts || action.Suspends() || action.Timeout.Present()
+	case flow.Statement:
+		l.current.Starts = l.current.Starts || action.Raw
+	case flow.Spawn:
+		l.current.Starts = l.current.Starts || action.Workers.Own || action.Workers.Sizing != flow.ByCode || action.Workers.Displaced.Valid()
+	case flow.Remote, flow.Repeat:
+		l.current.Starts = true
+	}
+}
+
+func (l *lowering) capture(read func()) []*flow.Op {
+	outer := l.ops
+	l.ops = nil
+	read()
+	captured := l.ops
+	l.ops = outer
+	return captured
+}
+
+func (l *lowering) readAll(nodes []*jvmsource.Node) []*flow.Op {
+	return l.capture(func() {
+		for _, n := range nodes {
+			l.read(n)
+		}
+	})
+}
+
+// read emits what running n does, and returns its type.
+func (l *lowering) read(n *jvmsource.Node) jvm.Typed {
+	if n == nil {
+		return jvm.Typed{}
+	}
+	switch n.Kind {
+	case jvmsource.Lambda, jvmsource.Reference: // only what they are passed to runs them
+		return jvm.Typed{}
+	case jvmsource.Declare:
+		if l.read(n.Var.Value); n.Var.Value != nil && n.Var.Value.Var == nil {
+			if ops := l.block(n.Var.Value); len(ops) > 0 {
+				l.blocks[n.Var] = ops
+			}
+		}
+		return jvm.Typed{}
+	case jvmsource.Block:
+		l.readBlock(n)
+		return jvm.Typed{}
+	case jvmsource.Branch:
+		l.read(n.On)
+		l.readWays(n.Args...)
+		return jvm.Typed{}
+	}
+	receiver := l.read(n.On)
+	for _, arg := range n.Args {
+		l.readArgument(arg)
+	}
+	if n.Kind == jvmsource.Call {
+		before := len(l.ops)
+		if l.readCall(receiver, n); len(l.ops) > before {
+			l.futures[n] = l.ops[len(l.ops)-1]
+		}
+		l.readWait(n)
+	}
+	return l.in.TypeOn(receiver, n)
+}
+
+// readWait marks the call whose future is waited for with no deadline.
+func (l *lowering) readWait(n *jvmsource.Node) {
+	future := n.On
+	if future == nil || len(n.Args) > 0 || n.Name != "get" && n.Name != "join" {
+		return
+	}
+	if future.Var != nil {
+		future = future.Var.Value
+	}
+	if o := l.futures[future]; o != nil {
+		o.Awaited = true
+	}
+}
+
+// readArgument spares the look-up of names whose type nobody asks for.
+func (l *lowering) readArgument(n *jvmsource.Node) {
+	for n != nil && n.Kind == jvmsource.Name {
+		n = n.On
+	}
+	l.read(n)
+}
+
+func (l *lowering) readBlock(n *jvmsource.Node) {
+	switch n.Name {
+	case "synchronized":
+		l.emit(n.Text, flow.Exclusive{Monitor: true}, l.readAll(n.Args)...)
+	case "catch":
+		if ops := l.readAll(n.Args); len(ops) > 0 {
+			l.emit(n.Text, flow.Branch{Ways: []flow.Way{{Ops: ops, Leaves: true}}})
+		}
+	default:
+		for _, statement := range n.Args {
+			l.read(statement)
+		}
+	}
+}
+
+func (l *lowering) readWays(nodes ...*jvmsource.Node) {
+	var ways []flow.Way
+	for i, n := range nodes {
+		if ops := l.readAll(nodes[i : i+1]); len(ops) > 0 {
+			ways = append(ways, flow.Way{Ops: ops, Leaves: leaves(n)})
+		}
+	}
+	if len(ways) > 0 {
+		l.emit(model.Text{}, flow.Branch{Ways: ways})
+	}
+}
+
+func leaves(n *jvmsource.Node) bool {
+	if n.Kind == jvmsource.Block && n.Name == "" && len(n.Args) > 0 {
+		return leaves(n.Args[len(n.Args)-1])
+	}
+	return n.Kind == jvmsource.Block && n.Name == "throw"
+}

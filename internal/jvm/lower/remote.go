@@ -1,0 +1,115 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"poolcheck/internal/jvm"
+	"poolcheck/internal/jvm/flow"
+	"poolcheck/parsers/jvmsource"
+)
+
+// remoteMethod tells the calls that wait for another system.
+type remoteMethod struct {
+	what    string
+	types   []string // by the ends of their names
+	library string   // a word in their package, where the name alone is too common
+	methods []string // by the starts of their names
+	fluent  bool     // the method ends a chain of calls
+	after   string   // a call that must come earlier in that chain
+}
+
+var storageVerbs = []string{"putObject", "getObject", "deleteObject", "copyObject", "listObjects", "headObject", "removeObject", "statObject", "upload", "doesObjectExist"}
+
+var remoteMethods = []remoteMethod{
+	{what: "RestTemplate call", types: []string{"RestTemplate", "RestOperations"}, methods: []string{"getFor", "postFor", "patchFor", "headFor", "exchange", "execute", "put", "delete"}},
+	{what: "RestClient call", types: []string{"RestClient"}, methods: []string{"retrieve", "exchange"}, fluent: true},
+	{what: "blocking WebClient call", types: []string{"WebClient"}, methods: []string{"block"}, fluent: true},
+	{what: "HTTP call", types: []string{"HttpClient"}, library: "java.net.http", methods: []string{"send"}, fluent: true},
+	{what: "HTTP call", types: []string{"HttpClient", "HttpClients", "HttpClientBuilder"}, methods: []string{"execute"}, fluent: true},
+	{what: "HTTP call", types: []string{"HttpURLConnection", "HttpsURLConnection"}, methods: []string{"getResponseCode", "getInputStream"}},
+	{what: "mail delivery", types: []string{"MailSender", "JavaMailSenderImpl"}, methods: []string{"send"}},
+	{what: "mail delivery", types: []string{"Transport"}, library: "mail", methods: []string{"send"}},
+	{what: "object storage call", types: []string{"S3Client", "AmazonS3", "MinioClient"}, methods: storageVerbs},
+	{what: "AWS call", types: []string{"Client", "AmazonSQS", "AmazonSNS", "AmazonSimpleEmailService"}, library: "amazon", methods: []string{"send", "publish", "invoke", "put", "delete", "receive", "admin", "query", "scan"}},
+	{what: "blocking Kafka send", types: []string{"KafkaTemplate"}, methods: []string{"get", "join"}, fluent: true, after: "send"},
+	{what: "RabbitMQ round trip", types: []string{"RabbitTemplate"}, methods: []string{"convertSendAndReceive", "sendAndReceive"}},
+	{what: flow.Sleep, types: []string{"Thread", "TimeUnit"}, methods: []string{"sleep"}},
+}
+
+func (m remoteMethod) matches(receiver jvm.Typed, n *jvmsource.Node) bool {
+	return jvm.StartingWith(m.methods...)(n.Name) && jvm.EndingIn(m.types...)(receiver.Root()) && (m.fluent || !receiver.Derived) &&
+		!strings.Contains(n.Name+receiver.Name, "Async") &&
+		(m.library == "" || receiver.From(m.library)) && (m.after == "" || upstream(n, m.after) != "")
+}
+
+func (l *lowering) remoteCall(receiver jvm.Typed, n *jvmsource.Node) bool {
+	if n.On == nil || receiver.Name == "" {
+		return false
+	}
+	i := slices.IndexFunc(remoteMethods, func(m remoteMethod) bool { return m.matches(receiver, n) })
+	if i >= 0 {
+		holder := l.in.Variable(chainStart(n)).Variable
+		client, known := l.clients[holder]
+		if !known || holder == nil {
+			client = l.clientOf(receiver, n)
+			l.clients[holder] = client
+		}
+		client.What = remoteMethods[i].what
+		l.emit(n.Text, flow.Remote{Client: &client})
+	}
+	return i >= 0
+}
+
+// clientOf finds out where a client's timeout comes from. Any word of timeouts near its making leaves that open.
+func (l *lowering) clientOf(receiver jvm.Typed, n *jvmsource.Node) flow.Client {
+	kind := receiver.Root()
+	if strings.HasSuffix(kind, "MailSender") && len(l.BeansOf(func(k string) bool { return strings.Contains(k, "MailSender") })) == 0 {
+		return flow.Client{Kind: flow.BootMail}
+	}
+	if kind != "RestTemplate" && kind != "RestClient" && kind != "HttpClient" {
+		return flow.Client{}
+	}
+	r := l.RecipeOf(l.in, chainStart(n), l.current.Method, jvm.EndingIn(kind))
+	involved := []*jvmsource.Class{l.in.Class}
+	for _, step := range r.Steps {
+		involved = append(involved, step.Scope.Class)
+	}
+	if r.Last("requestFactory", "setRequestFactory").Found() || slices.ContainsFunc(slices.Compact(involved), mentionsTimeout) {
+		return flow.Client{}
+	}
+	if built := r.Last("RestTemplate", "newHttpClient"); built.Found() && len(built.Args) == 0 {
+		return flow.Client{Kind: flow.BareClient, At: built.Text.Pos()}
+	}
+	if built := r.Last("build"); built.Found() && len(l.BeansOf(jvm.EndingIn("Builder", "RestTemplateCustomizer", "RestClientCustomizer"))) == 0 {
+		if builder := built.Scope.Variable(chainStart(built.Node)); builder.Variable != nil && builder.Value == nil {
+			return flow.Client{Kind: flow.BootClient}
+		}
+	}
+	return flow.Client{}
+}
+
+func mentionsTimeout(class *jvmsource.Class) bool {
+	return strings.Contains(class.File.Text.String(), "imeout")
+}
+
+func (l *lowering) interfaceCall() {
+	u := l.current
+	feign := jvm.Scoped{Node: u.Self.Annotation("FeignClient"), Scope: l.Scope(u.Self)}
+	if !feign.Found() {
+		l.emit(u.Method.Text, flow.Remote{Client: &flow.Client{What: "HTTP interface call"}})
+		return
+	}
+	client := &flow.Client{What: "Feign call", Kind: flow.Feign, Name: feign.Value("value", "name")}
+	if id := feign.Value("contextId"); id.Present() {
+		client.Name = id
+	}
+	if len(l.BeansOf(jvm.EndingIn("Options"))) > 0 {
+		client.Kind = flow.OtherClient
+	}
+	if retry := l.feignRetry(feign, client); retry != nil {
+		l.emit(u.Method.Text, flow.Repeat{Retry: retry}, l.capture(func() { l.emit(u.Method.Text, flow.Remote{Client: client}) })...)
+	} else {
+		l.emit(u.Method.Text, flow.Remote{Client: client})
+	}
+}

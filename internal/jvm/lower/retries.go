@@ -1,0 +1,144 @@
+package lower
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/jvm"
+	"poolcheck/internal/jvm/flow"
+	"poolcheck/internal/jvm/wiring"
+	"poolcheck/internal/model"
+	"poolcheck/parsers/jvmsource"
+)
+
+// The defaults of Spring Retry, of Spring Framework 7 and of Feign's Retryer.Default.
+const (
+	springAttempts   = 3
+	frameworkRetries = 3
+	springDelay      = 1000
+	feignAttempts    = 5
+	feignDelay       = 100
+)
+
+// retry returns the one Retry of a place.
+func (g *Graph) retry(at model.Text, r flow.Retry) *flow.Retry {
+	r.At = at.Pos()
+	return g.registry.retries.Get(r.At, func() *flow.Retry { return &r })
+}
+
+func (l *lowering) annotatedRetry(a jvm.Scoped) *flow.Retry {
+	if !a.Found() {
+		return nil
+	}
+	r := flow.Retry{Name: "@" + a.Name + " on " + a.Scope.Class.Name + "." + l.current.Method.Name}
+	switch {
+	case a.Name == "Retry":
+		if !wiring.HasAspectJ(l.Module) || !a.From("resilience4j") {
+			return nil
+		}
+		r.Instance, r.Recovers = a.Value("name"), a.Arg("fallbackMethod") != nil
+	case a.From("springframework.resilience"):
+		if !l.IsResilient() {
+			return nil
+		}
+		r.Attempts = jvm.Arithmetic(cmp.Or(a.Value("maxRetries", "maxRetriesString", "maxAttempts"), builtIn(frameworkRetries, a)), "+", model.Literal("1"))
+		r.Delay = cmp.Or(a.Value("delay", "delayString"), builtIn(springDelay, a))
+		r.Multiplier, r.MaxDelay = a.Value("multiplier", "multiplierString"), a.Value("maxDelay", "maxDelayString")
+	case l.Enabled("EnableRetry"):
+		backoff := jvm.Scoped{Node: a.Arg("backoff"), Scope: a.Scope}
+		r.Attempts = cmp.Or(a.Value("maxAttempts", "maxAttemptsExpression"), builtIn(springAttempts, a))
+		r.Delay = cmp.Or(backoff.Value("value", "delay", "delayExpression"), builtIn(springDelay, a))
+		r.Multiplier, r.MaxDelay = backoff.Value("multiplier", "multiplierExpression"), backoff.Value("maxDelay", "maxDelayExpression")
+		r.Recovers = slices.ContainsFunc(l.in.Class.Methods, func(m *jvmsource.Method) bool {
+			return m.Annotation("Recover") != nil && !strings.Contains(m.Source.String(), "throw ")
+		})
+	default:
+		return nil
+	}
+	r.Exceptions = classNames(a.Elements("value", "retryFor", "include", "includes"))
+	return l.retry(a.Text, r)
+}
+
+// classNames returns the X of each X.class.
+func classNames(literals []*jvmsource.Node) []string {
+	var names []string
+	for _, literal := range literals {
+		literal.Walk(func(n *jvmsource.Node) {
+			if n.Name == "class" && n.On != nil {
+				names = append(names, n.On.Name)
+			}
+		})
+	}
+	return names
+}
+
+// retryCall reads the use of a RetryTemplate.
+func (l *lowering) retryCall(receiver jvm.Typed, n *jvmsource.Node) bool {
+	isTemplate := jvm.EndingIn("RetryTemplate", "RetryOperations")
+	if !isTemplate(receiver.Root()) || n.Name != "execute" && n.Name != "invoke" || len(n.Args) == 0 {
+		return false
+	}
+	made := l.RecipeOf(l.in, n.On, l.current.Method, isTemplate)
+	r := flow.Retry{
+		Name: "RetryTemplate in " + l.current.Label(), Recovers: len(n.Args) > 1,
+		Attempts:   cmp.Or(made.Property("maxAttempts"), made.Last("SimpleRetryPolicy", "MaxAttemptsRetryPolicy").Argument(0)),
+		Delay:      made.Last("fixedBackoff", "exponentialBackoff", "setBackOffPeriod", "setInitialInterval", "delay").Argument(0),
+		Multiplier: cmp.Or(made.Last("exponentialBackoff").Argument(1), made.Property("multiplier")),
+		MaxDelay:   cmp.Or(made.Last("exponentialBackoff").Argument(2), made.Property("maxInterval")),
+	}
+	if retries := made.Last("maxRetries", "withMaxRetries").Argument(0); retries.Present() {
+		r.Attempts = jvm.Arithmetic(retries, "+", model.Literal("1"))
+	}
+	if built := made.Last("RetryTemplate", "builder", "defaultInstance"); !r.Attempts.Present() && built.Found() && receiver.From("springframework.retry") &&
+		!made.Last("setRetryPolicy", "customPolicy", "infiniteRetry", "withTimeout", "withinMillis").Found() {
+		r.Attempts = builtIn(springAttempts, built)
+	}
+	for _, step := range made.Steps {
+		if step.Name == "retryOn" || step.Name == "includes" || step.Name == "put" || step.Name == "SimpleRetryPolicy" {
+			r.Exceptions = append(r.Exceptions, classNames(step.Args)...)
+		}
+	}
+	l.emit(n.Text, flow.Repeat{Retry: l.retry(n.Text, r)}, l.block(n.Args[0])...)
+	return true
+}
+
+// FeignRetryers are the ways to write the name of Feign's own Retryer in a setting.
+var FeignRetryers = []string{"feign.Retryer.Default", "feign.Retryer$Default"}
+
+// feignRetry returns the retries of a Feign client, or nil.
+func (l *lowering) feignRetry(feign jvm.Scoped, client *flow.Client) *flow.Retry {
+	built := l.feignRetryer(feign, client)
+	if !built.Found() {
+		return nil
+	}
+	return l.retry(feign.Text, flow.Retry{
+		Name: fmt.Sprintf("Feign client %q", client.Name), Exceptions: []string{"RetryableException", "FeignException"},
+		Attempts: cmp.Or(built.Argument(2), builtIn(feignAttempts, built)), Multiplier: model.Literal("1.5"),
+		Delay: cmp.Or(built.Argument(0), builtIn(feignDelay, built)), MaxDelay: cmp.Or(built.Argument(1), builtIn(springDelay, built)),
+	})
+}
+
+// feignRetryer finds the making of a client's Retryer.Default. A setting beats a bean, which is in the client's
+// own configuration or serves all.
+func (l *lowering) feignRetryer(feign jvm.Scoped, client *flow.Client) jvm.Scoped {
+	for _, name := range []string{client.Name.String(), "default"} {
+		key := []string{l.Setup.FeignPrefix + "." + name + ".retryer"}
+		if l.Setup.FeignPrefix == "" || !l.Ask(jvm.Condition{Keys: key}) {
+			continue
+		}
+		if client.Name.Known() && slices.ContainsFunc(FeignRetryers, func(class string) bool { return l.Ask(jvm.Condition{Keys: key, Value: model.Literal(class)}) }) {
+			return jvm.Scoped{Node: &jvmsource.Node{Name: "Retryer", Text: feign.Text}, Scope: feign.Scope}
+		}
+		return jvm.Scoped{}
+	}
+	configurations := classNames(feign.Elements("configuration"))
+	for _, b := range l.BeansOf(jvm.EndingIn("Retryer")) {
+		built := l.BeanRecipe(b).Last("Default")
+		if built.Found() && (slices.Contains(configurations, b.Method.Class.Name) || l.Stereotype(b.Method.Class).Found()) {
+			return built
+		}
+	}
+	return jvm.Scoped{}
+}

@@ -1,0 +1,135 @@
+package walk
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"poolcheck/internal/jvm/flow"
+	"poolcheck/internal/jvm/wiring"
+	"poolcheck/internal/model"
+)
+
+// slot returns the index of a pool in thread.loans. The pools beyond the limit share the last.
+func (w *walker) slot(pool string) int {
+	if i := slices.Index(w.pools, pool); i >= 0 {
+		return i
+	}
+	if len(w.pools) < maxPools-1 {
+		w.pools = append(w.pools, pool)
+		return len(w.pools) - 1
+	}
+	return maxPools - 1
+}
+
+// maxHeld is the most connections that one thread is taken to hold.
+const maxHeld = 16
+
+func taking(connection uint8, how string) string {
+	return fmt.Sprintf("takes connection %d (%s)", connection, how)
+}
+
+func (w *walker) transaction(o *flow.Op, tx flow.Transaction, t thread, at place, inner code) progress {
+	slot := w.slot(tx.Pool)
+	l, outer := &t.loans[slot], t.progress
+	if w.launch.LazyConnections && l.open && !t.started && tx.Suspends() {
+		l.held-- // the suspended transaction has taken none yet
+	}
+	switch begins := tx.Propagation == flow.Required || tx.Propagation == flow.Nested; {
+	case tx.Propagation == flow.NotSupported && l.open:
+		l.open, l.suspended, t.suspender, at = false, true, o, at.to(o, "suspends the transaction, which keeps its connection")
+		return inner(t, at)
+	case l.held >= maxHeld || tx.Propagation != flow.RequiresNew && (!begins || l.open):
+		return inner(t, at)
+	}
+	cause, where := flow.RequiresNew, o.At
+	switch {
+	case l.suspended:
+		cause, where = causeOf(t.suspender), t.suspender.At
+	case t.committed:
+		cause = model.AfterCommit
+	}
+	if l.held++; l.held == 1 {
+		at = at.to(o, taking(1, "transaction"))
+	} else {
+		at = at.to(o, taking(l.held, cause))
+		w.noteNesting(Nesting{Cause: cause, Pool: tx.Pool, Connections: int(l.held), Unsure: tx.Unsure}, where, t, at.trail)
+	}
+	l.open, l.suspended, t.committed, t.started = true, false, false, false
+	t.session = t.session || slot == 0 && l.held == 1 && w.mayOpenSession(t)
+	w.noteLoan(tx.Pool, t, at.trail)
+	w.noteTimeout(tx, t, at.trail)
+	after := inner(t, at)
+	after.started = outer.started
+	return after
+}
+
+// await walks another thread's work as that of the thread that waits for it, whose connections it cannot use.
+func (w *walker) await(o *flow.Op, t thread, at place, work code) {
+	if !t.holds() {
+		return
+	}
+	for i := range t.loans {
+		if t.loans[i].open {
+			t.loans[i].open, t.loans[i].suspended, t.suspender = false, true, o
+		}
+	}
+	t.monitor, t.retry, t.committed = nil, nil, false
+	work(t, at.to(o, "waits for another thread"))
+}
+
+// causeOf names an op that puts a transaction aside.
+func causeOf(o *flow.Op) string {
+	if o.Awaited {
+		return "a wait for another thread"
+	}
+	return flow.NotSupported
+}
+
+func (w *walker) statement(o *flow.Op, s flow.Statement, t thread, at place) progress {
+	slot := w.slot(s.Pool)
+	l, here := t.loans[slot], at.trail.to(o, "queries the database")
+	nest := func(n Nesting, where model.Text, held uint8) {
+		n.Pool, n.Connections = s.Pool, int(held)+1
+		w.noteNesting(n, where, t, at.trail.to(o, taking(held+1, n.Cause)))
+	}
+	switch {
+	case s.TableID.Present():
+		nest(Nesting{Cause: "a table-backed id", TableIDs: true}, s.TableID, max(l.held, 1))
+	case l.held > 0 && s.Raw && (t.started || !w.launch.LazyConnections):
+		nest(Nesting{Cause: "DataSource.getConnection"}, o.At, l.held)
+	case l.held > 0 && l.suspended:
+		nest(Nesting{Cause: causeOf(t.suspender)}, t.suspender.At, l.held)
+	}
+	if !l.open {
+		w.noteLoan(s.Pool, t, here)
+	}
+	w.notePinning(t, here)
+	t.session = t.session || s.JPA && slot == 0 && l.held == 0 && w.mayOpenSession(t)
+	t.started = w.launch.LazyConnections && l.open
+	return t.progress
+}
+
+func (w *walker) remote(o *flow.Op, client *flow.Client, t thread, at place) {
+	here := at.trail.to(o, client.What)
+	if !o.Unit.Method.Source.Present() && at.trail != nil { // an interface's method: show where it is called
+		here = at.trail.outer.to(at.trail.op, client.What)
+	}
+	if client.What != flow.Sleep {
+		w.notePinning(t, here)
+		if t.retry != nil && t.retry.Client == nil {
+			t.retry.Client = client
+		}
+	}
+	open := false
+	for i, pool := range w.pools {
+		open = open || t.loans[i].open && !strings.HasPrefix(pool, wiring.UnknownPool)
+	}
+	switch {
+	case t.unsure:
+	case open && !t.committed && (t.started || !w.launch.LazyConnections):
+		w.noteRemoteCall(client, false, here)
+	case t.session && !t.holds():
+		w.noteRemoteCall(client, true, here)
+	}
+}

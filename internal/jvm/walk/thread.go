@@ -1,0 +1,94 @@
+package walk
+
+import (
+	"slices"
+
+	"poolcheck/internal/jvm/flow"
+	"poolcheck/internal/model"
+)
+
+// thread is what matters about a thread at one point of the code. It is comparable, so that no method is
+// walked twice in the same state.
+type thread struct {
+	workers   *flow.Workers // nil for a request's own
+	requested bool          // a request started the work
+	filtering bool          // it is in a filter or an interceptor, which may lie outside open-in-view
+	unsure    bool          // it may never get here
+	loose     bool          // fewer threads than its group has may get here at once
+	retry     *flow.Retry
+	monitor   *flow.Op
+	suspender *flow.Op // the last NOT_SUPPORTED or wait that put a transaction aside
+	committed bool     // the transaction has ended, but its connection is not back yet
+	loans     [maxPools]loan
+	progress
+}
+
+// progress is the part of a thread's state that outlasts the call that changed it.
+type progress struct {
+	caps    *capList
+	session bool // open-in-view holds a connection of the primary pool
+	started bool // the running transaction has made a statement; kept only for lazy connections
+}
+
+// maxPools is how many pools are told apart.
+const maxPools = 8
+
+// loan is what a thread has of one pool.
+type loan struct {
+	held      uint8
+	open      bool // a transaction is running, on the last of them
+	suspended bool // by the thread's suspender
+}
+
+func (t thread) holds() bool {
+	return slices.ContainsFunc(t.loans[:], func(l loan) bool { return l.held > 0 })
+}
+
+// capList is the caps that a thread is inside. Equal lists are one pointer.
+type capList struct {
+	limiter *flow.Cap
+	outer   *capList
+}
+
+func (l *capList) all() []*flow.Cap {
+	var caps []*flow.Cap
+	for ; l != nil; l = l.outer {
+		caps = append(caps, l.limiter)
+	}
+	return caps
+}
+
+// trail is the way that the walk has come, last step first.
+type trail struct {
+	op    *flow.Op
+	note  string
+	outer *trail
+	depth int
+}
+
+func (t *trail) to(o *flow.Op, note string) *trail {
+	next := &trail{op: o, note: note, outer: t, depth: 1}
+	if t != nil {
+		next.depth += t.depth
+	}
+	return next
+}
+
+// chain spells the trail out, from the op start if it is not nil.
+func (t *trail) chain(start *flow.Op) model.Chain {
+	var chain model.Chain
+	for ; t != nil; t = t.outer {
+		step := model.Step{At: t.op.At.Pos(), Label: t.op.Unit.Label(), Note: t.note}
+		switch last := len(chain) - 1; {
+		case last < 0 || t.op == start || step.Label != chain[last].Label || step.Note != "" && chain[last].Note != "":
+			chain = append(chain, step)
+		case step.Note != "": // one step for each method, at the call that leads on
+			chain[last].Note = step.Note
+		}
+		if t.op == start {
+			break
+		}
+	}
+	slices.Reverse(chain)
+	return chain
+}

@@ -1,0 +1,300 @@
+package walk
+
+import (
+	"slices"
+
+	"poolcheck/internal/jvm"
+	"poolcheck/internal/jvm/flow"
+	"poolcheck/internal/jvm/lower"
+	"poolcheck/internal/model"
+	"poolcheck/parsers/jvmsource"
+)
+
+// MaxSteps is how many calls the walk of one service follows before it gives up.
+const MaxSteps = 1_000_000
+
+// maxReentries is how often a helper that runs a lambda may be inside itself.
+const maxReentries = 3
+
+// walker follows threads through the ops and notes what they meet.
+type walker struct {
+	*analysis
+	findings
+	everything bool // no unit is skipped
+	surveying  bool // no thread is known to run the code that is being walked
+	steps      int
+	visited    map[visit]outcome
+	capLists   map[capList]*capList
+	pools      []string // by their index in thread.loans
+}
+
+type visit struct {
+	unit    *flow.Unit
+	proxied bool
+	thread  thread
+}
+
+type outcome struct {
+	progress progress
+	reached  []reach
+}
+
+// place is where the walk is.
+type place struct {
+	trail   *trail
+	lambdas lambdas
+}
+
+// lambdas is the code that a method's parameters hold.
+type lambdas map[*jvmsource.Variable]func(thread, *trail) progress
+
+func (p place) to(o *flow.Op, note string) place {
+	p.trail = p.trail.to(o, note)
+	return p
+}
+
+// code is what an action wraps.
+type code func(thread, place) progress
+
+func newWalker(a *analysis) *walker {
+	return &walker{analysis: a, findings: newFindings(), visited: map[visit]outcome{}, capLists: map[capList]*capList{}, pools: []string{""}}
+}
+
+func (w *walker) serve(handlers []*flow.Unit) {
+	request := thread{requested: true}
+	for _, gate := range w.Gates() {
+		request = w.capped(request, gate)
+	}
+	for _, u := range handlers {
+		switch {
+		case lower.IsRouter(u.Method):
+			w.Lower(u)
+			for _, route := range u.Body {
+				w.reached = nil
+				w.step(route, request, place{})
+				w.noteHandler(u)
+			}
+		case w.isFilter(u):
+			outside := request
+			outside.filtering = true
+			w.enter(u, u.Method.Name != "doFilterInternal", outside, place{}) // which the filter calls on itself
+		default:
+			w.handle(u, request)
+		}
+	}
+}
+
+func (w *walker) handle(u *flow.Unit, request thread) {
+	w.reached = nil
+	after := w.enter(u, true, request, place{})
+	w.noteHandler(u)
+	if after.session && returnsStream(u.Method) {
+		w.facts.Streams = append(w.facts.Streams, model.Chain{{At: u.Method.Text.Pos(), Label: u.Label(), Note: "queries, then answers with a stream"}})
+	}
+}
+
+func (w *walker) work(jobs []lower.Job) {
+	for _, j := range jobs {
+		w.use(j.Workers)
+		w.enter(j.Unit, true, w.capped(thread{workers: j.Workers, loose: j.Workers.Kind == model.Quartz}, j.Limiter), place{})
+	}
+}
+
+// visitAsync counts the executors of @Async methods whose callers we did not find as used, and concludes no more.
+func (w *walker) visitAsync(units []*flow.Unit) {
+	w.surveying = true
+	for _, u := range units {
+		if u.IsAsync() {
+			w.enter(u, true, thread{unsure: true}, place{})
+		}
+	}
+}
+
+// capped puts a thread inside a cap. One that it enters with a connection in hand limits nothing that matters.
+func (w *walker) capped(t thread, limiter *flow.Cap) thread {
+	if limiter == nil || t.holds() || slices.Contains(t.caps.all(), limiter) {
+		return t
+	}
+	list := capList{limiter, t.caps}
+	if w.capLists[list] == nil {
+		w.capLists[list] = &list
+	}
+	t.caps = w.capLists[list]
+	return t
+}
+
+func (w *walker) enter(u *flow.Unit, proxied bool, t thread, at place) progress {
+	key := visit{u, proxied, t}
+	if known, found := w.visited[key]; found && at.lambdas == nil {
+		w.reached = append(w.reached, known.reached...)
+		return known.progress
+	}
+	if w.steps++; w.steps > MaxSteps || u.Running > 0 && at.lambdas == nil || u.Running >= maxReentries {
+		return t.progress
+	}
+	w.Lower(u)
+	var advice []*flow.Op
+	if proxied {
+		advice = u.Advice
+	}
+	before := len(w.reached)
+	u.Running++
+	after := w.advised(advice, u.Body, t, at)
+	u.Running--
+	w.reached = append(w.reached[:before], distinct(w.reached[before:])...)
+	if at.lambdas == nil {
+		w.visited[key] = outcome{after, slices.Clone(w.reached[before:])}
+	}
+	return after
+}
+
+func (w *walker) advised(advice, body []*flow.Op, t thread, at place) progress {
+	if len(advice) == 0 {
+		return w.run(body, t, at)
+	}
+	return w.wrap(advice[0], t, at, func(t thread, at place) progress { return w.advised(advice[1:], body, t, at) })
+}
+
+func (w *walker) run(ops []*flow.Op, t thread, at place) progress {
+	for _, o := range ops {
+		t.progress = w.step(o, t, at)
+	}
+	return t.progress
+}
+
+func (w *walker) step(o *flow.Op, t thread, at place) progress {
+	switch action := o.Action.(type) {
+	case flow.Call:
+		return w.call(o, action, t, at)
+	case flow.Invoke:
+		if w.steps++; w.steps > MaxSteps {
+			return t.progress
+		}
+		if lambda, found := at.lambdas[action.Parameter]; found {
+			return lambda(t, at.trail.to(o, ""))
+		}
+		return w.run(o.Body, t, at)
+	case flow.Branch:
+		after := t.progress
+		for _, way := range action.Ways {
+			if taken := w.run(way.Ops, t, at); !way.Leaves {
+				after = merge(t.progress, after, taken)
+			}
+		}
+		return after
+	case flow.Statement:
+		return w.statement(o, action, t, at)
+	case flow.Remote:
+		w.remote(o, action.Client, t, at)
+	case flow.Acquire:
+		return w.capped(t, action.Limiter).progress
+	case flow.Release:
+		if t.caps != nil && t.caps.limiter == action.Limiter {
+			t.caps = t.caps.outer
+		}
+	default:
+		return w.wrap(o, t, at, func(t thread, at place) progress { return w.run(o.Body, t, at) })
+	}
+	return t.progress
+}
+
+// merge adds what one of several ways has changed.
+func merge(before, others, taken progress) progress {
+	if taken.caps != before.caps {
+		others.caps = taken.caps
+	}
+	others.session, others.started = others.session || taken.session, others.started || taken.started
+	return others
+}
+
+func (w *walker) call(o *flow.Op, c flow.Call, t thread, at place) progress {
+	after := t.progress
+	t.unsure = t.unsure || c.Unsure
+	for _, target := range c.Targets {
+		if len(c.Passes) == 0 && !target.Relevant && !w.curious(t) {
+			continue
+		}
+		inside := place{trail: at.trail.to(o, "")}
+		for _, p := range c.Passes {
+			if parameter := jvm.ParameterFor(target.Method, p.Call, p.Index); parameter != nil {
+				if inside.lambdas == nil {
+					inside.lambdas = lambdas{}
+				}
+				inside.lambdas[parameter] = func(t thread, way *trail) progress { return w.run(p.Ops, t, place{way, at.lambdas}) }
+			}
+		}
+		after = merge(t.progress, after, w.enter(target, c.Proxied, t, inside))
+		if o.Awaited && c.Proxied && target.IsAsync() && target.Running == 0 {
+			target.Running++
+			w.await(o, t, inside, func(t thread, at place) progress { return w.advised(target.Advice[1:], target.Body, t, at) })
+			target.Running--
+		}
+	}
+	return after
+}
+
+// curious reports whether plain database work matters to a thread, so that it must enter every call.
+func (w *walker) curious(t thread) bool {
+	primary := t.loans[0]
+	return w.everything || w.mayOpenSession(t) && !t.session || primary.held > 0 && !primary.open ||
+		w.launch.LazyConnections && primary.open && !t.started ||
+		t.workers != nil && len(t.workers.Pools) == 0 || t.retry != nil && !t.retry.Database && !primary.open
+}
+
+func (w *walker) mayOpenSession(t thread) bool {
+	return w.launch.OpenInView && t.workers == nil && !t.filtering
+}
+
+// wrap runs code inside one of the actions that have a body.
+func (w *walker) wrap(o *flow.Op, t thread, at place, inner code) progress {
+	before := t.progress
+	switch action := o.Action.(type) {
+	case flow.Transaction:
+		return w.transaction(o, action, t, at, inner)
+	case flow.Spawn:
+		w.use(action.Workers)
+		inner(thread{workers: action.Workers, requested: t.requested, unsure: t.unsure, loose: !t.requested}, at.to(o, "continues on "+action.Workers.Name))
+		if o.Awaited {
+			w.await(o, t, at, inner)
+		}
+		return before
+	case flow.AfterCommit:
+		switch open := slices.ContainsFunc(t.loans[:], func(l loan) bool { return l.open }); {
+		case !open && !action.Always:
+			return before
+		case open && !action.Before:
+			t.committed, t.started, at = true, true, at.to(o, "after the commit, with the connection still held")
+		}
+	case flow.Limit:
+		after := inner(w.capped(t, action.Limiter), at)
+		after.caps = before.caps
+		return after
+	case flow.Repeat:
+		w.noteRetry(action.Retry, t)
+		t.retry = action.Retry
+	case flow.Intercept:
+		return w.intercept(o, action.Advice, t, at, inner)
+	case flow.Exclusive:
+		t.loose = t.loose || !t.holds()
+		if action.Monitor && w.launch.VirtualThreads && t.monitor == nil {
+			t.monitor, at = o, at.to(o, "enters synchronized")
+		}
+	}
+	return inner(t, at)
+}
+
+// intercept runs advice, and the method wherever the advice proceeds. If it does so nowhere for sure, the method runs after it.
+func (w *walker) intercept(o *flow.Op, advice *flow.Unit, t thread, at place, method code) progress {
+	proceeded := false
+	inside := place{trail: at.trail.to(o, "")}
+	if i := slices.IndexFunc(advice.Method.Params, flow.IsJoinPoint); i >= 0 {
+		inside.lambdas = lambdas{advice.Method.Params[i]: func(there thread, way *trail) progress {
+			proceeded = proceeded || there.unsure == t.unsure
+			return method(there, place{way, at.lambdas})
+		}}
+	}
+	if after := w.enter(advice, false, t, inside); proceeded {
+		return after
+	}
+	return method(t, at)
+}

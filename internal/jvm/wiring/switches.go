@@ -1,0 +1,34 @@
+package wiring
+
+import (
+	"slices"
+
+	"poolcheck/internal/jvm"
+	"poolcheck/internal/model"
+	"poolcheck/parsers/jvmsource"
+)
+
+// Switch returns an @Enable… annotation that is in force, which other annotations need to take effect.
+func (a *App) Switch(name string) jvm.Scoped {
+	return a.switches.Get(a, name, func(a *App) jvm.Scoped {
+		for _, class := range slices.Backward(a.Classes(jvm.AboutSwitches)) {
+			if found := a.Annotated(&class.Declaration, class, name); found.Found() && class.Kind != jvmsource.AnnotationType && a.Exists(class, nil) {
+				return found
+			}
+		}
+		return jvm.Scoped{}
+	})
+}
+
+// Enabled reports whether a Switch is in force.
+func (a *App) Enabled(name string) bool { return a.Switch(name).Found() }
+
+// HasAspectJ reports whether Resilience4j's annotations can take effect in a module.
+func HasAspectJ(m *model.Module) bool {
+	return m.Opaque || m.Has("spring-boot-starter-aop", "spring-boot-starter-aspectj", "aspectjweaver", "spring-aspects",
+		"spring-boot-starter-data-jpa", "spring-boot-starter-integration", "spring-cloud-starter-sleuth")
+}
+
+func (a *App) IsResilient() bool {
+	return a.Enabled("EnableResilientMethods") || len(a.BeansOf(jvm.EndingIn("ConcurrencyLimitBeanPostProcessor", "RetryAnnotationBeanPostProcessor"))) > 0
+}
