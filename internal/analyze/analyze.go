@@ -99,7 +99,7 @@ func brokenFiles(plans []*model.Plan, deployments []*model.Deployment) []*model.
 	var faults []*model.Fault
 	for _, plan := range plans {
 		for _, fault := range plan.Faults {
-			if !running[plan.Name] && !link.IsDevelopment(plan.Environment) && fault.Kind == model.Fatal && fault.Key == "" {
+			if !running[plan.Name] && !model.IsDevelopment(plan.Environment) && fault.Kind == model.Fatal && fault.Key == "" {
 				faults = append(faults, fault)
 			}
 		}
@@ -108,7 +108,7 @@ func brokenFiles(plans []*model.Plan, deployments []*model.Deployment) []*model.
 }
 
 func filterFaults(faults []*model.Fault, o Options) []*model.Fault {
-	return slices.DeleteFunc(faults, func(f *model.Fault) bool { return !o.All && link.IsDevelopment(f.At.File) })
+	return slices.DeleteFunc(faults, func(f *model.Fault) bool { return !o.All && model.IsDevelopment(f.At.File) })
 }
 
 func (o Options) excluded() func(string) bool {
@@ -125,7 +125,7 @@ func (o Options) excluded() func(string) bool {
 
 // choose splits the deployments into those to check and those to skip.
 func (r *Result) choose(deployments []*model.Deployment, o Options) error {
-	wanted := func(d *model.Deployment) bool { return o.All || !link.IsDevelopment(d.Environment) }
+	wanted := func(d *model.Deployment) bool { return o.All || !model.IsDevelopment(d.Environment) }
 	if o.Env != "" {
 		wanted = func(d *model.Deployment) bool { return link.Named(d, o.Env) }
 	} else if !slices.ContainsFunc(deployments, func(d *model.Deployment) bool { return wanted(d) && !link.IsFallback(d) }) {

@@ -7,6 +7,7 @@ import (
 
 	"poolcheck/internal/daemon"
 	"poolcheck/internal/model"
+	"poolcheck/internal/platform/image"
 	"poolcheck/parsers/jdbcurl"
 )
 
@@ -30,8 +31,8 @@ var (
 
 // ClientOf returns the workload as a client of the SQL database that its variables name, or nil.
 func ClientOf(w *model.Workload) *model.Client {
-	image := daemon.ImageOf(w)
-	if p, packaged := packagingOf(w, image); packaged && !p.custom || strings.Contains(image.Name, "pgbouncer") {
+	ref := image.Of(w)
+	if p, packaged := packagingOf(w, ref); packaged && !p.custom || strings.Contains(ref.Name, "pgbouncer") {
 		return nil
 	}
 	target, found := targetOf(w.Env)
@@ -51,7 +52,7 @@ func targetOf(env model.Variables) (_ model.Target, found bool) {
 	for _, variable := range slices.Backward(env) {
 		name, host := variable.Name.String(), variable.Value
 		names := func(end string) bool { return strings.HasSuffix(name, end) }
-		if host.Len() == 0 || !slices.ContainsFunc(hostVariables, names) || daemon.ContainsAny(name, otherHosts...) {
+		if host.Len() == 0 || !slices.ContainsFunc(hostVariables, names) || model.ContainsAny(name, otherHosts...) {
 			continue
 		}
 		stem := strings.TrimSuffix(strings.TrimSuffix(name, "HOST"), "ADDR")
@@ -87,8 +88,8 @@ func urlTarget(written model.Text) (_ model.Target, found bool) {
 func sizeOf(env model.Variables) model.Count {
 	for _, variable := range slices.Backward(env) {
 		name := variable.Name.String()
-		aboutSQL := daemon.ContainsAny(name, sqlWords...) || name == "POOL_SIZE"
-		if aboutSQL && (daemon.ContainsAny(name, sizeWords...) || strings.HasSuffix(name, "DB_POOL")) && !daemon.ContainsAny(name, otherWords...) {
+		aboutSQL := model.ContainsAny(name, sqlWords...) || name == "POOL_SIZE"
+		if aboutSQL && (model.ContainsAny(name, sizeWords...) || strings.HasSuffix(name, "DB_POOL")) && !model.ContainsAny(name, otherWords...) {
 			if n, valid := daemon.Decimal(variable.Value.String()); valid && n > 0 {
 				return model.From(n, variable.Value, name)
 			}

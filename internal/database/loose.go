@@ -43,12 +43,12 @@ func outermost(servers [][]string) []string {
 func engineOfFile(file string, text model.Text) model.Engine {
 	contents := strings.ToLower(text.String())
 	switch {
-	case daemon.ContainsAny(contents, "[mariadb", "[galera]") || strings.Contains(contents, "[mysqld") && strings.Contains(strings.ToLower(file), "maria"):
+	case model.ContainsAny(contents, "[mariadb", "[galera]") || strings.Contains(contents, "[mysqld") && strings.Contains(strings.ToLower(file), "maria"):
 		return model.MariaDB
-	case daemon.ContainsAny(contents, "[mysqld]", "[mysqld-", "[server]", "!include") && path.Ext(file) != ".conf" || strings.Contains(contents, "[mysqld]"):
+	case model.ContainsAny(contents, "[mysqld]", "[mysqld-", "[server]", "!include") && path.Ext(file) != ".conf" || strings.Contains(contents, "[mysqld]"):
 		return model.MySQL
-	case path.Ext(file) == ".conf" && daemon.ContainsAny(contents, "max_connections", "shared_buffers", "listen_addresses", "_timeout", "include") &&
-		!daemon.ContainsAny(contents, "\n[", "{\n", "{\r"):
+	case path.Ext(file) == ".conf" && model.ContainsAny(contents, "max_connections", "shared_buffers", "listen_addresses", "_timeout", "include") &&
+		!model.ContainsAny(contents, "\n[", "{\n", "{\r"):
 		return model.PostgreSQL
 	}
 	return ""

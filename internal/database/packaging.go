@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strings"
 
-	"poolcheck/internal/daemon"
 	"poolcheck/internal/model"
+	"poolcheck/internal/platform/image"
 )
 
 // packaging is how one family of images passes settings to its server.
 type packaging struct {
 	engine    model.Engine
-	matches   func(image daemon.Image) bool
+	matches   func(ref image.Ref) bool
 	variables [][2]string // a variable and the key that it sets, weakest first
 	flags     []string    // variables that hold options
 	confs     []string    // the files that it loads, weakest first
@@ -90,27 +90,27 @@ var packagings = []packaging{
 		doubt: "timescaledb-tune sets it by the machine's memory",
 	},
 	{
-		engine: model.MariaDB, matches: func(image daemon.Image) bool { return image.Repository == "linuxserver/mariadb" },
+		engine: model.MariaDB, matches: func(ref image.Ref) bool { return ref.Repository == "linuxserver/mariadb" },
 		confs: []string{"/config/custom.cnf"}, doubt: "the image brings its own custom.cnf",
 	},
 	officialPostgres, officialMySQL, officialMariaDB,
 }
 
-func named(names ...string) func(daemon.Image) bool {
-	return func(image daemon.Image) bool { return slices.Contains(names, image.Name) }
+func named(names ...string) func(image.Ref) bool {
+	return func(ref image.Ref) bool { return slices.Contains(names, ref.Name) }
 }
 
-func bitnami(names ...string) func(daemon.Image) bool {
-	return func(image daemon.Image) bool {
-		return strings.Contains(image.Repository, "bitnami") && slices.Contains(names, image.Name)
+func bitnami(names ...string) func(image.Ref) bool {
+	return func(ref image.Ref) bool {
+		return strings.Contains(ref.Repository, "bitnami") && slices.Contains(names, ref.Name)
 	}
 }
 
 // numbered matches the images of Red Hat and sclorg, such as postgresql-15-c9s and mysql-80.
-func numbered(product string) func(daemon.Image) bool {
-	return func(image daemon.Image) bool {
-		release, found := strings.CutPrefix(image.Name, product+"-")
-		return found && model.ParseVersion(release).Known() || image.Repository == "openshift/"+product
+func numbered(product string) func(image.Ref) bool {
+	return func(ref image.Ref) bool {
+		release, found := strings.CutPrefix(ref.Name, product+"-")
+		return found && model.ParseVersion(release).Known() || ref.Repository == "openshift/"+product
 	}
 }
 
@@ -121,10 +121,10 @@ var sidekicks = []string{
 }
 
 // packagingOf returns how a workload's image is set up, if it is a database server's.
-func packagingOf(w *model.Workload, image daemon.Image) (_ packaging, found bool) {
+func packagingOf(w *model.Workload, ref image.Ref) (_ packaging, found bool) {
 	for _, p := range packagings {
-		if p.matches(image) {
-			if !isStock(image) {
+		if p.matches(ref) {
+			if !isStock(ref) {
 				p = p.customised()
 			}
 			return p, true
@@ -135,14 +135,14 @@ func packagingOf(w *model.Workload, image daemon.Image) (_ packaging, found bool
 	has := func(names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return w.Env.Get(name).Present() })
 	}
-	switch name := image.Name; {
-	case w.RuntimeJDK.Known() || daemon.ContainsAny(name, sidekicks...) || has("POSTGRES_HOST", "MYSQL_HOST", "DB_HOST", "SPRING_DATASOURCE_URL", "SPRING_PROFILES_ACTIVE"):
+	switch name := ref.Name; {
+	case w.RuntimeJDK.Known() || model.ContainsAny(name, sidekicks...) || has("POSTGRES_HOST", "MYSQL_HOST", "DB_HOST", "SPRING_DATASOURCE_URL", "SPRING_PROFILES_ACTIVE"):
 		return p, false
-	case daemon.ContainsAny(name, "postg", "pg", "paradedb", "db", "database") && has("POSTGRES_PASSWORD", "POSTGRES_PASSWORD_FILE", "POSTGRESQL_PASSWORD", "POSTGRES_HOST_AUTH_METHOD"):
+	case model.ContainsAny(name, "postg", "pg", "paradedb", "db", "database") && has("POSTGRES_PASSWORD", "POSTGRES_PASSWORD_FILE", "POSTGRESQL_PASSWORD", "POSTGRES_HOST_AUTH_METHOD"):
 		p = officialPostgres
 	case strings.Contains(name, "maria") && has("MARIADB_ROOT_PASSWORD", "MYSQL_ROOT_PASSWORD"):
 		p = officialMariaDB
-	case daemon.ContainsAny(name, "mysql", "db", "database") && has("MYSQL_ROOT_PASSWORD", "MYSQL_ROOT_PASSWORD_FILE"):
+	case model.ContainsAny(name, "mysql", "db", "database") && has("MYSQL_ROOT_PASSWORD", "MYSQL_ROOT_PASSWORD_FILE"):
 		p = officialMySQL
 	default:
 		return p, false
@@ -151,22 +151,22 @@ func packagingOf(w *model.Workload, image daemon.Image) (_ packaging, found bool
 }
 
 // isStock tells the images that share a name with an official one but change its settings.
-func isStock(image daemon.Image) bool {
-	return !daemon.ContainsAny(image.Repository, "supabase/", "kartoza/", "debezium/", "immich-app/")
+func isStock(ref image.Ref) bool {
+	return !model.ContainsAny(ref.Repository, "supabase/", "kartoza/", "debezium/", "immich-app/")
 }
 
 // versionOf reads the server's version from tags such as 17-alpine, pg16 and 2.14-pg16, or from the image's name.
-func (p packaging) versionOf(image daemon.Image) model.Version {
-	if _, release, found := strings.Cut(image.Tag, "pg"); found && p.engine == model.PostgreSQL {
+func (p packaging) versionOf(ref image.Ref) model.Version {
+	if _, release, found := strings.Cut(ref.Tag, "pg"); found && p.engine == model.PostgreSQL {
 		return model.ParseVersion(release)
 	}
-	if release, found := strings.CutPrefix(image.Name, "postgresql-"); found && model.ParseVersion(release).Major < 90 {
+	if release, found := strings.CutPrefix(ref.Name, "postgresql-"); found && model.ParseVersion(release).Major < 90 {
 		if version := model.ParseVersion(release); version.Known() {
 			return version
 		}
 	}
-	tagged := slices.Contains([]string{"postgres", "postgresql", "postgresql-repmgr", "postgis", "mysql", "mysql-server", "mariadb", "percona-server"}, image.Name)
-	if version := model.ParseVersion(image.Tag); tagged && !p.custom && version.Major >= p.oldest() {
+	tagged := slices.Contains([]string{"postgres", "postgresql", "postgresql-repmgr", "postgis", "mysql", "mysql-server", "mariadb", "percona-server"}, ref.Name)
+	if version := model.ParseVersion(ref.Tag); tagged && !p.custom && version.Major >= p.oldest() {
 		return version
 	}
 	return model.Version{}

@@ -10,6 +10,7 @@ import (
 
 	"poolcheck/internal/daemon"
 	"poolcheck/internal/model"
+	"poolcheck/internal/platform/image"
 	"poolcheck/internal/source"
 	"poolcheck/parsers/ini"
 )
@@ -43,15 +44,15 @@ var bouncerImages = []bouncerImage{
 
 // PoolerFromWorkload returns the PgBouncer that a workload runs, or nil.
 func PoolerFromWorkload(tree *source.Tree, w *model.Workload) *model.Pooler {
-	image := daemon.ImageOf(w)
-	named := strings.Contains(image.Name, "pgbouncer") && !strings.Contains(image.Name, "exporter")
+	ref := image.Of(w)
+	named := strings.Contains(ref.Name, "pgbouncer") && !strings.Contains(ref.Name, "exporter")
 	mentions := func(m model.Mount) bool { return strings.Contains(m.Target, "pgbouncer") }
-	if !named && (strings.Contains(image.Name, "exporter") || !slices.ContainsFunc(w.Mounts, mentions)) {
+	if !named && (strings.Contains(ref.Name, "exporter") || !slices.ContainsFunc(w.Mounts, mentions)) {
 		return nil
 	}
-	family := bouncerImages[slices.IndexFunc(bouncerImages, func(f bouncerImage) bool { return strings.Contains(image.Repository, f.owner) })]
+	family := bouncerImages[slices.IndexFunc(bouncerImages, func(f bouncerImage) bool { return strings.Contains(ref.Repository, f.owner) })]
 	var version model.Version
-	if v := model.ParseVersion(image.Tag); named && v.Major == 1 && v.Minor > 0 {
+	if v := model.ParseVersion(ref.Tag); named && v.Major == 1 && v.Minor > 0 {
 		version = v
 	}
 	b := newBouncer(tree, tree.Mounted(w.Mounts), version, w.At)

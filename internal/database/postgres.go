@@ -47,7 +47,7 @@ func postgres() *dialect {
 }
 
 func isPostgresConf(name string) bool {
-	return strings.HasSuffix(name, ".conf") && strings.Contains(name, "postgres") && !daemon.ContainsAny(name, "postgrest", "exporter")
+	return strings.HasSuffix(name, ".conf") && strings.Contains(name, "postgres") && !model.ContainsAny(name, "postgrest", "exporter")
 }
 
 func (s *server) loadPostgres(name string, at model.Pos) bool {

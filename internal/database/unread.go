@@ -20,14 +20,14 @@ var limitVariables = []string{
 // Where a script may pass them on, nothing is reported and the limit is unknown instead.
 func (c *container) reportUnread() {
 	scripts := c.setUp()
-	if daemon.ContainsAny(scripts, "max_connections", "max-connections") && !c.settings.Stated("max_connections") {
+	if model.ContainsAny(scripts, "max_connections", "max-connections") && !c.settings.Stated("max_connections") {
 		c.hide(c.at, "a script sets max_connections")
 	}
 	for _, name := range c.mountedConfs() {
 		key, value := c.firstSetting(name)
 		switch {
 		case key == "":
-		case c.packaging.custom || daemon.ContainsAny(scripts, strings.ToLower(path.Base(name)), "include", "*.conf", "*.cnf"):
+		case c.packaging.custom || model.ContainsAny(scripts, strings.ToLower(path.Base(name)), "include", "*.conf", "*.cnf"):
 			if key == "max_connections" && !c.settings.Stated(key) {
 				c.hide(value.Pos(), "a script may or may not make the server load "+value.Pos().File)
 			}

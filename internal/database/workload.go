@@ -8,6 +8,7 @@ import (
 
 	"poolcheck/internal/daemon"
 	"poolcheck/internal/model"
+	"poolcheck/internal/platform/image"
 	"poolcheck/internal/source"
 	"poolcheck/parsers/shell"
 )
@@ -24,12 +25,12 @@ type container struct {
 
 // FromWorkload returns the database server that a workload runs, or nil.
 func FromWorkload(tree *source.Tree, w *model.Workload) *model.Database {
-	image := daemon.ImageOf(w)
-	p, found := packagingOf(w, image)
+	ref := image.Of(w)
+	p, found := packagingOf(w, ref)
 	if !found || w.Batch {
 		return nil
 	}
-	c := &container{server: newServer(dialectOf(p.engine), tree, tree.Mounted(w.Mounts), p.versionOf(image), w.At), packaging: p, tree: tree, w: w}
+	c := &container{server: newServer(dialectOf(p.engine), tree, tree.Mounted(w.Mounts), p.versionOf(ref), w.At), packaging: p, tree: tree, w: w}
 	if p.doubt != "" {
 		c.settings.Doubt(p.doubt)
 	}
@@ -66,7 +67,7 @@ func (c *container) arguments() (args []model.Text, serves bool) {
 		case strings.HasPrefix(words[0].String(), "-"):
 			return words, true
 		case slices.Contains(stockScripts, program):
-		case daemon.ContainsAny(program, "entrypoint", "pg_ctl", "patroni", "supervisord", model.Hole):
+		case model.ContainsAny(program, "entrypoint", "pg_ctl", "patroni", "supervisord", model.Hole):
 			c.packaging = c.packaging.customised()
 			c.settings.Doubt("a program that is not in the repository starts it")
 			if !strings.Contains(program, "entrypoint") {

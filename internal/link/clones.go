@@ -41,7 +41,7 @@ func mergeClones(nodes []*node) []*node {
 
 // takeTurns reports whether two services are blue and green, which run together only during a rollout.
 func takeTurns(a, b *node) bool {
-	is := func(n *node, colour string) bool { return hasWord(n.workload.Name, []string{colour}) }
+	is := func(n *node, colour string) bool { return model.HasWord(n.workload.Name, colour) }
 	return is(a, "blue") && is(b, "green") || is(a, "green") && is(b, "blue")
 }
 

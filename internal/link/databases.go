@@ -175,7 +175,7 @@ func speaks(n *node, engine model.Engine) bool {
 func (l *linker) storeOfOtherPlan(s *site, from *node, target model.Target, role func(*node) bool) *node {
 	local := isLocal(target.Host) || isMachine(target.Host)
 	// A published port of a Compose file says nothing about localhost in production.
-	if !isKnown(target.Host) || local && (hasWord(s.Environment, model.ProductionWords) || isLocal(target.Host) && !from.onMachine()) {
+	if !isKnown(target.Host) || local && (model.IsProduction(s.Environment) || isLocal(target.Host) && !from.onMachine()) {
 		return nil
 	}
 	type offer struct {
@@ -184,7 +184,7 @@ func (l *linker) storeOfOtherPlan(s *site, from *node, target model.Target, role
 	}
 	var offers []*offer
 	for _, other := range l.planned {
-		if other == s || local && other.Platform != model.Compose || IsDevelopment(other.Environment) && !IsDevelopment(s.Environment) {
+		if other == s || local && other.Platform != model.Compose || model.IsDevelopment(other.Environment) && !model.IsDevelopment(s.Environment) {
 			continue
 		}
 		caller := &node{namespace: from.namespace}

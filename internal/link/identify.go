@@ -37,7 +37,7 @@ func (l *linker) identify(plan *model.Plan) []*container {
 	}
 	suitors := map[*model.Module][]*container{}
 	for _, c := range containers {
-		if c.module != nil || c.Build != nil && (!runsJava(&c.Workload) || !hasWord(c.Name, applicationWords)) {
+		if c.module != nil || c.Build != nil && (!runsJava(&c.Workload) || !model.HasWord(c.Name, applicationWords...)) {
 			continue
 		}
 		if module := l.guessModule(&c.Workload); module != nil && (!claimed[module] || hasSpringVariables(&c.Workload) && l.modules.namedWithin(c.Name, ".") == module) {
@@ -96,10 +96,12 @@ func (l *linker) guessModule(w *model.Workload) *model.Module {
 func likeliest(candidates []*container) []*container {
 	candidates = prefer(candidates, func(c *container) bool { return hasSpringVariables(&c.Workload) || hasJDBCVariable(&c.Workload) })
 	oneImage := func() bool {
-		return all(candidates, func(c *container) bool { return imageName(c.Image) == imageName(candidates[0].Image) })
+		return all(candidates, func(c *container) bool { return image.Parse(c.Image).Name == image.Parse(candidates[0].Image).Name })
 	}
 	if !oneImage() {
-		candidates = prefer(candidates, func(c *container) bool { return hasWord(c.Name+" "+imageName(c.Image), applicationWords) })
+		candidates = prefer(candidates, func(c *container) bool {
+			return model.HasWord(c.Name+" "+image.Parse(c.Image).Name, applicationWords...)
+		})
 	}
 	if !oneImage() {
 		return nil
@@ -110,14 +112,14 @@ func likeliest(candidates []*container) []*container {
 // namedWithin finds the module whose name is the longest run of words in name, as "orders" is in "shop-orders-1".
 func (x *moduleIndex) namedWithin(name, near string) *model.Module {
 	const mostWords = 8
-	parts := words(name)
+	parts := model.Words(name)
 	if len(parts) > mostWords {
 		return nil
 	}
 	for length := len(parts) - 1; length > 0; length-- {
 		var found []*model.Module
 		for start := 0; start+length <= len(parts); start++ {
-			if rest := strings.Join(slices.Concat(parts[:start], parts[start+length:]), " "); !hasWord(rest, companionWords) {
+			if rest := strings.Join(slices.Concat(parts[:start], parts[start+length:]), " "); !model.HasWord(rest, companionWords...) {
 				found = append(found, x.named(strings.Join(parts[start:start+length], ""))...)
 			}
 		}

@@ -47,12 +47,12 @@ func (x *imageIndex) forModule(module *model.Module) *model.Workload {
 
 // forName returns the image of no module whose folder is named like a workload's image, or nil.
 func (x *imageIndex) forName(w *model.Workload) *model.Workload {
-	repository, _ := image.Name(w.Image.String())
-	if path.Dir(repository) == "." && isCompanion(repository) {
+	ref := image.Parse(w.Image)
+	if ref.Repository == ref.Name && isCompanion(ref.Name) {
 		return nil // the official image, not the repository's own build of it
 	}
 	// Teams put their own prefix before the folder's name, as in "shop-web".
-	for parts := words(path.Base(repository)); len(parts) > 0; parts = parts[1:] {
+	for parts := model.Words(ref.Name); len(parts) > 0; parts = parts[1:] {
 		if images := x.byFolder[strings.Join(parts, "")]; len(images) > 0 {
 			return shipped(images)
 		}
@@ -62,8 +62,8 @@ func (x *imageIndex) forName(w *model.Workload) *model.Workload {
 
 func shipped(images []*builtImage) *model.Workload {
 	name := func(b *builtImage) string { return path.Base(b.workload.Build.Dockerfile) }
-	images = slices.DeleteFunc(slices.Clone(images), func(b *builtImage) bool { return IsDevelopment(name(b)) })
-	images = prefer(images, func(b *builtImage) bool { return hasWord(name(b), model.ProductionWords) })
+	images = slices.DeleteFunc(slices.Clone(images), func(b *builtImage) bool { return model.IsDevelopment(name(b)) })
+	images = prefer(images, func(b *builtImage) bool { return model.IsProduction(name(b)) })
 	images = prefer(images, func(b *builtImage) bool { return name(b) == "Dockerfile" })
 	images = prefer(images, func(b *builtImage) bool {
 		return b.module != nil && path.Dir(b.workload.Build.Dockerfile) == b.module.Dir

@@ -14,37 +14,30 @@ var (
 	applicationWords = []string{"api", "app", "application", "backend", "server", "service", "svc", "spring", "springboot", "java", "was", "blue", "green"}
 	frontEndPorts    = []int{80, 3000, 4200, 5173}
 	// companionWords mark what runs beside an application and is often named after it.
-	companionWords = []string{
-		"db", "database", "postgres", "postgresql", "postgis", "pgbouncer", "mysql", "mariadb", "mssql", "mongo", "mongodb", "redis", "valkey",
-		"memcached", "kafka", "zookeeper", "rabbitmq", "rocketmq", "activemq", "elasticsearch", "opensearch", "keycloak", "minio", "nacos", "seata",
-		"localstack", "wiremock", "mock", "mockserver", "stub", "pact", "jenkins", "sonarqube", "temporal",
+	companionWords = append([]string{
+		"db", "database", "postgres", "postgresql", "postgis", "pgbouncer", "mysql", "mariadb", "mssql",
+		"keycloak", "nacos", "seata", "temporal", "jenkins", "wiremock", "mock", "mockserver", "stub", "pact",
 		"ui", "frontend", "front", "node", "python", "nginx", "httpd", "haproxy", "envoy", "traefik", "caddy", "proxy", "sidecar",
-		"exporter", "prometheus", "grafana", "loki", "zipkin", "jaeger", "otel", "collector", "agent", "fluentd", "fluent", "filebeat",
+		"collector", "agent", "fluentd", "fluent", "filebeat",
 		"migration", "migrations", "migrate", "flyway", "liquibase", "init", "seed", "backup", "docs", "tests",
-	}
+	}, image.Bystanders...)
 	// stockImages run whatever they are given, which is not our application unless it is Java.
 	stockImages = []string{"alpine", "busybox", "ubuntu", "debian", "bash", "curl", "kubectl", "golang", "php", "ruby"}
 	jvmPrograms = []string{"java", "catalina.sh", "mvn", "mvnw", "gradle", "gradlew"}
 	jvmImages   = []string{"java", "jdk", "jre", "temurin", "corretto", "semeru", "sapmachine", "tomcat", "maven", "gradle"}
 )
 
-// imageName is the last part of an image's repository, without its tag.
-func imageName(ref model.Text) string {
-	repository, _ := image.Name(ref.String())
-	if repository == "" {
-		return ""
-	}
-	return path.Base(repository)
+func isCompanion(name string) bool {
+	return model.HasWord(image.Parse(model.Literal(name)).Name, companionWords...)
 }
-
-func isCompanion(name string) bool { return hasWord(imageName(model.Literal(name)), companionWords) }
 
 // moduleNames returns the names of a workload that may be its module's, surest first.
 func moduleNames(w *model.Workload) []string {
-	name := imageName(w.Image)
-	switch repository, _ := image.Name(w.Image.String()); {
+	ref := image.Parse(w.Image)
+	name := ref.Name
+	switch {
 	case hasSpringVariables(w) || runsJava(w):
-	case slices.Contains(stockImages, name), slices.Contains(companionWords, name) && (repository == name || strings.HasPrefix(repository, "bitnami")):
+	case slices.Contains(stockImages, name), slices.Contains(companionWords, name) && (ref.Repository == name || strings.HasPrefix(ref.Repository, "bitnami")):
 		return nil
 	case isCompanion(name): // somebody's "kafka-consumer" may still be a module, but only by that very name
 		return []string{name}
@@ -56,14 +49,11 @@ func moduleNames(w *model.Workload) []string {
 func looksLikeApplication(w *model.Workload) bool {
 	servesPages := slices.ContainsFunc(w.Ports, func(p model.Port) bool { return slices.Contains(frontEndPorts, p.Target) })
 	return hasSpringVariables(w) ||
-		!isCompanion(w.Image.String()) && (hasJDBCVariable(w) || runsJava(w) || hasWord(w.Name, applicationWords) && !servesPages)
+		!isCompanion(w.Image.String()) && (hasJDBCVariable(w) || runsJava(w) || model.HasWord(w.Name, applicationWords...) && !servesPages)
 }
 
 func runsJava(w *model.Workload) bool {
-	isJVM := func(ref model.Text) bool {
-		repository, _ := image.Name(ref.String())
-		return model.ContainsAny(repository, jvmImages...)
-	}
+	isJVM := func(ref model.Text) bool { return model.ContainsAny(image.Parse(ref).Repository, jvmImages...) }
 	return isJVM(w.BaseImage) || isJVM(w.Image) || slices.ContainsFunc(slices.Concat(w.Entrypoint, w.Command), func(word model.Text) bool {
 		return slices.Contains(jvmPrograms, path.Base(word.String()))
 	})

@@ -63,7 +63,7 @@ func Deployments(in Input) ([]*model.Deployment, []model.Gap, error) {
 	gaps := l.unknownProfiles(sites)
 	for _, s := range sites {
 		if !s.runsService() {
-			if !IsDevelopment(s.Environment) {
+			if !model.IsDevelopment(s.Environment) {
 				gaps = append(gaps, s.Gaps...)
 			}
 			continue
@@ -98,7 +98,7 @@ func (s *site) add(n *node) {
 // provisionsFor returns the cloud plans of a deployment's environment that run no service themselves.
 func (l *linker) provisionsFor(s *site) []*site {
 	forProduction := func(s *site) bool {
-		return s.Environment == "" || IsFallback(s.Deployment) || hasWord(s.Environment, model.ProductionWords) || s.Environment == "aws"
+		return s.Environment == "" || IsFallback(s.Deployment) || model.IsProduction(s.Environment) || s.Environment == "aws"
 	}
 	if !forProduction(s) {
 		return filter(l.provisions, func(other *site) bool { return other.Environment == s.Environment })

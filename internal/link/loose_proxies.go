@@ -15,7 +15,7 @@ import (
 func (l *linker) findLooseProxies() []*model.Proxy {
 	loaded := map[string]bool{}
 	for _, s := range l.planned {
-		taken := s.runsService() || IsDevelopment(s.Environment)
+		taken := s.runsService() || model.IsDevelopment(s.Environment)
 		for _, n := range s.nodes {
 			if n.proxy != nil && (taken || !s.leadsOutside(n.proxy)) {
 				loaded[n.proxy.At.File] = true
@@ -33,7 +33,7 @@ func (l *linker) findLooseProxies() []*model.Proxy {
 		}
 	}
 	return filter(loose, func(p *model.Proxy) bool {
-		return !loaded[p.At.File] && !slices.ContainsFunc(p.Files, func(file string) bool { return loaded[file] }) && !IsDevelopment(p.At.File)
+		return !loaded[p.At.File] && !slices.ContainsFunc(p.Files, func(file string) bool { return loaded[file] }) && !model.IsDevelopment(p.At.File)
 	})
 }
 

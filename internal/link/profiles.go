@@ -21,23 +21,23 @@ func (l *linker) chooseProfile(s *site, n *node) {
 		return len(pools) > 0 && !isLocal(pools[0].Target.Host) && len(s.find(pools[0].Target.Address, n, isStore)) > 0
 	}
 	service := n.service
-	if service == nil || len(service.Pools) == 0 || IsDevelopment(s.Environment) || reaches(n) {
+	if service == nil || len(service.Pools) == 0 || model.IsDevelopment(s.Environment) || reaches(n) {
 		return
 	}
 	hidden := mayHideProfiles(n.workload)
-	if !hidden && !slices.ContainsFunc(service.Profiles, IsDevelopment) || l.isProfileChosen(s, n) {
+	if !hidden && !slices.ContainsFunc(service.Profiles, model.IsDevelopment) || l.isProfileChosen(s, n) {
 		return
 	}
 	var trials []*node
 	names := map[*node]string{}
-	for _, profile := range filter(l.profilesOf(service.Module), func(p string) bool { return !IsDevelopment(p) }) {
+	for _, profile := range filter(l.profilesOf(service.Module), func(p string) bool { return !model.IsDevelopment(p) }) {
 		trial := new(*n)
 		l.launch(trial, service.Module, s.Deployment, []string{profile})
-		if reaches(trial) || isProduction(profile) && (hidden || isLocal(service.Pools[0].Target.Host)) {
+		if reaches(trial) || isProductionProfile(profile) && (hidden || isLocal(service.Pools[0].Target.Host)) {
 			trials, names[trial] = append(trials, trial), profile
 		}
 	}
-	if trial := only(prefer(prefer(trials, reaches), func(trial *node) bool { return isProduction(names[trial]) })); trial != nil {
+	if trial := only(prefer(prefer(trials, reaches), func(trial *node) bool { return isProductionProfile(names[trial]) })); trial != nil {
 		trial.service.Instances = service.Instances
 		*n = *trial
 		s.pair(fmt.Sprintf("%s with profile %s, since its files do not show which one runs there", service.Name, names[trial]))
@@ -46,14 +46,14 @@ func (l *linker) chooseProfile(s *site, n *node) {
 
 func (l *linker) isProfileChosen(s *site, n *node) bool {
 	module, active := n.service.Module, n.service.Profiles
-	return l.Profiles != nil || l.declared.forService(s.Deployment, module).Profiles != nil || slices.ContainsFunc(active, isProduction) ||
+	return l.Profiles != nil || l.declared.forService(s.Deployment, module).Profiles != nil || slices.ContainsFunc(active, isProductionProfile) ||
 		len(active) > 0 && (n.workload.Env.Get(profilesVariable).Known() || !slices.Equal(spring.ActiveProfiles(l.Tree, module, nil), active))
 }
 
 // mayHideProfiles reports whether variables that we cannot see may activate a profile.
 func mayHideProfiles(w *model.Workload) bool {
 	return len(w.HiddenEnv) > 0 || slices.ContainsFunc(w.Env, func(v model.Variable) bool {
-		return !v.Value.Known() && hasWord(v.Name.String(), []string{"profile", "profiles", "opts", "options"})
+		return !v.Value.Known() && model.HasWord(v.Name.String(), "profile", "profiles", "opts", "options")
 	})
 }
 
@@ -95,7 +95,7 @@ func (l *linker) noteUnloadedProfiles(s *site) {
 		if service == nil || !s.mayMissProduction(service) || mayHideProfiles(n.workload) {
 			continue
 		}
-		production := filter(l.profilesOf(service.Module), isProduction)
+		production := filter(l.profilesOf(service.Module), isProductionProfile)
 		if len(production) == 0 || slices.ContainsFunc(production, func(p string) bool { return slices.Contains(service.Profiles, p) }) {
 			continue
 		}
@@ -112,8 +112,8 @@ func (l *linker) noteUnloadedProfiles(s *site) {
 
 // mayMissProduction is a cheap test: a service runs in production, and has loaded no file that is named for it.
 func (s *site) mayMissProduction(service *model.Service) bool {
-	return (hasWord(s.Environment, model.ProductionWords) || slices.ContainsFunc(service.Profiles, isProduction)) &&
-		!slices.ContainsFunc(service.Files, func(file string) bool { return hasWord(path.Base(file), model.ProductionWords) })
+	return (model.IsProduction(s.Environment) || slices.ContainsFunc(service.Profiles, isProductionProfile)) &&
+		!slices.ContainsFunc(service.Files, func(file string) bool { return model.IsProduction(path.Base(file)) })
 }
 
 func profileList(profiles []string) string {

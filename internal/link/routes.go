@@ -27,7 +27,7 @@ func ordinary(edges []edge) []edge {
 	if len(edges) < 2 {
 		return edges
 	}
-	edges = prefer(edges, func(e edge) bool { return !hasWord(e.route.Path, sideWords) })
+	edges = prefer(edges, func(e edge) bool { return !model.HasWord(e.route.Path, sideWords...) })
 	type place struct {
 		proxy  *node
 		prefix string

@@ -74,11 +74,11 @@ func dropFragments(sites []*site) {
 	complete := map[*model.Module]bool{}
 	for _, s := range sites {
 		for _, n := range filter(s.nodes, isService) {
-			complete[n.service.Module] = complete[n.service.Module] || hasURL(n) && !IsDevelopment(s.Environment)
+			complete[n.service.Module] = complete[n.service.Module] || hasURL(n) && !model.IsDevelopment(s.Environment)
 		}
 	}
 	for _, s := range sites {
-		if !isProduction(s.Environment) { // its URL may well come from a variable
+		if !isProductionProfile(s.Environment) { // its URL may well come from a variable
 			s.nodes = slices.DeleteFunc(s.nodes, func(n *node) bool {
 				return isService(n) && complete[n.service.Module] && !hasURL(n) && !statesPool(n.service)
 			})
@@ -96,7 +96,7 @@ func (l *linker) activeProfiles() map[*model.Module][]string {
 	active := map[*model.Module][]string{}
 	for _, s := range l.planned {
 		for _, n := range s.nodes {
-			if n.service != nil && !IsDevelopment(s.Environment) {
+			if n.service != nil && !model.IsDevelopment(s.Environment) {
 				active[n.service.Module] = append(active[n.service.Module], n.service.Profiles...)
 			}
 		}
@@ -107,23 +107,23 @@ func (l *linker) activeProfiles() map[*model.Module][]string {
 func (l *linker) variants(module *model.Module, active []string, deployed bool) []variant {
 	chosen := l.Profiles != nil || l.declared.forService(nil, module).Profiles != nil
 	switch {
-	case deployed && (chosen || slices.ContainsFunc(active, isProduction)):
+	case deployed && (chosen || slices.ContainsFunc(active, isProductionProfile)):
 		return nil
 	case chosen:
 		return []variant{{module: module, main: true}}
 	}
 	profiles := l.profilesOf(module)
-	production := filter(profiles, isProduction)
+	production := filter(profiles, isProductionProfile)
 	if deployed { // but not with its production profile, which would else go unchecked
 		return variantsOf(module, production, production)
 	}
 	own := spring.ActiveProfiles(l.Tree, module, l.images().forModule(module))
-	if len(production) > 0 && !slices.ContainsFunc(own, isProduction) {
+	if len(production) > 0 && !slices.ContainsFunc(own, isProductionProfile) {
 		return variantsOf(module, profiles, production)
 	}
-	if len(own) > 0 && all(own, IsDevelopment) {
+	if len(own) > 0 && all(own, model.IsDevelopment) {
 		// A committed development profile is not production. Another profile stands for it, if there is one.
-		if others := filter(profiles, func(p string) bool { return !IsDevelopment(p) }); len(others) > 0 {
+		if others := filter(profiles, func(p string) bool { return !model.IsDevelopment(p) }); len(others) > 0 {
 			return variantsOf(module, profiles, others)
 		}
 	}
@@ -135,7 +135,7 @@ func (l *linker) variants(module *model.Module, active []string, deployed bool) 
 func variantsOf(module *model.Module, profiles, candidates []string) []variant {
 	variants := make([]variant, len(profiles))
 	for i, profile := range profiles {
-		variants[i] = variant{module, profile, len(candidates) > 0 && profile == candidates[0] && isProduction(profile)}
+		variants[i] = variant{module, profile, len(candidates) > 0 && profile == candidates[0] && isProductionProfile(profile)}
 	}
 	return variants
 }

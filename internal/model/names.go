@@ -1,17 +1,46 @@
 package model
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
-// ProductionWords are the usual names of the environment that matters most.
-var ProductionWords = []string{"prod", "production", "prd", "live"}
+// Words splits a name or path, at punctuation and at the humps of camel case, into lower-case words.
+func Words(name string) []string { return slices.Collect(words(name)) }
 
-// Words splits a name or path into its lower-case runs of letters and digits.
-func Words(name string) []string {
-	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+func words(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start, previous := 0, ' '
+		for i, r := range name {
+			inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
+			if !inWord || unicode.IsUpper(r) && unicode.IsLower(previous) {
+				if start < i && !yield(strings.ToLower(name[start:i])) {
+					return
+				}
+				if start = i; !inWord {
+					_, size := utf8.DecodeRuneInString(name[i:])
+					start += size
+				}
+			}
+			previous = r
+		}
+		if start < len(name) {
+			yield(strings.ToLower(name[start:]))
+		}
+	}
+}
+
+// HasWord reports whether a name or path holds any of the words as a whole, be it numbered, as "db2" holds "db".
+func HasWord(name string, wanted ...string) bool {
+	for word := range words(name) {
+		if slices.Contains(wanted, word) || slices.Contains(wanted, strings.TrimRight(word, "0123456789")) {
+			return true
+		}
+	}
+	return false
 }
 
 // ContainsAny reports whether s holds any of the parts.

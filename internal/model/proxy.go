@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Address is a host and port. Host is lower-case, and empty or with a Hole where it is not known.
 type Address struct {
@@ -49,3 +52,11 @@ type Path struct {
 
 // LongestPatience is the most that a proxy is given on purpose as a round number of seconds, such as 10000 for a stream.
 const LongestPatience = 4 * time.Hour
+
+// RoutePath spells every pattern that matches all paths as "/".
+func RoutePath(pattern string) string {
+	if strings.Trim(pattern, "/*+.()?^$|~ ") == "" {
+		return "/"
+	}
+	return pattern
+}

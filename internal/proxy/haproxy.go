@@ -202,7 +202,7 @@ func idleTime(server *daemon.Settings) model.Duration {
 func haproxyAttempts(settings *daemon.Settings, http bool) model.Count {
 	cases, retries := settings.Word("retry-on"), settings.Count("retries")
 	switch {
-	case !http || !daemon.ContainsAny(cases.V, "response-timeout", "all-retryable-errors"):
+	case !http || !model.ContainsAny(cases.V, "response-timeout", "all-retryable-errors"):
 		return daemon.Derive(1, cases.Origin)
 	case retries.Written():
 		return daemon.Derive(retries.V+1, retries.Origin)

@@ -74,7 +74,7 @@ func serverRoot(root string) string {
 
 func recognisesHTTPD(contents string) (recognised, passes bool) {
 	contents = strings.ToLower(contents)
-	passes = strings.Contains(contents, "proxypass") || strings.Contains(contents, "rewriterule") && daemon.ContainsAny(contents, "[p", ",p")
+	passes = strings.Contains(contents, "proxypass") || strings.Contains(contents, "rewriterule") && model.ContainsAny(contents, "[p", ",p")
 	return passes || strings.Contains(contents, "serverroot"), passes
 }
 
@@ -97,7 +97,7 @@ func httpdRoutes(r *reader, config directive.Block) []*model.Route {
 	w.env = slices.Clip(w.env) // Define adds to it, and the workload keeps its own
 	config = w.flatten(nil, config)
 	stock := r.settings()
-	if fragment := !config.Has("LoadModule") && !config.Has("Timeout"); fragment && daemon.ContainsAny(r.root, "/etc/apache2/sites-", "/etc/apache2/conf-") {
+	if fragment := !config.Has("LoadModule") && !config.Has("Timeout"); fragment && model.ContainsAny(r.root, "/etc/apache2/sites-", "/etc/apache2/conf-") {
 		stock.Set("Timeout", model.TextAt(debianTimeout, model.Origin{Kind: model.Default, Note: "Debian's apache2.conf"}))
 	} else if fragment && r.loose {
 		usual := daemon.Assume(stock.Duration("Timeout"), "its main file is unseen, and Debian's says "+debianTimeout)
@@ -196,7 +196,7 @@ func (w *httpdWalk) pass(d *directive.Directive, pattern, url string, host httpd
 		w.Skip(model.FileStart(w.Files()[0]), "%s has more targets than the limit of %d", w.Files()[0], MaxWorkers)
 		return
 	}
-	route := &model.Route{At: anchor(d), Path: httpdPath(pattern)}
+	route := &model.Route{At: anchor(d), Path: model.RoutePath(pattern)}
 	route.Attempts = model.DefaultOf(1, httpdSystem.Name, d.Name.String(), route.At)
 	if scheme != "balancer" {
 		w.addWorker(route, url, append(host.section(url).All("ProxySet"), d), host)
@@ -243,12 +243,4 @@ func (w *httpdWalk) addWorker(route *model.Route, url string, lines directive.Bl
 		route.KeepAlive = idle
 	}
 	route.Targets = append(route.Targets, urlTarget(url))
-}
-
-// httpdPath writes a pattern that matches everything as "/".
-func httpdPath(pattern string) string {
-	if strings.Trim(pattern, "^/?(.*+)$") == "" {
-		return "/"
-	}
-	return pattern
 }

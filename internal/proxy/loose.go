@@ -74,7 +74,7 @@ func fromFile(tree *source.Tree, file string) *model.Proxy {
 // unreadable lists a file that cannot be read, if its name says that it is a proxy's.
 func unreadable(file string, err error) *model.Proxy {
 	for _, p := range products {
-		if daemon.ContainsAny(path.Base(file), p.images...) {
+		if model.ContainsAny(path.Base(file), p.images...) {
 			proxy := &model.Proxy{Product: p.system.Name, At: model.FileStart(file), Files: []string{file}}
 			proxy.Skip(model.AboutDeadline, proxy.At, "%s", model.AsFault(err, file).Message)
 			return proxy

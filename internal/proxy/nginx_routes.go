@@ -90,10 +90,7 @@ func (w *nginxWalk) pathOf(location *directive.Directive) string {
 	if path, found := w.fallbacks[written]; found {
 		return path
 	}
-	if slices.Contains([]string{"/", "^/", ".*", "^/.*", "^/(.*)", "^/(.*)$", "/.*"}, strings.TrimLeft(written, "~* ")) {
-		return "/"
-	}
-	return written
+	return model.RoutePath(written)
 }
 
 // enter reads a block's own settings, which hold for all of it wherever they stand.

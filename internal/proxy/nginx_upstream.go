@@ -87,7 +87,7 @@ func (u *upstream) reuses(scope *nginxScope, byDefault bool) bool {
 		persistent = scope.settings.Word("proxy_http_version").V != "1.0"
 	}
 	if scope.connection.Present() {
-		staysOpen = header != "close" && !daemon.ContainsAny(header, "$", model.Hole)
+		staysOpen = header != "close" && !model.ContainsAny(header, "$", model.Hole)
 	}
 	return keeps && (persistent && staysOpen || header == "keep-alive")
 }

@@ -8,6 +8,7 @@ import (
 
 	"poolcheck/internal/daemon"
 	"poolcheck/internal/model"
+	"poolcheck/internal/platform/image"
 	"poolcheck/internal/source"
 	"poolcheck/parsers/directive"
 	"poolcheck/parsers/shell"
@@ -63,7 +64,7 @@ func FromWorkload(tree *source.Tree, w *model.Workload) *model.Proxy {
 func (p *product) mayRunIn(w *model.Workload) bool {
 	return slices.ContainsFunc(w.Mounts, func(m model.Mount) bool {
 		covers := func(main string) bool { return strings.HasPrefix(main, m.Target) }
-		return daemon.ContainsAny(m.Target+m.Path+w.Image.String()+w.BaseImage.String(), p.images...) || slices.ContainsFunc(p.mains, covers)
+		return model.ContainsAny(m.Target+m.Path+w.Image.String()+w.BaseImage.String(), p.images...) || slices.ContainsFunc(p.mains, covers)
 	})
 }
 
@@ -78,8 +79,8 @@ func (p *product) fromWorkload(tree *source.Tree, w *model.Workload) *model.Prox
 	}
 	r := newReader(p, tree, files)
 	r.env = w.Env
-	if image := daemon.ImageOf(w); daemon.ContainsAny(image.Name, p.images...) {
-		r.tag = image.Tag
+	if ref := image.Of(w); model.ContainsAny(ref.Name, p.images...) {
+		r.tag = ref.Tag
 	}
 	proxy := r.read(roots)
 	if len(proxy.Routes)+len(proxy.Relays)+len(proxy.Faults)+len(proxy.Gaps) == 0 {
@@ -114,7 +115,7 @@ func (p *product) rootsOf(files source.Container, w *model.Workload) []string {
 // namedFiles returns the files, or the folder's files, that the product's command names.
 func (p *product) namedFiles(files source.Container, w *model.Workload) []string {
 	words := slices.Concat(w.Entrypoint, w.Command)
-	if !daemon.ContainsAny(shell.Join(words).String()+daemon.ImageOf(w).Name, p.images...) {
+	if !model.ContainsAny(shell.Join(words).String()+image.Of(w).Name, p.images...) {
 		return nil
 	}
 	var named []string

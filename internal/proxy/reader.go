@@ -85,7 +85,7 @@ func (r *reader) appendIncluded(block directive.Block, pattern model.Text) direc
 	if len(names) == 0 && r.loose {
 		names = r.nearby(written)
 	}
-	if len(names) == 0 && !daemon.IsGlob(written) && !daemon.ContainsAny(strings.ToLower(written), harmless...) {
+	if len(names) == 0 && !daemon.IsGlob(written) && !model.ContainsAny(strings.ToLower(written), harmless...) {
 		return append(block, &directive.Directive{Name: model.Unresolved(pattern.Pos(), "a file that it includes is not in the repository")})
 	}
 	for _, name := range names {

@@ -2,33 +2,21 @@ package aws
 
 import (
 	"path"
-	"slices"
 
 	"poolcheck/internal/model"
 	"poolcheck/internal/source"
 )
 
-var otherStages = []string{
-	"staging", "stage", "stg", "preprod", "uat", "qa", "sandbox", "dr", "demo", "perf",
-	"local", "dev", "develop", "development", "test", "testing", "e2e",
-}
-
 // Stage returns the last word of a path that names an environment, or "".
 func Stage(file string) string {
-	for _, word := range slices.Backward(model.Words(file)) {
-		if slices.Contains(model.ProductionWords, word) || slices.Contains(otherStages, word) {
-			return word
-		}
+	if stages := model.Stages(file); len(stages) > 0 {
+		return stages[len(stages)-1]
 	}
 	return ""
 }
 
 // IsSample reports whether a file of input values is only there to be copied.
-func IsSample(file string) bool {
-	return slices.ContainsFunc(model.Words(path.Base(file)), func(word string) bool {
-		return word == "example" || word == "sample" || word == "dist"
-	})
-}
+func IsSample(file string) bool { return model.HasWord(path.Base(file), "example", "sample", "dist") }
 
 // Consumer is a template or root module that takes input values.
 type Consumer interface {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"poolcheck/internal/model"
 	"poolcheck/internal/source"
 )
 
@@ -69,9 +70,7 @@ func (f folders) bases(file string) []string {
 	return slices.DeleteFunc(bases, func(base string) bool { return base == "" || base == file })
 }
 
-func isShared(file string) bool {
-	return slices.ContainsFunc(words(path.Base(file)), func(word string) bool { return word == "base" || word == "common" })
-}
+func isShared(file string) bool { return model.HasWord(path.Base(file), "base", "common") }
 
 // goesWith reports whether p, though it could start alone, is meant to be laid over base: it gives an
 // image to a service that has none, or only changes services whose ports base publishes.

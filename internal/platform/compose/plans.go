@@ -4,7 +4,6 @@ package compose
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"poolcheck/internal/model"
 	"poolcheck/internal/source"
@@ -47,7 +46,7 @@ func partsOfOthers(files []string, projects []*project) map[string]bool {
 			}
 		}
 		mark(p.included, func(file string) bool { return !isDefault(file) || !source.Within(files[i], path.Dir(file)) })
-		mark(p.extended, func(file string) bool { return !isDefault(file) && environmentOf(file, "") != "prod" })
+		mark(p.extended, func(file string) bool { return !isDefault(file) && !model.IsProduction(environmentOf(file, "")) })
 		mark(p.files, func(file string) bool { return isShared(file) || isDefault(files[i]) })
 	}
 	return parts
@@ -69,31 +68,4 @@ func (p *project) plans(file string) []*model.Plan {
 		plans = append(plans, plan)
 	}
 	return plans
-}
-
-var (
-	fillerWords      = []string{"docker", "compose", "dockercompose", "yml", "yaml", "override"}
-	environmentWords = []string{
-		"local", "dev", "develop", "development", "test", "testing", "it", "e2e", "ci",
-		"qa", "uat", "stage", "staging", "preprod", "prod", "production", "prd", "live",
-	}
-	synonyms = map[string]string{"devcontainer": "dev", "tests": "test", "localhost": "local"}
-)
-
-// environmentOf returns the words that choose among alternatives: those of the folders that name an
-// environment, and all of the file name's and the profile's.
-func environmentOf(file, profile string) string {
-	inFolders := slices.DeleteFunc(words(path.Dir(file)), func(word string) bool { return !slices.Contains(environmentWords, word) })
-	inName := slices.DeleteFunc(words(path.Base(file)), func(word string) bool { return slices.Contains(fillerWords, word) })
-	return strings.Join(slices.Compact(slices.Concat(inFolders, inName, words(profile))), "-")
-}
-
-func words(name string) []string {
-	all := model.Words(name)
-	for i, word := range all {
-		if synonym, found := synonyms[word]; found {
-			all[i] = synonym
-		}
-	}
-	return all
 }

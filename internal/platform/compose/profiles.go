@@ -9,16 +9,8 @@ import (
 	"poolcheck/internal/platform/image"
 )
 
-// Parts of the names of images that are not the repository's own applications.
-var (
-	// bystanders are on no request path that we model.
-	bystanders = []string{
-		"grafana", "prom/", "exporter", "jaeger", "zipkin", "otel/", "pgadmin", "adminer", "phpmyadmin", "kibana",
-		"elasticsearch", "logstash", "opensearch", "redis", "valkey", "mongo", "rabbitmq", "confluentinc/", "/kafka",
-		"zookeeper", "mailhog", "mailpit", "maildev", "minio", "localstack", "sonarqube", "cadvisor", "portainer", "certbot",
-	}
-	servers = []string{"postgres", "postgis", "pgvector", "mysql", "mariadb", "pgbouncer", "nginx", "haproxy", "httpd"}
-)
+// servers are words in the names of the images that we read, but that are no application.
+var servers = []string{"postgres", "postgresql", "postgis", "pgvector", "mysql", "mariadb", "pgbouncer", "nginx", "haproxy", "httpd"}
 
 // choice is a profile, or none, and the services that then run.
 type choice struct {
@@ -33,7 +25,7 @@ func (p *project) choices(workloads map[*service]*model.Workload) []choice {
 	plain := choice{services: p.enabled(preset)}
 	profiles := map[string]bool{}
 	for _, s := range p.services {
-		if names := s.get("profiles").names(); len(names) > 0 && !isAnyOf(workloads[s], bystanders) && !slices.Contains(plain.services, s) {
+		if names := s.get("profiles").names(); len(names) > 0 && !isAnyOf(workloads[s], image.Bystanders) && !slices.Contains(plain.services, s) {
 			for _, profile := range names {
 				profiles[profile] = true
 			}
@@ -41,7 +33,7 @@ func (p *project) choices(workloads map[*service]*model.Workload) []choice {
 	}
 	var choices []choice
 	if len(profiles) == 0 && len(plain.services) > 0 || slices.ContainsFunc(plain.services, func(s *service) bool {
-		return !isAnyOf(workloads[s], bystanders) && !isAnyOf(workloads[s], servers)
+		return !isAnyOf(workloads[s], image.Bystanders) && !isAnyOf(workloads[s], servers)
 	}) {
 		choices = append(choices, plain)
 	}
@@ -51,9 +43,8 @@ func (p *project) choices(workloads map[*service]*model.Workload) []choice {
 	return choices
 }
 
-func isAnyOf(w *model.Workload, images []string) bool {
-	repository, _ := image.Name(w.Image.String())
-	return w.Build == nil && model.ContainsAny(repository, images...)
+func isAnyOf(w *model.Workload, words []string) bool {
+	return w.Build == nil && model.HasWord(image.Parse(w.Image).Repository, words...)
 }
 
 // enabled returns the services that run under the profiles, with those that they cannot start without.

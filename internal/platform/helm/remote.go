@@ -5,6 +5,7 @@ import (
 
 	"poolcheck/internal/model"
 	"poolcheck/internal/platform/helm/render"
+	"poolcheck/internal/platform/image"
 	"poolcheck/internal/platform/kubernetes"
 	"poolcheck/parsers/yamldoc"
 )
@@ -20,9 +21,9 @@ func (r *release) readRemote(in *instance, rendered bool) {
 			r.addBitnami(in, d, values)
 		case name == "ingress-nginx":
 			r.Objects = append(r.Objects, kubernetes.NginxConfigIn(values)...)
-		case kubernetes.HasWord(name, "postgres", "postgresql", "mysql", "mariadb", "pgbouncer") && !kubernetes.HasWord(name, "exporter"):
+		case model.HasWord(name, "postgres", "postgresql", "mysql", "mariadb", "pgbouncer") && !model.HasWord(name, "exporter"):
 			r.Plan.Skip(model.AboutBudget, d.Pos(), "the remote database chart %q is not read", name)
-		case isBystander(name):
+		case model.HasWord(name, image.Bystanders...) || model.HasWord(name, "cert", "secrets"):
 		case describesWorkload(values):
 			applications = append(applications, d)
 		case !rendered && describesWorkload(in.values): // a library, whose templates read the chart's own values
@@ -41,14 +42,8 @@ func (r *release) readRemote(in *instance, rendered bool) {
 	}
 }
 
-// isBystander knows the charts that neither pass requests on nor use a relational database.
-func isBystander(name string) bool {
-	return kubernetes.HasWord(name, "redis", "valkey", "memcached", "kafka", "zookeeper", "rabbitmq", "mongodb", "elasticsearch", "opensearch", "logstash",
-		"kibana", "minio", "prometheus", "grafana", "loki", "tempo", "jaeger", "zipkin", "opentelemetry", "cert", "secrets", "mailhog")
-}
-
 func isGeneric(name string) bool {
-	return kubernetes.HasWord(name, "java", "spring", "generic", "base", "app", "application", "microservice")
+	return model.HasWord(name, "java", "spring", "generic", "base", "app", "application", "microservice")
 }
 
 func firstOf(values *yamldoc.Node, names ...string) *yamldoc.Node {

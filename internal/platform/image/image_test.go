@@ -141,8 +141,8 @@ func TestName(t *testing.T) {
 		"postgres": "postgres ", "docker.io/library/Postgres:17": "postgres 17",
 		"localhost:5000/bitnami/postgresql": "bitnami/postgresql ", "nginx:1.27@sha256:ab": "nginx 1.27",
 	} {
-		if repository, tag := image.Name(ref); repository+" "+tag != want {
-			t.Errorf("%s gives %s and %s", ref, repository, tag)
+		if got := image.Parse(model.Literal(ref)); got.Repository+" "+got.Tag != want {
+			t.Errorf("%s gives %s and %s", ref, got.Repository, got.Tag)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package image
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,8 +14,8 @@ var jdkWords = []string{"jdk", "jre", "temurin", "corretto", "semeru", "sapmachi
 
 // jdkOf reads "eclipse-temurin:21-jre", "tomcat:10.1-jdk17" or "distroless/java21-debian12".
 func jdkOf(ref model.Text) model.Count {
-	repository, tag := Name(ref.String())
-	name := path.Base(repository)
+	parsed := Parse(ref)
+	name, tag := parsed.Name, parsed.Tag
 	major := versionAfterWord(name)
 	if isRuntime := name == "java" || model.ContainsAny(name, jdkWords[:len(jdkWords)-1]...); isRuntime && major == 0 {
 		major = leadingMajor(strings.TrimLeft(tag, "abcdefghijklmnopqrstuvwxyz-"))

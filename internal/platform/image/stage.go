@@ -107,7 +107,7 @@ func (b *builder) from(base model.Text, i int) *stage {
 		return &s
 	}
 	s := &stage{files: files{tree: b.tree, remarks: &b.Remarks}, budget: &b.budget, base: base, jdk: jdkOf(base)}
-	repository, _ := Name(base.String())
+	repository := Parse(base).Repository
 	for _, layout := range layouts {
 		if repository == layout.repository {
 			s.workDir, s.args = layout.dir, model.Variables{{Name: model.Literal(layout.variable), Value: model.Literal(layout.dir)}}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"poolcheck/internal/model"
 	"poolcheck/internal/source"
 	"poolcheck/parsers/yamldoc"
 )
@@ -97,7 +98,7 @@ func environmentInName(unitPath string) string {
 	if path.Ext(unitPath) == "" {
 		return ""
 	}
-	return strings.Join(slices.DeleteFunc(wordsOf(path.Base(unitPath)), func(word string) bool { return !isEnvironment(word) }), "-")
+	return strings.Join(model.Stages(path.Base(unitPath)), "-")
 }
 
 // disputes returns the objects that two files state differently.

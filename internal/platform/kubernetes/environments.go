@@ -3,42 +3,21 @@ package kubernetes
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"poolcheck/internal/model"
 )
 
-// wordsOf splits a name or path into its lower-case words. Digits only separate them.
-func wordsOf(name string) []string {
-	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
-}
-
-// HasWord reports whether a name or path holds any of the words as a whole.
-func HasWord(name string, words ...string) bool {
-	return slices.ContainsFunc(wordsOf(name), func(word string) bool { return slices.Contains(words, word) })
-}
-
-func isEnvironment(word string) bool {
-	return slices.Contains(model.ProductionWords, word) || slices.Contains([]string{
-		"local", "dev", "develop", "development", "test", "testing", "ci", "qa", "uat", "sit", "stage", "staging", "stg",
-		"preprod", "nonprod", "preview", "sandbox", "perf", "minikube",
-	}, word)
-}
-
-// qualifies reports whether a word may stand beside an environment's in a folder's name, as in "k8s-prod-eu".
+// qualifies reports whether a word may stand in the name of an environment's folder, as those of "k8s-prod-eu" do.
 func qualifies(word string) bool {
-	return len(word) <= 2 || slices.Contains([]string{
-		"kube", "kubernetes", "openshift", "env", "deploy", "deployment", "manifests", "cluster", "overlay",
-		"aws", "eks", "gcp", "gke", "azure", "aks", "east", "west", "north", "south", "central", "pre", "non",
-	}, word)
+	return model.IsStage(word) || len(strings.Trim(word, "0123456789")) <= 2 || model.HasWord(word,
+		"k8s", "k3s", "kube", "kubernetes", "openshift", "env", "deploy", "deployment", "manifests", "cluster", "overlay",
+		"aws", "eks", "gcp", "gke", "azure", "aks", "east", "west", "north", "south", "central", "pre", "non")
 }
 
 // EnvironmentOf returns the innermost folder of dir that is named for an environment, or "".
 func EnvironmentOf(dir string) string {
 	for _, folder := range slices.Backward(strings.Split(dir, "/")) {
-		words := wordsOf(folder)
-		if strings.EqualFold(folder, "e2e") || slices.ContainsFunc(words, isEnvironment) &&
-			!slices.ContainsFunc(words, func(word string) bool { return !isEnvironment(word) && !qualifies(word) }) {
+		if model.IsStage(folder) && !slices.ContainsFunc(model.Words(folder), func(word string) bool { return !qualifies(word) }) {
 			return folder
 		}
 	}
@@ -47,6 +26,6 @@ func EnvironmentOf(dir string) string {
 
 // IsSample reports whether a file's name marks it as one to copy, not to apply.
 func IsSample(name string) bool {
-	words := wordsOf(name)
+	words := model.Words(name)
 	return len(words) > 2 && slices.Contains([]string{"example", "sample", "dist"}, words[len(words)-2])
 }

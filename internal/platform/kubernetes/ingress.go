@@ -28,7 +28,7 @@ func (r *reader) ingressRoutes(o Object) []*model.Route {
 		port := cmp.Or(backend.Str("service", "port", "number"), backend.Str("service", "port", "name"), backend.Str("servicePort"))
 		if name != "" && port != "use-annotation" {
 			route := settings
-			route.At, route.Path = backend.Pos(), routePath(path)
+			route.At, route.Path = backend.Pos(), model.RoutePath(path)
 			route.Targets = []model.Address{r.target(o.Namespace(), name, port)}
 			routes = append(routes, &route)
 		}
@@ -40,14 +40,6 @@ func (r *reader) ingressRoutes(o Object) []*model.Route {
 	}
 	add("/", cmp.Or(o.Get("spec", "defaultBackend"), o.Get("spec", "backend")))
 	return routes
-}
-
-// routePath spells every pattern that matches all paths as "/".
-func routePath(path string) string {
-	if strings.Trim(path, "/*.()?^$|") == "" {
-		return "/"
-	}
-	return path
 }
 
 func (r *reader) ingressSettings(o Object) model.Route {
@@ -73,7 +65,7 @@ func controllerOf(o Object, className string, class Object) string {
 	annotated := func(prefix string) bool {
 		return slices.ContainsFunc(o.Pairs("metadata", "annotations"), func(e yamldoc.Entry) bool { return strings.HasPrefix(e.Key.String(), prefix) })
 	}
-	named := func(words ...string) bool { return HasWord(className, words...) }
+	named := func(words ...string) bool { return model.HasWord(className, words...) }
 	switch controller := class.Str("spec", "controller"); {
 	case strings.HasPrefix(controller, "k8s.io/") && strings.Contains(controller, "nginx"):
 		return ingressNginx

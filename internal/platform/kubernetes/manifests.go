@@ -81,7 +81,7 @@ func inClusterFolder(file string) bool {
 // Those also stand alone, unless a production folder completes them.
 func bundleEnvironments(byEnvironment map[string][]*Manifest) []Bundle {
 	environments := slices.Sorted(maps.Keys(byEnvironment))
-	hasProduction := slices.ContainsFunc(environments, func(e string) bool { return HasWord(e, model.ProductionWords...) })
+	hasProduction := slices.ContainsFunc(environments, model.IsProduction)
 	var bundles []Bundle
 	taken := map[string]bool{}
 	for _, environment := range environments {

@@ -48,7 +48,7 @@ func appendPerMatch(routes []*model.Route, route model.Route, matches []*yamldoc
 	}
 	for _, match := range matches {
 		matched := route
-		matched.Path = routePath(pathOf(match))
+		matched.Path = model.RoutePath(pathOf(match))
 		routes = append(routes, &matched)
 	}
 	return routes

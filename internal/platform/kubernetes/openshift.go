@@ -2,11 +2,11 @@ package kubernetes
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
 	"poolcheck/internal/model"
+	"poolcheck/parsers/haproxy"
 	"poolcheck/parsers/yamldoc"
 )
 
@@ -14,7 +14,7 @@ const routerPrefix = "haproxy.router.openshift.io/"
 
 func (r *reader) openShiftRoutes(o Object) []*model.Route {
 	route := r.routerRoute(o)
-	route.At, route.Path = o.At(), routePath(o.Str("spec", "path"))
+	route.At, route.Path = o.At(), model.RoutePath(o.Str("spec", "path"))
 	for _, backend := range append([]*yamldoc.Node{o.Get("spec", "to")}, o.List("spec", "alternateBackends")...) {
 		if name := backend.Str("name"); name != "" {
 			route.Targets = append(route.Targets, r.routerTarget(o, name))
@@ -42,7 +42,7 @@ func (r *reader) routerRoute(o Object) model.Route {
 	}
 	route := model.Route{Product: openShiftRouter, Timeout: model.DefaultOf(fallback, openShiftRouter, timeoutKey, o.At())}
 	if stated := o.annotation(timeoutKey); stated.Len() > 0 {
-		route.Timeout = haproxyTime(stated, timeoutKey)
+		route.Timeout = routerTime(stated, timeoutKey)
 	}
 	route.Timeout.Unit = time.Millisecond
 	if limit := countOf(o.annotation(limitKey), limitKey); limit.V > 0 {
@@ -51,17 +51,13 @@ func (r *reader) routerRoute(o Object) model.Route {
 	return route
 }
 
-func haproxyTime(text model.Text, key string) model.Duration {
-	units := map[string]time.Duration{
-		"": time.Millisecond, "us": time.Microsecond, "ms": time.Millisecond, "s": time.Second, "m": time.Minute, "h": time.Hour, "d": 24 * time.Hour,
-	}
-	digits := strings.TrimRight(text.String(), "usmhd")
-	n, err := strconv.ParseUint(digits, 10, 63)
-	unit, known := units[text.String()[len(digits):]]
-	if err != nil || n == 0 || !known {
+// routerTime reads a time as the router does, which drops one of several parts.
+func routerTime(text model.Text, key string) model.Duration {
+	d, valid := haproxy.Duration(text.String())
+	if unit := strings.TrimLeft(text.String(), "0123456789"); !valid || d == 0 || len(unit) > len("ms") {
 		return unreadable[time.Duration](text, key)
 	}
-	return model.From(model.Scale(float64(n), unit), text, key)
+	return model.From(d, text, key)
 }
 
 // template fills the parameters of an OpenShift Template with their stated values.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"poolcheck/internal/model"
+	"poolcheck/internal/platform/image"
 	"poolcheck/parsers/shell"
 	"poolcheck/parsers/yamldoc"
 )
@@ -60,11 +61,7 @@ func (r *reader) container(w model.Workload, pod, container *yamldoc.Node) *mode
 }
 
 func addAliases(w *model.Workload, names ...string) {
-	for _, name := range names {
-		if name != "" && name != w.Name && !slices.Contains(w.Aliases, name) {
-			w.Aliases = append(w.Aliases, name)
-		}
-	}
+	w.Aliases = slices.DeleteFunc(model.AppendNames(w.Aliases, names...), func(alias string) bool { return alias == w.Name })
 }
 
 // lastingContainers leaves out init containers that end, and the fragments of patches, which name no image.
@@ -80,7 +77,7 @@ func lastingContainers(o Object, pod *yamldoc.Node) []*yamldoc.Node {
 	}
 	rank := func(c *yamldoc.Node) int {
 		switch {
-		case isSidecar(c.Str("image")):
+		case model.ContainsAny(image.Parse(c.Text("image")).Name, sidecars...):
 			return 2
 		case c.Str("name") == o.Name():
 			return 0
@@ -91,10 +88,8 @@ func lastingContainers(o Object, pod *yamldoc.Node) []*yamldoc.Node {
 	return containers
 }
 
-func isSidecar(image string) bool {
-	name := image[strings.LastIndexByte(image, '/')+1:]
-	return model.ContainsAny(name, "nginx", "envoy", "proxy", "pgbouncer", "exporter", "fluent", "filebeat", "collector", "busybox")
-}
+// sidecars are parts of the names of images that run beside a pod's main container.
+var sidecars = []string{"nginx", "envoy", "proxy", "pgbouncer", "exporter", "fluent", "filebeat", "collector", "busybox"}
 
 func liveness(probe *yamldoc.Node) *model.Probe {
 	var command []model.Text

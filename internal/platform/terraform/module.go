@@ -82,8 +82,8 @@ func (i *instance) locate() (*folder, model.Origin) {
 	}
 	has := func(argument string) bool { return i.block.Body.Attributes[argument] != nil }
 	isService := has("desired_count") && slices.ContainsFunc([]string{"image", "container_image", "container_definitions", "container_definition_json"}, has)
-	words := model.Words(address[strings.LastIndex(strings.TrimSuffix(address, "/aws"), "/")+1:])
-	if isService || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(relevantWords, word) }) {
+	remote := address[strings.LastIndex(strings.TrimSuffix(address, "/aws"), "/")+1:]
+	if isService || model.HasWord(remote, relevantWords...) {
 		i.Skip(model.AboutEverything, i.at(), "the Terraform module %s is not in the repository", name)
 	}
 	if isService {

@@ -73,7 +73,7 @@ func findRoots(tree *source.Tree, remarks *model.Remarks) []*folder {
 			return true
 		}
 		// Its defaults say nothing about what its callers pass.
-		library := slices.Contains(model.Words(f.dir), "modules") && len(f.holders["provider"]) == 0
+		library := model.HasWord(f.dir, "modules") && len(f.holders["provider"]) == 0
 		if i := slices.IndexFunc(f.texts, f.holdsCore); library && i >= 0 {
 			remarks.Skip(model.AboutEverything, f.texts[i].Slice(0, 0).Pos(), "nothing here calls the Terraform module in %s", f.dir)
 		}
@@ -153,7 +153,7 @@ func choicesOf(root *folder, files []*variableFile) []choice {
 		if labels[c.environment] > 1 {
 			c.environment = file.name
 		}
-		production = production || slices.Contains(model.ProductionWords, aws.Stage(file.name))
+		production = production || model.IsProduction(aws.Stage(file.name))
 		choices = append(choices, c)
 	}
 	// A terraform.tfvars beside a dev.tfvars is itself the main environment.

@@ -1,30 +1,11 @@
 package daemon
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"poolcheck/internal/model"
-	"poolcheck/internal/platform/image"
 )
-
-// Image is the outside image that a workload runs, or builds upon.
-type Image struct {
-	Repository string // such as "bitnami/postgresql"
-	Name       string // its last part
-	Tag        string
-}
-
-// ImageOf returns a workload's image.
-func ImageOf(w *model.Workload) Image {
-	ref := w.Image
-	if w.BaseImage.Len() > 0 {
-		ref = w.BaseImage
-	}
-	repository, tag := image.Name(ref.String())
-	return Image{repository, path.Base(repository), tag}
-}
 
 // Values returns the word after each use of any of the options.
 func Values(words []model.Text, options ...string) []model.Text {
@@ -54,14 +35,4 @@ func Address(written string, port int) model.Address {
 		return model.Address{Host: model.Hole}
 	}
 	return model.Address{Host: strings.ToLower(strings.Trim(written, "[]")), Port: port}
-}
-
-// ContainsAny reports whether s holds any of the parts.
-func ContainsAny(s string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(s, part) {
-			return true
-		}
-	}
-	return false
 }
