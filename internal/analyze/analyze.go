@@ -41,12 +41,15 @@ type Result struct {
 
 // Run checks the repository in fsys. A fault in poolcheck.toml is a *model.Fault.
 func Run(fsys fs.FS, o Options) (*Result, error) {
-	tree, err := source.Open(fsys, o.excluded())
+	tree, err := Open(fsys, o)
 	if err != nil {
 		return nil, err
 	}
 	return RunTree(tree, o)
 }
+
+// Open lists the files that the options let in.
+func Open(fsys fs.FS, o Options) (*source.Tree, error) { return source.Open(fsys, o.excluded()) }
 
 // RunTree is Run for files that are already listed.
 func RunTree(tree *source.Tree, o Options) (*Result, error) {

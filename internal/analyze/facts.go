@@ -1,6 +1,9 @@
 package analyze
 
 import (
+	"iter"
+	"slices"
+
 	"poolcheck/internal/capacity"
 	"poolcheck/internal/model"
 )
@@ -19,28 +22,36 @@ func (r *Result) Facts() []model.Fact {
 	var facts []model.Fact
 	for _, d := range r.Deployments {
 		for _, s := range d.Services {
-			add := func(of string, more ...model.Fact) {
-				for _, fact := range more {
-					if fact.Of = of; fact.Origin.Known() {
-						facts = append(facts, fact.About(d, s))
-					}
-				}
-			}
-			add("", serviceFacts(s)...)
-			for _, pool := range s.Pools {
-				add(pool.Name, poolFacts(pool)...)
-				if database := pool.Target.Database; database != nil {
-					add(database.Name, model.CountOf("database.max-connections", database.MaxConnections))
-				}
-			}
-			deadline := capacity.ProxyDeadline(s)
-			add(deadline.Who, model.DurationOf("proxy.timeout", deadline.Duration))
-			if hop := capacity.ReusingHop(s); hop != nil {
-				add(hop.Product, model.DurationOf("proxy.keep-alive", hop.KeepAlive))
-			}
+			facts = slices.AppendSeq(facts, FactsOf(d, s))
 		}
 	}
 	return facts
+}
+
+// FactsOf yields the known numbers of one service.
+func FactsOf(d *model.Deployment, s *model.Service) iter.Seq[model.Fact] {
+	return func(yield func(model.Fact) bool) {
+		wanted := true
+		add := func(of string, facts ...model.Fact) {
+			for _, fact := range facts {
+				if fact.Of = of; wanted && fact.Origin.Known() {
+					wanted = yield(fact.About(d, s))
+				}
+			}
+		}
+		add("", serviceFacts(s)...)
+		for _, pool := range s.Pools {
+			add(pool.Name, poolFacts(pool)...)
+			if database := pool.Target.Database; database != nil {
+				add(database.Name, model.CountOf("database.max-connections", database.MaxConnections))
+			}
+		}
+		deadline := capacity.ProxyDeadline(s)
+		add(deadline.Who, model.DurationOf("proxy.timeout", deadline.Duration))
+		if hop := capacity.ReusingHop(s); hop != nil {
+			add(hop.Product, model.DurationOf("proxy.keep-alive", hop.KeepAlive))
+		}
+	}
 }
 
 func serviceFacts(s *model.Service) []model.Fact {

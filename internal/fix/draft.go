@@ -121,7 +121,7 @@ func (s *solver) analyze(d *draft) (err error) {
 	if d == s.start {
 		d.result, err = analyze.Run(s.files, s.options)
 	} else {
-		d.result, err = analyze.RunTree(s.start.result.Tree.Reread(overlay{s.files, d.patches}), s.options)
+		d.result, err = analyze.RunTree(s.start.result.Tree.Reread(overlay{s.files, d.patches}, slices.Collect(maps.Keys(d.patches))), s.options)
 	}
 	if err != nil {
 		return err

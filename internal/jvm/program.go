@@ -84,7 +84,7 @@ func Memo[T any](p *Program, compute func() T) T {
 }
 
 func scan(tree *source.Tree, root string) []*File {
-	files, _ := source.CodeMemo(tree, root, func() ([]*File, error) {
+	files, _ := source.LocalMemo(tree, root, func() ([]*File, error) {
 		paths := slices.DeleteFunc(slices.Clone(tree.Under(root)), func(name string) bool { return !source.IsCode(name) })
 		var busy atomic.Bool // the code will most likely be outlined, so it is kept and not read twice
 		return source.Map(paths, func(name string) *File {

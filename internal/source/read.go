@@ -25,7 +25,7 @@ var buffers = sync.Pool{New: func() any { return bytes.NewBuffer(make([]byte, 0,
 
 // Read returns a file's text. The error is a *model.Fault.
 func (t *Tree) Read(file string) (model.Text, error) {
-	return Memo(t, file, func() (text model.Text, err error) {
+	return LocalMemo(t, file, func() (text model.Text, err error) {
 		err = t.Scan(file, func(contents []byte) { text = model.FileText(file, string(contents)) })
 		return text, err
 	})
@@ -53,7 +53,9 @@ func (t *Tree) Scan(file string, use func(contents []byte)) error {
 	}
 	contents := Decode(buffer.Bytes())
 	if bytes.IndexByte(contents, '\n') < 0 && bytes.IndexByte(bytes.TrimSpace(contents), '\r') >= 0 {
-		return model.Faultf(model.FileStart(file), "%s ends its lines with CR alone; save it with LF or CRLF", file)
+		fault := model.Faultf(model.FileStart(file), "%s ends its lines with CR alone; save it with LF or CRLF", file)
+		t.unreadable.Store(file, fault.Message)
+		return fault
 	}
 	if bytes.Contains(contents, []byte(mentionTail)) && bytes.Contains(contents, []byte(mention)) {
 		t.mentioning.Store(file, struct{}{})
@@ -121,19 +123,10 @@ type memoEntry[T any] struct {
 
 // Memo runs compute once for each tree, result type and name. Callers share the result and must not change it.
 func Memo[T any](t *Tree, name string, compute func() (T, error)) (T, error) {
-	return memoIn(&t.memo, name, compute)
-}
-
-// CodeMemo is Memo for a result that rests on source code alone, and so outlives a Reread.
-func CodeMemo[T any](t *Tree, name string, compute func() (T, error)) (T, error) {
-	return memoIn(t.code, name, compute)
-}
-
-func memoIn[T any](memo *sync.Map, name string, compute func() (T, error)) (T, error) {
 	key := memoKey{reflect.TypeFor[T](), name}
-	stored, found := memo.Load(key)
+	stored, found := t.memo.Load(key)
 	if !found {
-		stored, _ = memo.LoadOrStore(key, new(memoEntry[T]))
+		stored, _ = t.memo.LoadOrStore(key, new(memoEntry[T]))
 	}
 	entry, _ := stored.(*memoEntry[T])
 	entry.once.Do(func() { entry.result, entry.err = compute() })
@@ -142,7 +135,7 @@ func memoIn[T any](memo *sync.Map, name string, compute func() (T, error)) (T, e
 
 // Parse reads and parses a file once, however many readers ask for it.
 func Parse[T any](t *Tree, file string, parse func(model.Text) (T, error)) (T, error) {
-	return Memo(t, file, func() (result T, err error) {
+	return LocalMemo(t, file, func() (result T, err error) {
 		text, err := t.Read(file)
 		if err != nil {
 			return result, err

@@ -21,7 +21,9 @@ type Tree struct {
 	byName map[string][]string
 	byExt  map[string][]string
 	memo   sync.Map
-	code   *sync.Map // the memo of what rests on source code alone
+
+	base    *Tree    // another revision, whose LocalMemo serves for all but the changed files
+	changed []string // sorted
 
 	mentioning sync.Map // a set of files
 	unreadable sync.Map // file → why
@@ -32,7 +34,7 @@ type Tree struct {
 
 // Open lists fsys, leaving out the files and folders for which exclude, if given, is true.
 func Open(fsys fs.FS, exclude func(path string) bool) (*Tree, error) {
-	t := &Tree{fsys: fsys, code: &sync.Map{}, links: map[string]string{}, byName: map[string][]string{}, byExt: map[string][]string{}}
+	t := &Tree{fsys: fsys, links: map[string]string{}, byName: map[string][]string{}, byExt: map[string][]string{}}
 	if err := t.walk(exclude); err != nil {
 		return nil, err
 	}
@@ -45,15 +47,6 @@ func Open(fsys fs.FS, exclude func(path string) bool) (*Tree, error) {
 		}
 	}
 	return t, nil
-}
-
-// Reread returns the tree as fsys has it, which must hold the same files and the same source code.
-func (t *Tree) Reread(fsys fs.FS) *Tree {
-	next := &Tree{fsys: fsys, files: t.files, links: t.links, byName: t.byName, byExt: t.byExt, code: t.code, Remarks: t.Remarks}
-	for _, file := range t.Mentioning() {
-		next.mentioning.Store(file, struct{}{})
-	}
-	return next
 }
 
 // IsCode reports whether file is Java or Kotlin source.
@@ -71,12 +64,14 @@ func (t *Tree) Has(file string) bool {
 func (t *Tree) IsLink(file string) bool { return t.links[file] != "" }
 
 // Under returns the files below dir at any depth, sorted. The caller must not change the slice.
-func (t *Tree) Under(dir string) []string {
+func (t *Tree) Under(dir string) []string { return under(t.files, dir) }
+
+func under(sorted []string, dir string) []string {
 	if dir == "." {
-		return t.files
+		return sorted
 	}
 	// '0' follows '/', so this range holds exactly the paths that start with dir + "/".
-	return t.files[sort.SearchStrings(t.files, dir+"/"):sort.SearchStrings(t.files, dir+"0")]
+	return sorted[sort.SearchStrings(sorted, dir+"/"):sort.SearchStrings(sorted, dir+"0")]
 }
 
 // In returns the files directly in dir, sorted.

@@ -137,11 +137,14 @@ func (r resource) documents(tree *source.Tree) ([]*layer, error) {
 		return parseDocuments(filter(r.contents, &model.Module{}), r.extension)
 	}
 	owner := cmp.Or(r.owner, &model.Module{})
-	return source.Memo(tree, owner.Dir+"\x00"+r.file+"\x00"+r.extension, func() ([]*layer, error) {
-		text, err := tree.Read(r.file)
-		if err != nil {
-			return nil, err
-		}
-		return parseDocuments(filter(text, owner), r.extension)
-	})
+	text, err := tree.Read(r.file)
+	if err != nil {
+		return nil, err
+	}
+	filtered := filter(text, owner)
+	parse := func() ([]*layer, error) { return parseDocuments(filtered, r.extension) }
+	if filtered == text && strings.HasSuffix(r.file, r.extension) { // the build plays no part
+		return source.LocalMemo(tree, r.file, parse)
+	}
+	return source.Memo(tree, owner.Dir+"\x00"+r.file+"\x00"+r.extension, parse)
 }
