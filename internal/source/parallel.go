@@ -16,6 +16,12 @@ var helpers atomic.Int32
 // If f panics, so does Map, with a *Crash and in the caller's goroutine.
 func Map[In, Out any](items []In, f func(In) Out) []Out {
 	results := make([]Out, len(items))
+	if len(items) < 2 {
+		for i, item := range items {
+			results[i] = f(item)
+		}
+		return results
+	}
 	most := int32(runtime.GOMAXPROCS(0))
 	var next atomic.Int64
 	var running sync.WaitGroup

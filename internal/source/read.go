@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"reflect"
 	"slices"
 	"sync"
 	"unicode/utf8"
@@ -21,23 +20,29 @@ import (
 // MaxFileSize is the most that is read of one file.
 const MaxFileSize = 4 << 20
 
-var buffers = sync.Pool{New: func() any { return bytes.NewBuffer(make([]byte, 0, 64<<10)) }}
+// A buffer holds one file, and a byte more if the file is past the limit.
+type buffer struct {
+	bytes.Buffer
+	limited io.LimitedReader
+}
+
+var buffers = sync.Pool{New: func() any { return &buffer{Buffer: *bytes.NewBuffer(make([]byte, 0, 64<<10))} }}
 
 // Read returns a file's text. The error is a *model.Fault.
 func (t *Tree) Read(file string) (model.Text, error) {
 	return LocalMemo(t, file, func() (text model.Text, err error) {
+		if !t.Has(file) {
+			return text, model.Faultf(model.FileStart(file), "%s is not in the repository", file)
+		}
 		err = t.Scan(file, func(contents []byte) { text = model.FileText(file, string(contents)) })
 		return text, err
 	})
 }
 
-// Scan passes a file's text to use and keeps nothing, which suits source code: the bytes are valid
-// only during the call. The error is a *model.Fault.
+// Scan passes the text of a file that the tree has listed to use, and keeps nothing, which suits source
+// code: the bytes are valid only during the call. The error is a *model.Fault.
 func (t *Tree) Scan(file string, use func(contents []byte)) error {
-	if !t.Has(file) {
-		return model.Faultf(model.FileStart(file), "%s is not in the repository", file)
-	}
-	buffer, _ := buffers.Get().(*bytes.Buffer)
+	buffer, _ := buffers.Get().(*buffer)
 	defer buffers.Put(buffer)
 	buffer.Reset()
 	if err := t.fill(buffer, file); err != nil {
@@ -92,12 +97,13 @@ func (t *Tree) Unreadable() []model.Gap {
 	return gaps
 }
 
-func (t *Tree) fill(buffer *bytes.Buffer, file string) error {
+func (t *Tree) fill(buffer *buffer, file string) error {
 	f, err := t.fsys.Open(cmp.Or(t.links[file], file))
 	if err != nil {
 		return err
 	}
-	_, err = buffer.ReadFrom(io.LimitReader(f, MaxFileSize+1))
+	buffer.limited = io.LimitedReader{R: f, N: MaxFileSize + 1}
+	_, err = buffer.ReadFrom(&buffer.limited)
 	return errors.Join(err, f.Close())
 }
 
@@ -108,38 +114,4 @@ func Decode(raw []byte) []byte {
 	}
 	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw) // it replaces what it cannot decode
 	return text
-}
-
-type memoKey struct {
-	result reflect.Type
-	name   string
-}
-
-type memoEntry[T any] struct {
-	once   sync.Once
-	result T
-	err    error
-}
-
-// Memo runs compute once for each tree, result type and name. Callers share the result and must not change it.
-func Memo[T any](t *Tree, name string, compute func() (T, error)) (T, error) {
-	key := memoKey{reflect.TypeFor[T](), name}
-	stored, found := t.memo.Load(key)
-	if !found {
-		stored, _ = t.memo.LoadOrStore(key, new(memoEntry[T]))
-	}
-	entry, _ := stored.(*memoEntry[T])
-	entry.once.Do(func() { entry.result, entry.err = compute() })
-	return entry.result, entry.err
-}
-
-// Parse reads and parses a file once, however many readers ask for it.
-func Parse[T any](t *Tree, file string, parse func(model.Text) (T, error)) (T, error) {
-	return LocalMemo(t, file, func() (result T, err error) {
-		text, err := t.Read(file)
-		if err != nil {
-			return result, err
-		}
-		return parse(text)
-	})
 }

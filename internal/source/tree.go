@@ -39,11 +39,10 @@ func Open(fsys fs.FS, exclude func(path string) bool) (*Tree, error) {
 		return nil, err
 	}
 	for _, file := range t.files {
-		ext := strings.ToLower(path.Ext(file))
-		t.byExt[ext] = append(t.byExt[ext], file)
 		if !IsCode(file) {
 			name := strings.ToLower(path.Base(file))
 			t.byName[name] = append(t.byName[name], file)
+			t.byExt[path.Ext(name)] = append(t.byExt[path.Ext(name)], file)
 		}
 	}
 	return t, nil
@@ -110,7 +109,7 @@ func (t *Tree) NamedLike(matches func(name string) bool) []string {
 	return t.Named(names...)
 }
 
-// WithExt returns the files with any of the lower-case extensions, such as ".yml", sorted.
+// WithExt returns the files, other than source code, with any of the lower-case extensions, such as ".yml", sorted.
 func (t *Tree) WithExt(exts ...string) []string { return gather(t.byExt, exts) }
 
 func gather(index map[string][]string, keys []string) []string {
