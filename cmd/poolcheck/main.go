@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -30,17 +28,8 @@ const (
 var errFindings = errors.New("findings at or above the threshold")
 
 func main() {
-	tuneCollector()
+	tuneHeap()
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
-}
-
-// tuneCollector trades a little memory for time. Most runs end before their first collection, at
-// 48 MiB; from then on the heap may grow to three times what is live.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(1200)
-		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, 200)
-	}
 }
 
 // commands lists the commands in the order of the help page.
