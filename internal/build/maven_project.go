@@ -15,7 +15,7 @@ const bootMavenPlugin = "spring-boot-maven-plugin"
 // imageSettings are where plugins name the image or archive that they build.
 var imageSettings = [][]string{{"to", "image"}, {"image", "name"}, {"imageName"}, {"repository"}, {"images", "image", "name"}, {"finalName"}, {"warName"}}
 
-var projectProperties = []string{"project.groupId", "project.artifactId", "project.version", "project.name", "project.description", "artifactId", "version"}
+var projectProperties = model.Literal("project.groupId project.artifactId project.version project.name project.description artifactId version").Fields()
 
 // describe fills in the project of the chain's first pom.
 func (e *effectivePom) describe(tree *source.Tree) {
@@ -214,10 +214,10 @@ func (e *effectivePom) strings(texts []model.Text) []string {
 }
 
 func (e *effectivePom) filters() model.Variables {
-	var filters model.Variables
+	filters := make(model.Variables, 0, len(projectProperties))
 	for _, name := range projectProperties {
-		if value := e.property(name, 0); value.Present() {
-			filters = append(filters, model.Variable{Name: model.Literal(name), Value: value})
+		if value := e.property(name.String(), 0); value.Present() {
+			filters = append(filters, model.Variable{Name: name, Value: value})
 		}
 	}
 	for _, pom := range slices.Backward(e.chain) {

@@ -127,15 +127,18 @@ func (b *binding) defaultOf(key *keys.Key) amount {
 
 // find returns the value that fills a role: the first that is set, else the first default.
 func (b *binding) find(role keys.Role) *amount {
-	found := &amount{}
+	var found *amount
 	for i := range b.group.Keys {
 		switch value := &b.amounts[i]; {
 		case b.group.Keys[i].Role != role || value.Key == "":
 		case isSet(value.Origin):
 			return value
-		case found.Key == "":
+		case found == nil:
 			found = value
 		}
+	}
+	if found == nil {
+		return &amount{}
 	}
 	return found
 }
@@ -159,11 +162,11 @@ func timeOf(value amount) model.Duration {
 	return model.Duration{V: time.Duration(value.V), Origin: value.Origin}
 }
 
-// times returns the values of all the keys that have a role.
-func (b *binding) times(role keys.Role) []model.Duration {
+// limits returns the times of all the keys that have a role and are switched on.
+func (b *binding) limits(role keys.Role) []model.Duration {
 	var all []model.Duration
 	for i, value := range b.amounts {
-		if b.group.Keys[i].Role == role {
+		if b.group.Keys[i].Role == role && model.Finite(timeOf(value)) {
 			all = append(all, timeOf(value))
 		}
 	}

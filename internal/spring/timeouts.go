@@ -28,7 +28,7 @@ func (r *resolution) transactionTimeout() model.Duration {
 // queryTimeouts returns those of JdbcTemplate, JPA and MyBatis that are on.
 func (r *resolution) queryTimeouts() []model.Duration {
 	var on []model.Duration
-	for _, timeout := range append(r.general.times(keys.QueryTimeout), r.secondsInCode("queryTimeout")) {
+	for _, timeout := range append(r.general.limits(keys.QueryTimeout), r.secondsInCode("queryTimeout")) {
 		if !model.Finite(timeout) {
 			continue
 		}

@@ -26,13 +26,11 @@ func (l *layer) list(key string, value func(*Property) model.Text) (items []mode
 	if len(l.properties) == 0 {
 		return nil, false
 	}
-	form := Uniform(key)
-	if property := l.find(key, form); property != nil {
+	if property := l.find(queryFor(key)); property != nil {
 		return splitCommas(value(property)), true
 	}
 	for {
-		index := strconv.Itoa(len(items))
-		property := l.find(key+"["+index+"]", form+"."+index)
+		property := l.find(queryFor(key + "[" + strconv.Itoa(len(items)) + "]"))
 		if property == nil {
 			return items, items != nil
 		}
@@ -56,9 +54,9 @@ func splitCommas(text model.Text) []model.Text {
 // so on. A child's own keys are found under prefix + "." + name.
 func (e *Environment) Children(prefix string) []string {
 	var names []string
-	seen := map[string]bool{}
+	seen, under := map[string]bool{}, Uniform(prefix)
 	for _, l := range e.layers {
-		l.below(prefix, func(_ *Property, path []segment) {
+		l.below(under, func(_ *Property, path []segment) {
 			if form := Uniform(path[0].name); !seen[form] {
 				seen[form], names = true, append(names, path[0].name)
 			}
@@ -75,9 +73,9 @@ func (e *Environment) Children(prefix string) []string {
 func (e *Environment) Map(prefix string) model.Variables {
 	var entries model.Variables
 	var last *Property
-	seen := map[string]bool{}
+	seen, under := map[string]bool{}, Uniform(prefix)
 	for _, l := range e.layers {
-		l.below(prefix, func(property *Property, path []segment) {
+		l.below(under, func(property *Property, path []segment) {
 			name := joinSegments(path)
 			if seen[name] {
 				return
@@ -101,7 +99,7 @@ func (e *Environment) Map(prefix string) model.Variables {
 func (e *Environment) strongest(p, asked *Property) *Property {
 	written, key := joinSegments(p.path(0)), dashed(joinSegments(asked.path(0)))
 	for _, l := range e.layers {
-		found := l.find(key, p.form)
+		found := cmp.Or(l.byName[key], l.byForm[p.form])
 		if l.source == Variable {
 			joined, _ := VariableNames(dashed(written))
 			asWritten := strings.ReplaceAll(strings.ReplaceAll(written, ".", "_"), "-", "_")
@@ -114,12 +112,8 @@ func (e *Environment) strongest(p, asked *Property) *Property {
 	return p
 }
 
-// below visits the properties under prefix with the rest of their names.
-func (l *layer) below(prefix string, visit func(property *Property, path []segment)) {
-	if len(l.properties) == 0 {
-		return
-	}
-	form := Uniform(prefix)
+// below visits the properties under a uniform name, with the rest of their names.
+func (l *layer) below(form string, visit func(property *Property, path []segment)) {
 	for _, property := range l.properties {
 		if !below(property.form, form) {
 			continue

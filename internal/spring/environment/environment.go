@@ -83,9 +83,9 @@ func (e *Environment) Has(key string) bool { return e.find(key) != nil }
 // Definitions returns the properties that set key, strongest first.
 func (e *Environment) Definitions(key string) []*Property {
 	var found []*Property
-	form := Uniform(key)
+	q := queryFor(key)
 	for _, l := range e.layers {
-		if property := l.find(key, form); property != nil {
+		if property := l.find(q); property != nil {
 			found = append(found, property)
 		}
 	}

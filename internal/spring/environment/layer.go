@@ -66,6 +66,7 @@ type layer struct {
 	properties []*Property
 	byName     map[string]*Property
 	byForm     map[string]*Property
+	sketches   [4]uint64   // a bit for the sketch of each name: most keys that we ask for are not set
 	nulls      []*Property // the names to which JSON gives no value
 	steering   []*Property // those under spring.config and spring.profiles, which steer the loading
 }
@@ -102,6 +103,8 @@ func layerOf(source Source, properties []Property) *layer {
 			continue
 		}
 		l.properties, l.byName[property.Name] = append(l.properties, property), property
+		sketch := sketchOf(property.Name)
+		l.sketches[sketch/64] |= 1 << (sketch % 64)
 		if strings.HasPrefix(property.form, "spring.config.") || strings.HasPrefix(property.form, legacyKey) {
 			l.steering = append(l.steering, property)
 		}
@@ -122,26 +125,21 @@ func bucket(name string) uint32 {
 	return (hash ^ hash>>16) % 16
 }
 
-// find returns the property that binds to a canonical key, given with its uniform name.
-func (l *layer) find(key, form string) *Property {
-	if len(l.properties) == 0 {
+// find returns the property that binds to a key.
+func (l *layer) find(q query) *Property {
+	if l.sketches[q.sketch/64]&(1<<(q.sketch%64)) == 0 {
 		return nil
 	}
 	if l.source == Variable {
-		// This runs for every key of every service, so the names stay on the stack.
-		joined, split := appendVariableNames(make([]byte, 0, usualName), make([]byte, 0, usualName), key)
-		for range 2 {
-			if property := cmp.Or(l.byName[string(joined)], l.byName[string(split)]); property != nil {
-				return property
-			}
-			toLower(joined)
-			toLower(split)
+		joined, split := VariableNames(q.key)
+		if property := cmp.Or(l.byName[joined], l.byName[split], l.byName[strings.ToLower(joined)], l.byName[strings.ToLower(split)]); property != nil {
+			return property
 		}
 	}
-	if property := l.byName[key]; property != nil {
+	if property := l.byName[q.key]; property != nil {
 		return property
 	}
-	return l.byForm[form]
+	return l.byForm[Uniform(q.key)]
 }
 
 // named returns the property that Spring finds without Boot's relaxed binding.
@@ -161,9 +159,9 @@ func (l *layer) named(name string) *Property {
 }
 
 func find(layers []*layer, key string) *Property {
-	form := Uniform(key)
+	q := queryFor(key)
 	for _, l := range layers {
-		if property := l.find(key, form); property != nil {
+		if property := l.find(q); property != nil {
 			return property
 		}
 	}

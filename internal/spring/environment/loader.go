@@ -42,6 +42,13 @@ func (l *loader) load() {
 	l.hideServers()
 }
 
+// Where Boot looks unless it is told otherwise. Nothing says in which folder an undeployed module runs.
+var (
+	classpathLocations  = parseLocation(model.Literal("optional:classpath:/;optional:classpath:/config/"), "")
+	fileLocations       = parseLocation(model.Literal("optional:file:./;optional:file:./config/;optional:file:./config/*/"), "")
+	undeployedLocations = parseLocation(model.Literal("optional:file:./config/"), "")
+)
+
 // startingPoints returns the locations that the launch gives, or Boot's own, strongest first.
 func (l *loader) startingPoints() []*node {
 	layers := append(slices.Clip(l.outer), l.defaults)
@@ -52,24 +59,24 @@ func (l *loader) startingPoints() []*node {
 	} else if len(names) == 0 {
 		names = []string{"application"}
 	}
-	standard := []model.Text{model.Literal("optional:classpath:/;optional:classpath:/config/"), model.Literal("optional:file:./config/")}
+	standard := []location{classpathLocations, undeployedLocations}
 	if l.files.deployed {
-		standard[1] = model.Literal("optional:file:./;optional:file:./config/;optional:file:./config/*/")
+		standard[1] = fileLocations
 	}
-	locations := given("spring.config.location")
-	if locations == nil {
-		locations = standard
+	locations := standard
+	if written := given("spring.config.location"); written != nil {
+		locations = parseLocations(written, "")
 	}
 	nodes := l.bootstrapImport()
-	start := func(locations []model.Text, names []string) {
-		for _, loc := range slices.Backward(parseLocations(locations, "")) {
+	start := func(locations []location, names []string) {
+		for _, loc := range slices.Backward(locations) {
 			nodes = append(nodes, &node{imports: []location{loc}, names: names})
 		}
 	}
 	if imports := parseLocations(given(importKey), ""); imports != nil {
 		nodes = append(nodes, &node{imports: imports, names: names})
 	}
-	start(slices.Concat(locations, given("spring.config.additional-location")), names)
+	start(slices.Concat(locations, parseLocations(given("spring.config.additional-location"), "")), names)
 	if l.usesBootstrap() {
 		start(standard, []string{"bootstrap"})
 	}

@@ -31,6 +31,25 @@ func uniform(name string, separator byte) string {
 	return string(form)
 }
 
+// query is a canonical key to look up.
+type query struct {
+	key    string
+	sketch uint8
+}
+
+func queryFor(key string) query { return query{key, sketchOf(key)} }
+
+// sketchOf hashes the letters and digits of a name, which all its spellings share.
+func sketchOf(name string) uint8 {
+	var sketch uint8
+	for i := range len(name) {
+		if c := name[i] | ('a' - 'A'); isLower(c) || isDigit(name[i]) {
+			sketch = 5*sketch + c
+		}
+	}
+	return sketch
+}
+
 // cutSegment takes the first segment off a name. An indexed one is written in brackets.
 func cutSegment(name string, separator byte) (segment string, indexed bool, rest string) {
 	if name[0] == '[' {
@@ -86,11 +105,7 @@ func isCanonical(name string) bool {
 
 // VariableNames returns the two environment variables that set key, the stronger first.
 func VariableNames(key string) (joined, split string) {
-	first, second := appendVariableNames(nil, nil, key)
-	return string(first), string(second)
-}
-
-func appendVariableNames(first, second []byte, key string) (joined, split []byte) {
+	first, second := make([]byte, 0, usualName), make([]byte, 0, usualName)
 	for i := range len(key) {
 		c := key[i]
 		switch {
@@ -106,15 +121,7 @@ func appendVariableNames(first, second []byte, key string) (joined, split []byte
 		}
 		first, second = append(first, c), append(second, c)
 	}
-	return first, second
-}
-
-func toLower(name []byte) {
-	for i, c := range name {
-		if isUpper(c) {
-			name[i] = c - 'A' + 'a'
-		}
-	}
+	return string(first), string(second)
 }
 
 func isNumber(s string) bool { return strings.Trim(s, "0123456789") == "" }

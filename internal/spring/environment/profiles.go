@@ -19,7 +19,7 @@ const (
 func (l *loader) chooseProfiles() {
 	l.refuseConditionalChoices()
 	for _, key := range [...]string{activeKey, defaultKey} { // Boot checks these names even where an indexed list replaces them
-		if i := slices.IndexFunc(l.outer, func(layer *layer) bool { return layer.find(key, key) != nil }); i > 0 && l.launch.Profiles == nil {
+		if i := slices.IndexFunc(l.outer, func(layer *layer) bool { return layer.find(queryFor(key)) != nil }); i > 0 && l.launch.Profiles == nil {
 			l.profileNames(l.outer[i:i+1], key)
 		}
 	}

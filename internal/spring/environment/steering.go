@@ -25,8 +25,7 @@ func (l *layer) defines(key string) *Property {
 	if l.isPlain() {
 		return nil
 	}
-	form := Uniform(key)
-	return cmp.Or(l.find(key, form), l.find(key+"[0]", form+".0"))
+	return cmp.Or(l.find(queryFor(key)), l.find(queryFor(key+"[0]")))
 }
 
 // list returns the items of a steering key. Boot refuses a list whose indexes have a gap.
@@ -36,7 +35,7 @@ func (l *loader) list(layers []*layer, key string) []model.Text {
 			continue
 		}
 		items, found := layer.list(key, l.earlyValue)
-		if len(layer.steering) > 0 && layer.find(key, Uniform(key)) == nil {
+		if len(layer.steering) > 0 && layer.find(queryFor(key)) == nil {
 			l.refuseGaps(layer, key, len(items))
 		}
 		if found {
