@@ -69,7 +69,7 @@ func (p *Program) AnnotationsFor(m Member) []Scoped {
 		declaring = m.Self
 	}
 	for _, class := range p.Lineage(declaring) {
-		annotations = append(annotations, p.AnnotationsOn(&class.Declaration, class)...)
+		annotations = joined(annotations, p.AnnotationsOn(&class.Declaration, class))
 	}
 	return annotations
 }
@@ -77,7 +77,15 @@ func (p *Program) AnnotationsFor(m Member) []Scoped {
 func (p *Program) MethodAnnotations(m Member) []Scoped {
 	var annotations []Scoped
 	for _, method := range p.declarations(m.Method, m.Self) {
-		annotations = append(annotations, p.AnnotationsOn(&method.Declaration, method.Class)...)
+		annotations = joined(annotations, p.AnnotationsOn(&method.Declaration, method.Class))
 	}
 	return annotations
+}
+
+// joined copies only if both lists hold something, which few do.
+func joined(first, second []Scoped) []Scoped {
+	if len(first) == 0 {
+		return slices.Clip(second)
+	}
+	return append(first, second...)
 }

@@ -175,6 +175,10 @@ func (p *Program) findFamily(c *jvmsource.Class) []*jvmsource.Class {
 
 // staticOwners returns the classes whose member a bare name may mean by an import or at Kotlin's top level.
 func (p *Program) staticOwners(name string, from *jvmsource.Class) []*jvmsource.Class {
+	return p.owners.Get(className{name, from}, func() []*jvmsource.Class { return p.findStaticOwners(name, from) })
+}
+
+func (p *Program) findStaticOwners(name string, from *jvmsource.Class) []*jvmsource.Class {
 	file, imported := from.File, importOf(from.File, name)
 	importedFrom, _ := splitName(imported)
 	var owners []*jvmsource.Class

@@ -31,16 +31,16 @@ func (p *Program) buildIndex() *index {
 
 func (p *Program) outlineOf(f *File) *jvmsource.Outline {
 	f.skim.Do(func() {
-		text, _ := p.TextOf(f) // the scan has recorded the failure
+		text, _ := f.text(p.tree) // the scan has recorded the failure
 		f.outline = jvmsource.Skim(text, f.kotlin())
 	})
-	return f.outline
+	return &f.outline
 }
 
 func (p *Program) listFileNames() map[string][]*File {
 	files := make(map[string][]*File, len(p.Files))
 	for _, f := range p.Files {
-		name, _, _ := strings.Cut(path.Base(f.Path), ".")
+		name := fileName(f.Path)
 		files[name] = append(files[name], f)
 	}
 	return files
@@ -88,3 +88,15 @@ func (p *Program) Acquainted(self *jvmsource.Class) []*File {
 
 // Extending returns the files that may hold a direct descendant of a class with a simple name.
 func (p *Program) Extending(name string) []*File { return p.index().extending[name] }
+
+func fileName(file string) string {
+	name, _, _ := strings.Cut(path.Base(file), ".")
+	return name
+}
+
+// FileOf returns the file that declares one of the program's classes.
+func (p *Program) FileOf(class *jvmsource.Class) *File {
+	own := PathOf(class)
+	namesakes := p.byFileName()[fileName(own)]
+	return namesakes[slices.IndexFunc(namesakes, func(f *File) bool { return f.Path == own })]
+}

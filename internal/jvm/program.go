@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -26,6 +27,7 @@ type Program struct {
 	index         func() *index
 	libraries     Cache[string, bool]
 	classes       Cache[className, *jvmsource.Class]
+	owners        Cache[className, []*jvmsource.Class]
 	lineages      Cache[*jvmsource.Class, []*jvmsource.Class]
 	families      Cache[*jvmsource.Class, []*jvmsource.Class]
 	mentions      Cache[string, []*File]
@@ -48,7 +50,7 @@ type File struct {
 	syntax  *jvmsource.File
 	err     error
 	skim    sync.Once
-	outline *jvmsource.Outline
+	outline jvmsource.Outline
 }
 
 func (f *File) kotlin() bool { return strings.HasSuffix(f.Path, ".kt") }
@@ -135,18 +137,24 @@ func (p *Program) ClassesOf(files []*File) []*jvmsource.Class {
 	return slices.Concat(source.Map(files, func(f *File) []*jvmsource.Class { return p.SyntaxOf(f).Classes })...)
 }
 
-func (p *Program) TextOf(f *File) (model.Text, error) {
+func (f *File) text(tree *source.Tree) (model.Text, error) {
 	if f.kept.Present() {
 		return f.kept, nil
 	}
-	return p.tree.Read(f.Path)
+	return tree.Read(f.Path)
+}
+
+// Holds reports whether a file's text, comments and strings included, holds s.
+func (p *Program) Holds(f *File, s string) bool {
+	text, _ := f.text(p.tree) // the scan has recorded the failure
+	return strings.Contains(text.String(), s)
 }
 
 // SyntaxOf returns an empty file for one that cannot be read.
 func (p *Program) SyntaxOf(f *File) *jvmsource.File {
 	f.parse.Do(func() {
 		var text model.Text
-		if text, f.err = p.TextOf(f); f.err == nil {
+		if text, f.err = f.text(p.tree); f.err == nil {
 			f.syntax, f.err = jvmsource.Parse(text, f.kotlin())
 		}
 	})
@@ -181,4 +189,15 @@ func (p *Program) Uses(library string) bool {
 	return p.libraries.Get(library, func() bool {
 		return slices.ContainsFunc(p.Module.Dependencies, func(d model.Dependency) bool { return !d.Excluded && strings.Contains(d.Artifact, library) })
 	})
+}
+
+// Texts returns the contents of the source files under a root. A file that cannot be read is empty: Gaps lists it.
+func Texts(tree *source.Tree, root string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, f := range scan(tree, root) {
+			if text, _ := f.text(tree); !yield(text.String()) {
+				return
+			}
+		}
+	}
 }

@@ -15,7 +15,7 @@ type Scope struct {
 	Depth    int              // of the definitions followed to get here
 	followed *int             // all that were followed since depth 0
 
-	Inferred  map[*jvmsource.Variable]Typed  // the types of lambdas' parameters
+	Inferred  map[*jvmsource.Variable]Typed  // the types of lambdas' parameters and of locals that leave theirs unwritten
 	arguments map[*jvmsource.Variable]Scoped // what a helper's parameters stand for
 }
 

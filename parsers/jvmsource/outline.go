@@ -39,9 +39,9 @@ func (o *Outline) Mentions(w Word) bool {
 }
 
 // Skim outlines a file in one pass, many times faster than parsing it.
-func Skim(text model.Text, kotlin bool) *Outline {
+func Skim(text model.Text, kotlin bool) Outline {
 	s := text.String()
-	o := &Outline{words: make([]uint64, 32<<bits.Len(uint(len(s)>>11)))}
+	o := Outline{words: make([]uint64, 32<<bits.Len(uint(len(s)>>11)))}
 	l := &lexer{reading: &reading{file: &File{Kotlin: kotlin}}, text: text, s: s}
 	var previous string
 	var header bool
@@ -57,6 +57,8 @@ func Skim(text model.Text, kotlin bool) *Outline {
 			slot, mask := o.slot(WordOf(word))
 			*slot |= mask
 			switch {
+			case word == "import" && braces == 0:
+				i = l.endOfPackage(i)
 			case startsClass(previous):
 				o.Declares, header, parentheses, angles = append(o.Declares, word), true, 0, 0
 			case kotlin && braces == 0 && parentheses == 0 && (previous == "val" || c >= 'a' && strings.HasPrefix(s[i:], "(")):
@@ -97,4 +99,12 @@ func Skim(text model.Text, kotlin bool) *Outline {
 
 func startsClass(word string) bool {
 	return word == "class" || word == "interface" || word == "enum" || word == "record" || word == "object"
+}
+
+// endOfPackage passes the small letters and dots of an import, which name no class.
+func (l *lexer) endOfPackage(i int) int {
+	for i < len(l.s) && (l.s[i]-'a' < 26 || l.s[i] == '.' || l.s[i] == ' ') {
+		i++
+	}
+	return i
 }

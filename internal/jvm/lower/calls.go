@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"slices"
 	"strings"
 
 	"poolcheck/internal/jvm"
@@ -49,6 +50,9 @@ func (l *lowering) overloads(methods []*jvmsource.Method, n *jvmsource.Node) []*
 		case score == top:
 			best = append(best, method)
 		}
+	}
+	if len(best) > 1 { // an overload hands on to another, not to itself
+		best = slices.DeleteFunc(best, func(m *jvmsource.Method) bool { return m == l.current.Method })
 	}
 	return best
 }

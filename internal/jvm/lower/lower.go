@@ -70,48 +70,60 @@ func (l *lowering) capture(read func()) []*flow.Op {
 }
 
 func (l *lowering) readAll(nodes []*jvmsource.Node) []*flow.Op {
-	return l.capture(func() {
-		for _, n := range nodes {
-			l.read(n)
-		}
-	})
+	return l.capture(func() { l.readEach(nodes) })
 }
 
-// read emits what running n does, and returns its type.
-func (l *lowering) read(n *jvmsource.Node) jvm.Typed {
+// read emits what running n does, and returns the type that it is called on, if it is a call.
+func (l *lowering) read(n *jvmsource.Node) (receiver jvm.Typed) {
 	if n == nil {
-		return jvm.Typed{}
+		return receiver
 	}
 	switch n.Kind {
 	case jvmsource.Lambda, jvmsource.Reference: // only what they are passed to runs them
-		return jvm.Typed{}
 	case jvmsource.Declare:
-		if l.read(n.Var.Value); n.Var.Value != nil && n.Var.Value.Var == nil {
-			if ops := l.block(n.Var.Value); len(ops) > 0 {
-				l.blocks[n.Var] = ops
-			}
-		}
-		return jvm.Typed{}
+		l.readLocal(n.Var)
 	case jvmsource.Block:
 		l.readBlock(n)
-		return jvm.Typed{}
 	case jvmsource.Branch:
 		l.read(n.On)
 		l.readWays(n.Args...)
-		return jvm.Typed{}
-	}
-	receiver := l.read(n.On)
-	for _, arg := range n.Args {
-		l.readArgument(arg)
-	}
-	if n.Kind == jvmsource.Call {
+	case jvmsource.Call:
+		receiver = l.readTyped(n.On)
+		l.readEach(n.Args)
 		before := len(l.ops)
 		if l.readCall(receiver, n); len(l.ops) > before {
 			l.futures[n] = l.ops[len(l.ops)-1]
 		}
 		l.readWait(n)
+	default:
+		l.read(n.On)
+		l.readEach(n.Args)
 	}
-	return l.in.TypeOn(receiver, n)
+	return receiver
+}
+
+// readTyped is read for an expression whose own type is needed.
+func (l *lowering) readTyped(n *jvmsource.Node) jvm.Typed {
+	switch {
+	case n == nil:
+		return jvm.Typed{}
+	case n.Kind == jvmsource.Name:
+		return l.in.TypeOn(l.readTyped(n.On), n)
+	}
+	return l.in.TypeOn(l.read(n), n)
+}
+
+func (l *lowering) readLocal(v *jvmsource.Variable) {
+	if v.Type.Name == "" && v.Value != nil {
+		l.in.Inferred[v] = l.readTyped(v.Value)
+	} else {
+		l.read(v.Value)
+	}
+	if v.Value != nil && v.Value.Var == nil {
+		if ops := l.block(v.Value); len(ops) > 0 {
+			l.blocks[v] = ops
+		}
+	}
 }
 
 // readWait marks the call whose future is waited for with no deadline.
@@ -128,12 +140,10 @@ func (l *lowering) readWait(n *jvmsource.Node) {
 	}
 }
 
-// readArgument spares the look-up of names whose type nobody asks for.
-func (l *lowering) readArgument(n *jvmsource.Node) {
-	for n != nil && n.Kind == jvmsource.Name {
-		n = n.On
+func (l *lowering) readEach(nodes []*jvmsource.Node) {
+	for _, n := range nodes {
+		l.read(n)
 	}
-	l.read(n)
 }
 
 func (l *lowering) readBlock(n *jvmsource.Node) {
@@ -145,9 +155,7 @@ func (l *lowering) readBlock(n *jvmsource.Node) {
 			l.emit(n.Text, flow.Branch{Ways: []flow.Way{{Ops: ops, Leaves: true}}})
 		}
 	default:
-		for _, statement := range n.Args {
-			l.read(statement)
-		}
+		l.readEach(n.Args)
 	}
 }
 

@@ -1,11 +1,11 @@
 package settings
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"unicode"
 
+	"poolcheck/internal/jvm"
 	"poolcheck/internal/model"
 	"poolcheck/internal/source"
 )
@@ -41,9 +41,12 @@ type literals struct {
 func literalsUnder(tree *source.Tree, root string) *literals {
 	found, _ := source.Memo(tree, root, func() (*literals, error) {
 		l := &literals{names: map[string]bool{}, prefixes: map[string]bool{}}
+		for code := range jvm.Texts(tree, root) {
+			l.scan(code)
+		}
 		for _, file := range tree.Under(root) {
-			if source.IsCode(file) || strings.HasSuffix(file, ".xml") {
-				_ = tree.Scan(file, l.scan) // the reader of the code reports such a file
+			if strings.HasSuffix(file, ".xml") {
+				_ = tree.Scan(file, func(xml []byte) { l.scan(string(xml)) }) // the tree lists what it could not open
 			}
 		}
 		return l, nil
@@ -65,43 +68,40 @@ func (r *Reads) Covers(name string, accounted func(letters string) bool) bool {
 	return slices.ContainsFunc(r.roots, func(l *literals) bool { return l.names[whole] })
 }
 
-func (l *literals) scan(contents []byte) {
-	if !l.buildsExecutors && bytes.Contains(contents, []byte("Task")) {
-		l.buildsExecutors = slices.ContainsFunc([]string{"TaskExecutorBuilder", "TaskSchedulerBuilder", "TaskExecutionProperties", "TaskSchedulingProperties"},
-			func(word string) bool { return bytes.Contains(contents, []byte(word)) })
+func (l *literals) scan(contents string) {
+	if !l.buildsExecutors && strings.Contains(contents, "Task") {
+		l.buildsExecutors = model.ContainsAny(contents, "TaskExecutorBuilder", "TaskSchedulerBuilder", "TaskExecutionProperties", "TaskSchedulingProperties")
 	}
 	for {
-		before, rest, found := bytes.Cut(contents, []byte(`"`))
+		before, rest, found := strings.Cut(contents, `"`)
 		if !found {
 			return
 		}
-		end := bytes.IndexAny(rest, "\"\n") // a line starts outside any string
-		if end < 0 {
-			end = len(rest)
-		}
-		l.addString(string(rest[:end]), before[bytes.LastIndexByte(before, '\n')+1:])
-		contents = rest[min(end+1, len(rest)):]
+		s, _, _ := strings.Cut(rest, `"`)
+		s, _, _ = strings.Cut(s, "\n") // a line starts outside any string
+		l.addString(s, before[strings.LastIndexByte(before, '\n')+1:])
+		contents = rest[min(len(s)+1, len(rest)):]
 	}
 }
 
 // addString records a string literal. before is the code that leads up to it.
-func (l *literals) addString(s string, before []byte) {
-	for _, placeholder := range strings.Split(s, "${")[1:] {
-		l.names[letters(placeholder[:max(0, strings.IndexAny(placeholder, ":}"))])] = true
-	}
-	if s == "" || strings.ContainsAny(s, " /$") {
+func (l *literals) addString(s, before string) {
+	if strings.Contains(s, "$") {
+		for _, placeholder := range strings.Split(s, "${")[1:] {
+			l.names[letters(placeholder[:max(0, strings.IndexAny(placeholder, ":}"))])] = true
+		}
 		return
 	}
-	if strings.ContainsAny(s, "._") {
+	if s == "" || model.ContainsAny(s, " ", "/") {
+		return
+	}
+	if model.ContainsAny(s, ".", "_") {
 		l.names[letters(s)] = true
 	}
-	if (strings.Contains(s, ".") || binds(before)) && !bytes.Contains(before, []byte("ConditionalOn")) {
+	binds := strings.Contains(s, ".") || model.ContainsAny(before, "ConfigurationProperties", "bind", "refix", "PREFIX")
+	if binds && !strings.Contains(before, "ConditionalOn") {
 		l.prefixes[letters(s)] = true
 	}
-}
-
-func binds(code []byte) bool {
-	return bytes.Contains(code, []byte("ConfigurationProperties")) || bytes.Contains(code, []byte("bind")) || bytes.Contains(bytes.ToLower(code), []byte("prefix"))
 }
 
 // letters is what all spellings of a name have in common.

@@ -3,7 +3,6 @@ package walk
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"poolcheck/internal/jvm"
 	"poolcheck/internal/jvm/flow"
@@ -17,11 +16,7 @@ func (a *analysis) borrowingProbe() model.Pos {
 		return model.Pos{}
 	}
 	classes := a.ClassesWhere(func(f *jvm.File) bool {
-		if f.Subjects&jvm.AboutHandlers == 0 {
-			return false
-		}
-		text, _ := a.TextOf(f) // the scan has recorded the failure
-		return strings.Contains(text.String(), path.Base(a.launch.Probe)+`"`)
+		return f.Subjects&jvm.AboutHandlers != 0 && a.Holds(f, path.Base(a.launch.Probe)+`"`)
 	})
 	for _, u := range a.handlers(a.UnitsOf(classes, lower.AnyMethod)) {
 		if !a.answersGet(u, a.launch.Probe) {

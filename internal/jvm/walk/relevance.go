@@ -99,17 +99,20 @@ type lead struct {
 // With more, a file must also name the method's class.
 const rareName = 8
 
-func (r *relevance) leadsTo(u *flow.Unit) []lead {
-	name := u.Method.Name
-	direct := lead{name, r.Mentioning(name)}
-	switch {
-	case u.Method.Is(jvmsource.Private):
-		own := jvm.PathOf(u.Method.Class)
-		direct.files = slices.DeleteFunc(slices.Clone(direct.files), func(f *jvm.File) bool { return f.Path != own })
-	case len(direct.files) > rareName && u.Self.Name != "":
-		direct.files = jvm.Holding(r.Acquainted(u.Self), name)
+// mayCall returns the files that may call a unit by its name.
+func (r *relevance) mayCall(u *flow.Unit) []*jvm.File {
+	if u.Method.Is(jvmsource.Private) {
+		return []*jvm.File{r.FileOf(u.Method.Class)}
 	}
-	leads := []lead{direct}
+	files := r.Mentioning(u.Method.Name)
+	if len(files) > rareName && u.Self.Name != "" {
+		return jvm.Holding(r.Acquainted(u.Self), u.Method.Name)
+	}
+	return files
+}
+
+func (r *relevance) leadsTo(u *flow.Unit) []lead {
+	leads := []lead{{u.Method.Name, r.mayCall(u)}}
 	for _, found := range r.Aspects {
 		if found.Unit == u {
 			leads = append(leads, lead{found.Annotation, r.Mentioning(found.Annotation)})

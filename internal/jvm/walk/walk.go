@@ -3,11 +3,9 @@ package walk
 import (
 	"slices"
 
-	"poolcheck/internal/jvm"
 	"poolcheck/internal/jvm/flow"
 	"poolcheck/internal/jvm/lower"
 	"poolcheck/internal/model"
-	"poolcheck/parsers/jvmsource"
 )
 
 // MaxSteps is how many calls the walk of one service follows before it gives up.
@@ -44,9 +42,6 @@ type place struct {
 	trail   *trail
 	lambdas lambdas
 }
-
-// lambdas is the code that a method's parameters hold.
-type lambdas map[*jvmsource.Variable]func(thread, *trail) progress
 
 func (p place) to(o *flow.Op, note string) place {
 	p.trail = p.trail.to(o, note)
@@ -170,8 +165,8 @@ func (w *walker) step(o *flow.Op, t thread, at place) progress {
 		if w.steps++; w.steps > MaxSteps {
 			return t.progress
 		}
-		if lambda, found := at.lambdas[action.Parameter]; found {
-			return lambda(t, at.trail.to(o, ""))
+		if held, found := at.lambdas[action.Parameter]; found {
+			return held(t, at.trail.to(o, ""))
 		}
 		return w.run(o.Body, t, at)
 	case flow.Branch:
@@ -210,19 +205,15 @@ func merge(before, others, taken progress) progress {
 func (w *walker) call(o *flow.Op, c flow.Call, t thread, at place) progress {
 	after := t.progress
 	t.unsure = t.unsure || c.Unsure
+	var passed []lambda
+	for _, p := range c.Passes {
+		passed = append(passed, w.closure(p.Ops, at.lambdas))
+	}
 	for _, target := range c.Targets {
-		if len(c.Passes) == 0 && !target.Relevant && !w.curious(t) {
+		if passed == nil && !target.Relevant && !w.curious(t) {
 			continue
 		}
-		inside := place{trail: at.trail.to(o, "")}
-		for _, p := range c.Passes {
-			if parameter := jvm.ParameterFor(target.Method, p.Call, p.Index); parameter != nil {
-				if inside.lambdas == nil {
-					inside.lambdas = lambdas{}
-				}
-				inside.lambdas[parameter] = func(t thread, way *trail) progress { return w.run(p.Ops, t, place{way, at.lambdas}) }
-			}
-		}
+		inside := place{at.trail.to(o, ""), received(target, c.Passes, passed)}
 		after = merge(t.progress, after, w.enter(target, c.Proxied, t, inside))
 		if o.Awaited && c.Proxied && target.IsAsync() && target.Running == 0 {
 			target.Running++
@@ -281,20 +272,4 @@ func (w *walker) wrap(o *flow.Op, t thread, at place, inner code) progress {
 		}
 	}
 	return inner(t, at)
-}
-
-// intercept runs advice, and the method wherever the advice proceeds. If it does so nowhere for sure, the method runs after it.
-func (w *walker) intercept(o *flow.Op, advice *flow.Unit, t thread, at place, method code) progress {
-	proceeded := false
-	inside := place{trail: at.trail.to(o, "")}
-	if i := slices.IndexFunc(advice.Method.Params, flow.IsJoinPoint); i >= 0 {
-		inside.lambdas = lambdas{advice.Method.Params[i]: func(there thread, way *trail) progress {
-			proceeded = proceeded || there.unsure == t.unsure
-			return method(there, place{way, at.lambdas})
-		}}
-	}
-	if after := w.enter(advice, false, t, inside); proceeded {
-		return after
-	}
-	return method(t, at)
 }
