@@ -7,24 +7,24 @@ import (
 )
 
 // AnnotationsOn returns a declaration's annotations, and then those that the program's own annotations carry.
-func (p *Program) AnnotationsOn(d *jvmsource.Declaration, in *jvmsource.Class) []Scoped {
+func (p *Program) AnnotationsOn(d *jvmsource.Declaration, in *jvmsource.Class) []*Scoped {
 	if len(d.Annotations) == 0 {
 		return nil
 	}
-	return p.annotations.Get(d, func() []Scoped { return p.expandAnnotations(d, in) })
+	return p.annotations.Get(d, func() []*Scoped { return p.expandAnnotations(d, in) })
 }
 
-func (p *Program) expandAnnotations(d *jvmsource.Declaration, in *jvmsource.Class) []Scoped {
-	all := make([]Scoped, 0, len(d.Annotations))
+func (p *Program) expandAnnotations(d *jvmsource.Declaration, in *jvmsource.Class) []*Scoped {
+	all := make([]*Scoped, 0, len(d.Annotations))
 	for _, n := range d.Annotations {
-		all = append(all, Scoped{n, p.Scope(in)})
+		all = append(all, &Scoped{n, p.Scope(in)})
 	}
 	var seen []*jvmsource.Class
 	for i := 0; i < len(all); i++ {
 		if composed := p.ownAnnotation(all[i]); composed != nil && !slices.Contains(seen, composed) {
 			seen = append(seen, composed)
 			for _, n := range composed.Annotations {
-				all = append(all, Scoped{n, p.Scope(composed)})
+				all = append(all, &Scoped{n, p.Scope(composed)})
 			}
 		}
 	}
@@ -32,7 +32,7 @@ func (p *Program) expandAnnotations(d *jvmsource.Declaration, in *jvmsource.Clas
 }
 
 // ownAnnotation finds an annotation's declaration. In Java it asks only the file itself and the names of files, which spares the index.
-func (p *Program) ownAnnotation(a Scoped) *jvmsource.Class {
+func (p *Program) ownAnnotation(a *Scoped) *jvmsource.Class {
 	file := a.Scope.Class.File
 	if len(p.byFileName()[a.Name]) == 0 && !file.Kotlin && len(file.ClassesNamed(a.Name)) == 0 {
 		return nil
@@ -51,10 +51,10 @@ func (p *Program) Annotated(d *jvmsource.Declaration, in *jvmsource.Class, names
 	return found
 }
 
-func FirstNamed(annotations []Scoped, names ...string) Scoped {
+func FirstNamed(annotations []*Scoped, names ...string) Scoped {
 	for _, a := range annotations {
 		if slices.Contains(names, a.Name) {
-			return a
+			return *a
 		}
 	}
 	return Scoped{}
@@ -62,7 +62,7 @@ func FirstNamed(annotations []Scoped, names ...string) Scoped {
 
 // AnnotationsFor lists the annotations that apply to a member, strongest first: the method's, those of
 // the methods that it overrides, and those of the class that declares it and of that class's ancestors.
-func (p *Program) AnnotationsFor(m Member) []Scoped {
+func (p *Program) AnnotationsFor(m Member) []*Scoped {
 	annotations := p.MethodAnnotations(m)
 	declaring := m.Method.Class
 	if m.Self.Kind == jvmsource.Interface {
@@ -74,8 +74,8 @@ func (p *Program) AnnotationsFor(m Member) []Scoped {
 	return annotations
 }
 
-func (p *Program) MethodAnnotations(m Member) []Scoped {
-	var annotations []Scoped
+func (p *Program) MethodAnnotations(m Member) []*Scoped {
+	var annotations []*Scoped
 	for _, method := range p.declarations(m.Method, m.Self) {
 		annotations = joined(annotations, p.AnnotationsOn(&method.Declaration, method.Class))
 	}
@@ -83,7 +83,7 @@ func (p *Program) MethodAnnotations(m Member) []Scoped {
 }
 
 // joined copies only if both lists hold something, which few do.
-func joined(first, second []Scoped) []Scoped {
+func joined(first, second []*Scoped) []*Scoped {
 	if len(first) == 0 {
 		return slices.Clip(second)
 	}

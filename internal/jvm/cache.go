@@ -38,3 +38,11 @@ func (c *Cache[K, V]) All() []V {
 	defer c.mu.RUnlock()
 	return slices.Collect(maps.Values(c.known))
 }
+
+// Has reports whether the result for a key is known.
+func (c *Cache[K, V]) Has(key K) bool {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	_, found := c.known[key]
+	return found
+}

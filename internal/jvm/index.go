@@ -52,13 +52,29 @@ func (p *Program) Mentioning(name string) []*File {
 	return p.mentions.Get(name, func() []*File { return Holding(p.Files, name) })
 }
 
-// Holding returns the files that may hold a name. The index must have outlined them.
-func Holding(files []*File, name string) []*File {
-	word := jvmsource.WordOf(name)
-	var found []*File
+// Seek prepares Mentioning for many names. One pass for all is several times faster than one for each.
+func (p *Program) Seek(names []string) {
+	p.index()
+	slices.Sort(names)
+	names = slices.DeleteFunc(slices.Compact(names), p.mentions.Has)
+	for i, files := range holdingEach(p.Files, names) {
+		p.mentions.Get(names[i], func() []*File { return files })
+	}
+}
+
+// Holding returns those of the files that may hold a name. Mentioning must have been called before.
+func Holding(files []*File, name string) []*File { return holdingEach(files, []string{name})[0] }
+
+func holdingEach(files []*File, names []string) [][]*File {
+	words, found := make([]jvmsource.Word, len(names)), make([][]*File, len(names))
+	for i, name := range names {
+		words[i] = jvmsource.WordOf(name)
+	}
 	for _, f := range files {
-		if f.outline.Mentions(word) {
-			found = append(found, f)
+		for i, word := range words {
+			if f.outline.Mentions(word) {
+				found[i] = append(found[i], f)
+			}
 		}
 	}
 	return found

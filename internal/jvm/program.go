@@ -33,7 +33,7 @@ type Program struct {
 	mentions      Cache[string, []*File]
 	acquaintances Cache[*jvmsource.Class, []*File]
 	assigned      Cache[assigners, map[string][]*jvmsource.Node]
-	annotations   Cache[*jvmsource.Declaration, []Scoped]
+	annotations   Cache[*jvmsource.Declaration, []*Scoped]
 
 	mu         sync.Mutex
 	unreadable map[string]*model.Fault

@@ -1,6 +1,7 @@
 package jvmsource
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"strings"
 
@@ -16,26 +17,30 @@ type Outline struct {
 }
 
 // Word is a name, prepared for Mentions.
-type Word uint64
+type Word struct {
+	slot int
+	bits uint64
+}
 
 // WordOf prepares a name. The hash has no seed, so that every run reads the same files.
 func WordOf(name string) Word {
-	var hash uint64
+	hash := uint64(len(name))
+	for ; len(name) >= 8; name = name[8:] {
+		hash = bits.RotateLeft64(hash, 5)*31 + binary.LittleEndian.Uint64([]byte(name[:8]))
+	}
 	for i := range len(name) {
 		hash = hash*31 + uint64(name[i])
 	}
 	high, low := bits.Mul64(hash, 0x9E3779B97F4A7C15)
-	return Word(high ^ low)
+	w := high ^ low
+	return Word{int(w >> 32), 1<<(w&63) | 1<<(w>>6&63) | 1<<(w>>12&63) | 1<<(w>>18&63) | 1<<(w>>24&63)}
 }
 
-func (o *Outline) slot(w Word) (*uint64, uint64) {
-	return &o.words[int(w>>32)&(len(o.words)-1)], 1<<(w&63) | 1<<(w>>6&63) | 1<<(w>>12&63) | 1<<(w>>18&63) | 1<<(w>>24&63)
-}
+func (o *Outline) slot(w Word) *uint64 { return &o.words[w.slot&(len(o.words)-1)] }
 
 // Mentions reports whether the file's code may hold the name.
 func (o *Outline) Mentions(w Word) bool {
-	slot, mask := o.slot(w)
-	return *slot&mask == mask
+	return *o.slot(w)&w.bits == w.bits
 }
 
 // Skim outlines a file in one pass, many times faster than parsing it.
@@ -50,12 +55,14 @@ func Skim(text model.Text, kotlin bool) Outline {
 		start := i
 		switch c := s[i]; {
 		case c == ' ':
-			i++
+			for i++; strings.HasPrefix(s[i:], "    "); { // indentation
+				i += 4
+			}
 		case isLetter(c):
 			i = l.endOfWord(i)
 			word := s[start:i]
-			slot, mask := o.slot(WordOf(word))
-			*slot |= mask
+			prepared := WordOf(word)
+			*o.slot(prepared) |= prepared.bits
 			switch {
 			case word == "import" && braces == 0:
 				i = l.endOfPackage(i)

@@ -61,7 +61,7 @@ func (g *Graph) listeningClasses() []*jvmsource.Class {
 func (g *Graph) setting(method *jvmsource.Method, attribute string) jvm.Scoped {
 	for _, annotation := range g.AnnotationsOn(&method.Declaration, method.Class) {
 		if annotation.Arg(attribute) != nil {
-			return annotation
+			return *annotation
 		}
 	}
 	return jvm.Scoped{Scope: g.Scope(method.Class)}

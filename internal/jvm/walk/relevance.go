@@ -35,6 +35,7 @@ func (a *analysis) markRelevant() []*flow.Unit {
 	for done := 0; done < len(marked); {
 		wave := marked[done:]
 		done = len(marked)
+		r.Seek(publicNames(wave))
 		r.follow(slices.Concat(source.Map(wave, r.leadsTo)...))
 		for _, u := range wave {
 			for _, caller := range u.Callers {
@@ -79,7 +80,7 @@ func (r *relevance) bequeaths(class *jvmsource.Class) bool {
 	}
 	declares := func(d *jvmsource.Declaration, t jvmsource.Type) bool {
 		return telling(t.Name) || slices.ContainsFunc(t.Args, func(arg jvmsource.Type) bool { return telling(arg.Name) }) ||
-			slices.ContainsFunc(r.AnnotationsOn(d, class), func(a jvm.Scoped) bool {
+			slices.ContainsFunc(r.AnnotationsOn(d, class), func(a *jvm.Scoped) bool {
 				return telling("@"+a.Name) && (a.Name != "Transactional" || a.Arg("value", "propagation", "timeout", "timeoutString") != nil)
 			})
 	}
@@ -98,6 +99,16 @@ type lead struct {
 // rareName is the most files that may hold a method's name for all of them to be read.
 // With more, a file must also name the method's class.
 const rareName = 8
+
+func publicNames(units []*flow.Unit) []string {
+	var names []string
+	for _, u := range units {
+		if !u.Method.Is(jvmsource.Private) {
+			names = append(names, u.Method.Name)
+		}
+	}
+	return names
+}
 
 // mayCall returns the files that may call a unit by its name.
 func (r *relevance) mayCall(u *flow.Unit) []*jvm.File {

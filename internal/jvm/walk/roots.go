@@ -35,7 +35,7 @@ func (a *analysis) isHandler(u *flow.Unit) bool {
 		return a.Exists(class, method)
 	}
 	controller := a.Annotated(&class.Declaration, class, "RestController", "Controller", "Path", "RepositoryRestController").Found()
-	if controller && slices.ContainsFunc(a.MethodAnnotations(u.Member), func(found jvm.Scoped) bool { return isMapping(found.Name) }) {
+	if controller && slices.ContainsFunc(a.MethodAnnotations(u.Member), func(found *jvm.Scoped) bool { return isMapping(found.Name) }) {
 		return true
 	}
 	// The mappings of a generated API are in an interface that only the build has.
