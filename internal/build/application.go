@@ -45,18 +45,13 @@ func (p *project) isApplication(tree *source.Tree, alone bool) bool {
 	case len(p.Sources) == 0:
 		return configured || alone
 	}
-	likely := configured && (!isLibraryName(p.Artifact) || hasMainByName(tree, p.Module))
-	return likely || alone && p.executable || hasBootMain(tree, p.Module)
+	return configured && hasMainByName(tree, p.Module) || alone && p.executable || hasBootMain(tree, p.Module)
 }
 
 func (p *project) usesSpring() bool {
 	return slices.ContainsFunc(p.Dependencies, func(d model.Dependency) bool {
 		return !d.Excluded && model.HasAnyPrefix(d.Group, "org.springframework", "org.apache.tomcat")
 	})
-}
-
-func isLibraryName(artifact string) bool {
-	return model.ContainsAny(artifact, "starter", "autoconfigure", "common", "shared", "-lib", "-sdk", "-test")
 }
 
 func hasSpringConfig(tree *source.Tree, m *model.Module) bool {

@@ -18,6 +18,7 @@ type evaluator struct {
 	build     *gradleBuild
 	variables map[string]model.Text
 	lists     map[string][]gradle.Token // the tokens of each variable's definition
+	listed    int                       // how many of those have been used
 	applied   map[string]bool           // scripts
 	inParent  bool                      // the statements configure a parent, not this project
 
@@ -102,8 +103,7 @@ func (e *evaluator) selects(tokens []gradle.Token) (holds, known bool) {
 	var names []model.Text
 	var words strings.Builder
 	for _, token := range tokens {
-		variable, _, _ := strings.Cut(token.Text.String(), ".")
-		for _, t := range slices.Concat([]gradle.Token{token}, e.lists[variable]) {
+		for _, t := range slices.Concat([]gradle.Token{token}, e.list(token.Text.String())) {
 			if t.Kind == gradle.String {
 				names = append(names, t.Text)
 			} else {

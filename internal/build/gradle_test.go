@@ -82,6 +82,17 @@ bootJar { enabled = false }
 			"services/bills billing boot=2.7.18@gradle.properties:1 java=11 +web +h2",
 		}},
 
+		{"groups of projects in a map", `
+-- settings.gradle --
+include 'shop', 'tool'
+-- build.gradle --
+ext { groups = [servers: [project(':shop')], tools: [project(':tool')]] }
+subprojects {
+  apply plugin: 'org.springframework.boot'
+  if (groups.servers.contains(project)) { dependencies { api 'org.springframework.boot:spring-boot-starter-jdbc' } }
+}
+` + config("shop/") + config("tool/"), []string{"shop shop +jdbc", "tool tool"}},
+
 		{"a convention plugin and constants", `
 -- settings.gradle.kts --
 include("order-api", "order-data")

@@ -13,6 +13,8 @@ import (
 	"poolcheck/parsers/shell"
 )
 
+const maxListed = 1 << 20
+
 var definers = []string{"def", "val", "var", "const", "private", "internal", "final", "String"}
 
 func isDefinition(s gradle.Statement) bool { return slices.Contains(definers, s.Head()) }
@@ -37,12 +39,36 @@ func (e *evaluator) define(s gradle.Statement, scope string) {
 			e.variables[object+name] = value
 		}
 	}
-	// versions = [boot: "3.5.6"]
+	e.defineEntries(name, tokens)
+}
+
+// defineEntries records those of a map: [boot: "3.5.6", servers: [project(":a"), project(":b")]].
+func (e *evaluator) defineEntries(name string, tokens []gradle.Token) {
 	for i := 1; i+1 < len(tokens); i++ {
-		if tokens[i].Is(":") && tokens[i+1].Kind == gradle.String {
-			e.variables[name+"."+tokens[i-1].Text.String()] = e.template(tokens[i+1].Text)
+		if !tokens[i].Is(":") {
+			continue
+		}
+		switch entry, value := name+"."+tokens[i-1].Text.String(), tokens[i+1:]; {
+		case value[0].Kind == gradle.String:
+			e.variables[entry] = e.template(value[0].Text)
+		case value[0].Is("["):
+			if end := slices.IndexFunc(value[1:], func(t gradle.Token) bool { return t.Is("]") || t.Is("[") }); end >= 0 && value[1+end].Is("]") {
+				e.lists[entry] = value[:1+end]
+			}
 		}
 	}
+}
+
+// list returns the tokens that define the longest start of a dotted name, such as groups.servers.contains.
+// Past maxListed in all it returns none, which leaves a condition open.
+func (e *evaluator) list(name string) []gradle.Token {
+	for name = withoutOwner(name); e.lists[name] == nil && strings.Contains(name, "."); {
+		name = name[:strings.LastIndexByte(name, '.')]
+	}
+	if e.listed += len(e.lists[name]); e.listed > maxListed {
+		return nil
+	}
+	return e.lists[name]
 }
 
 func withoutOwner(name string) string {

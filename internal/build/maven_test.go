@@ -64,6 +64,17 @@ func TestMaven(t *testing.T) {
 			[]string{"a a boot=3.1.0@pom.xml:3 +web", "b b boot=2.7.18@b/pom.xml:3 +web"},
 		},
 		{
+			"the scope of a test jar is not its library's",
+			pom("", "shop", bootParent, managed(dependency("a:b", "<type>test-jar</type><scope>test</scope>")), dependencies(dependency("a:b", ""))),
+			[]string{". shop boot=3.5.6@pom.xml:2 +b"},
+		},
+		{
+			"settings and code with no main class and no Boot plugin are a library",
+			pom("a/", "a", bootParent, web) + config("a/") + "-- a/src/main/java/Shop.java --\n" + mainClass +
+				pom("b/", "b", bootParent, web) + config("b/") + "-- b/src/main/java/Extension.java --\nclass Extension {}\n",
+			[]string{"a a boot=3.5.6@a/pom.xml:2 +web"},
+		},
+		{
 			"a BOM of the tree",
 			pom("bom/", "bom", bootParent, aggregator) +
 				pom("a/", "a", managed(dependency("shop:bom", "<scope>import</scope>")), web) + config("a/"),
