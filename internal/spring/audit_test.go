@@ -27,6 +27,9 @@ func TestDeadKeys(t *testing.T) {
 		"server.tomcat.request-timeout=5s":             "no key limits",
 		"spring.threads.virtual=true":                  "write spring.threads.virtual.enabled",
 		"spring.threads.virtual.enable=true":           "write spring.threads.virtual.enabled",
+		"spring.datasource.jpa.open-in-view=false":     "write spring.jpa.open-in-view",
+		"spring.jpa.hibernate.open-in-view=false":      "write spring.jpa.open-in-view",
+		"spring.jpa.transaction.default-timeout=5":     "write spring.transaction.default-timeout",
 		"spring.transaction.timeout=5":                 "write spring.transaction.default-timeout",
 		"feign.client.config.a.read-timeout=5000":      "write spring.cloud.openfeign.client.config.a.read-timeout",
 		"SPRING_DATASOURCE_HIKARI_MAXIMUM_POOL_SIZE=5": "write spring.datasource.hikari.maximum-pool-size",
@@ -62,6 +65,8 @@ server.servlet.session.timeout=5m
 spring.datasource.reports.hikari.maximum-pool-size=5
 spring.data.redis.lettuce.pool.max-active=5
 spring.task.execution.pool.core-size=5
+spring.datasource.jpa.open-in-view=true
+spring.datasource.port=5432
 shop.pool.max-size=5`, "\n") {
 		scenarios = append(scenarios, scenario{name: properties, properties: properties})
 	}

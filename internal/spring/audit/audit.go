@@ -111,7 +111,7 @@ func (a *auditor) judge(property *environment.Property) verdict {
 
 // isSizeOrTime sets aside, cheaply, the great majority of keys. The stems allow for slips of the finger.
 func isSizeOrTime(name string) bool {
-	for _, stem := range [...]string{"time", "max", "min", "pool", "size", "thread", "idle", "leak", "accept", "conn", "virtual", "valid", "wait", "life"} {
+	for _, stem := range [...]string{"time", "max", "min", "pool", "size", "thread", "idle", "leak", "accept", "conn", "virtual", "valid", "wait", "life", "inview"} {
 		if strings.Contains(name, stem) {
 			return true
 		}
@@ -135,6 +135,9 @@ func (a *auditor) isRead(property *environment.Property) bool {
 // isRepeated reports whether the right key has the same value, which makes the dead one harmless.
 func (a *auditor) isRepeated(property *environment.Property, v verdict) bool {
 	right := a.env.Get(v.use)
+	if _, key := keys.Find(v.use); !right.Present() && key != nil && key.Type == keys.Flag {
+		right = model.Literal(key.DefaultIn(a.boot))
+	}
 	return v.use != "" && !keys.Same(v.use, property.Name) && right.Known() && right.String() == a.env.Resolve(property.Value).String()
 }
 

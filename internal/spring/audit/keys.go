@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agext/levenshtein"
 
@@ -147,8 +148,7 @@ func (a *auditor) nearest(group *keys.Group, name string) *keys.Key {
 	for i := range group.Keys {
 		key := &group.Keys[i]
 		right := keys.Squash(key.Name)
-		if slack := min(len(right)/7, 2); key.Type != keys.Secret && key.Exists(a.boot) && max(len(name)-len(right), len(right)-len(name)) <= slack &&
-			levenshtein.Distance(name, right, nil) <= slack && isMaximum(name) == isMaximum(right) {
+		if key.Type != keys.Secret && key.Exists(a.boot) && isWithin(min(len(right)/7, 2), name, right) && isMaximum(name) == isMaximum(right) {
 			return key
 		}
 	}
@@ -185,22 +185,26 @@ func (a *auditor) judgeUnknown(name string) verdict {
 	if !keys.Cover(a.boot) || !a.mayBeBoots(name) {
 		return verdict{}
 	}
-	for _, group := range keys.Bound() {
-		for i := range group.Keys {
-			if key := &group.Keys[i]; key.Type != keys.Secret && key.Exists(a.boot) && isMisspelling(name, group.Prefix, key.Name) {
-				return verdict{why: noSuchKey, use: keys.Join(group.Prefix, key.Name)}
-			}
+	written := keys.Squash(name)
+	for _, right := range spellings() {
+		if right.isMissedBy(written) && right.Exists(a.boot) {
+			return verdict{why: noSuchKey, use: right.full}
 		}
 	}
+	if block, rest := cutBlocks(name); block != "" {
+		return a.judgeMisplaced(block, rest)
+	}
+	return verdict{}
+}
+
+// cutBlocks splits a name after the last of Boot's blocks that it starts with.
+func cutBlocks(name string) (block, rest string) {
 	path := strings.Split(name, ".")
 	depth := 0
 	for depth < len(path)-1 && slices.Contains(blocks, keys.Squash(path[depth])) {
 		depth++
 	}
-	if depth == 0 {
-		return verdict{}
-	}
-	return a.judgeMisplaced(strings.ToLower(strings.Join(path[:depth], ".")), strings.Join(path[depth:], "."))
+	return strings.ToLower(strings.Join(path[:depth], ".")), strings.Join(path[depth:], ".")
 }
 
 // mayBeBoots sets aside keys that are the application's own. Without its source, any top-level block may be.
@@ -209,14 +213,32 @@ func (a *auditor) mayBeBoots(name string) bool {
 	return first == "spring" || first == "server" || len(a.module.Sources) > 0 && !a.module.Opaque && slices.Contains(blocks, first)
 }
 
-// isMisspelling reports whether a name has a key's letters with other dots, or misses one of Boot's general keys by a letter.
-func isMisspelling(name, prefix, key string) bool {
-	if length := len(prefix) + len(key); len(name) < length-8 || len(name) > length+8 {
-		return false
+// spelling is the right name of a key that Boot binds.
+type spelling struct {
+	*keys.Key
+	full, squashed string
+}
+
+var spellings = sync.OnceValue(func() (all []spelling) {
+	for _, group := range keys.Bound() {
+		for i := range group.Keys {
+			if key := &group.Keys[i]; key.Type != keys.Secret {
+				full := keys.Join(group.Prefix, key.Name)
+				all = append(all, spelling{key, full, keys.Squash(full)})
+			}
+		}
 	}
-	written, right := keys.Squash(name), keys.Squash(prefix+key)
-	return written == right || prefix == "" && len(right) > 20 && max(len(written)-len(right), len(right)-len(written)) <= 1 &&
-		levenshtein.Distance(written, right, nil) == 1
+	return all
+})
+
+// isMissedBy reports whether a squashed name has the key's letters, or misses one of Boot's general keys by a letter.
+func (s spelling) isMissedBy(written string) bool {
+	return written == s.squashed || s.full == s.Name && len(s.squashed) > 20 && isWithin(1, written, s.squashed)
+}
+
+// isWithin reports whether so many slips of the finger turn one name into another.
+func isWithin(slips int, a, b string) bool {
+	return max(len(a)-len(b), len(b)-len(a)) <= slips && levenshtein.Distance(a, b, nil) <= slips
 }
 
 // judgeMisplaced judges a name in a block that is made of Boot's own names.
@@ -224,8 +246,10 @@ func (a *auditor) judgeMisplaced(block, name string) verdict {
 	has := func(words ...string) bool {
 		return model.ContainsAny(block, words...)
 	}
-	if has("threads") && keys.Same(name, "virtual.enabled") {
-		return verdict{why: noSuchKey, use: "spring.threads.virtual.enabled"}
+	for _, key := range keys.Boot.Keys {
+		if own, rest := cutBlocks(key.Name); strings.HasPrefix(own, "spring") && keys.Same(name, rest) && key.Exists(a.boot) {
+			return verdict{why: noSuchKey, use: key.Name}
+		}
 	}
 	if has("threads") {
 		name = "threads." + name
