@@ -77,6 +77,9 @@ const (
 	OtherPool  PoolKind = "connection pool"     // of a library that we do not know, or cannot tell
 )
 
+// MaxPools is the most data sources that are read for one service.
+const MaxPools = 200
+
 // Pool is one connection pool, with its values as they are after the library's own corrections.
 type Pool struct {
 	Name   string // the bean, JNDI or data source name; "dataSource" for Boot's own

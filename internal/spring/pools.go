@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"poolcheck/internal/model"
+	"poolcheck/internal/source"
 	"poolcheck/internal/spring/audit"
 	"poolcheck/internal/spring/keys"
 	"poolcheck/parsers/jdbcurl"
@@ -163,6 +164,10 @@ func (r *resolution) buildDynamic() {
 	if i := slices.Index(names, primary); i > 0 {
 		names[0], names[i] = names[i], names[0]
 	}
+	if len(names) > model.MaxPools {
+		names = names[:model.MaxPools]
+		r.Skip(model.AboutEverything, r.block(dynamicPrefix+".datasource.name"), "%s has more than the limit of %d data sources", r.Name, model.MaxPools)
+	}
 	for _, name := range names {
 		own := dynamicPrefix + ".datasource." + name
 		group, section := keys.PoolOf(cmp.Or(r.env.Get(own+".type").String(), r.env.Get(dataSourcePrefix+".type").String())), ".hikari"
@@ -194,9 +199,25 @@ func (r *resolution) reportUnreadPools() {
 	switch {
 	case r.hasBelow("spring.shardingsphere"):
 		r.Skip(model.AboutEverything, r.block("spring.shardingsphere.datasource"), "the pools that ShardingSphere builds are not read")
-	case len(r.Pools) == 0 && !r.Module.UsesBoot && r.classpath.has("spring-jdbc", "spring-orm", "spring-data-jpa"):
+	case len(r.Pools) > 0:
+	case !r.Module.UsesBoot && r.classpath.has("spring-jdbc", "spring-orm", "spring-data-jpa"), r.excludesDataSource() && definesDataSourceInXML(r.tree):
 		r.Skip(model.AboutEverything, r.At, "%s uses a database, but no DataSource bean or Tomcat <Resource> shows its pool; XML bean definitions are not read", r.Name)
 	}
+}
+
+type xmlDataSource bool
+
+func definesDataSourceInXML(tree *source.Tree) bool {
+	found, _ := source.Memo(tree, "", func() (xmlDataSource, error) {
+		return xmlDataSource(slices.ContainsFunc(tree.WithExt(".xml"), func(file string) bool {
+			if !model.ContainsAny(strings.ToLower(file), "spring", "context", "datasource") {
+				return false
+			}
+			text, _ := tree.Read(file) // nothing says that the file is needed
+			return strings.Contains(text.String(), "<bean ") && strings.Contains(text.String(), `DataSource"`)
+		})), nil
+	})
+	return bool(found)
 }
 
 // block is where a key is, or would be, written.

@@ -121,7 +121,7 @@ func (r *resolution) resolveTransactions() {
 }
 
 func (r *resolution) usesJPA() bool {
-	return r.classpath.has(jpaLibraries...) || r.classpath.open() && r.hasBelow("spring.jpa")
+	return r.classpath.has(jpaLibraries...) || r.classpath.open() && r.hasBelow("spring.jpa") && !r.classpath.has("mybatis*")
 }
 
 // holds reports whether the conditions of a bean are met.

@@ -99,6 +99,14 @@ func matches(got, want string) bool {
 	return true
 }
 
+func numbered(format string, count int) string {
+	var lines strings.Builder
+	for i := range count {
+		fmt.Fprintf(&lines, format, i)
+	}
+	return lines.String()
+}
+
 func describeFault(f *model.Fault) string {
 	kind := [...]string{"fatal", "mistaken", "ineffective"}[f.Kind]
 	return fmt.Sprintf("%s %s:%d %s | %s | →%s.", kind, path.Base(f.At.File), f.At.Line, f.Message, f.Help, f.Replacement)

@@ -87,10 +87,15 @@ func (r *reader) readServer(server *xmldoc.Element) {
 			r.readResources(context)
 		}
 	}
+	executors := map[string]*Element{}
+	for _, written := range slices.Backward(service.All("Executor")) { // the first of a name counts
+		executor := r.expand(written)
+		executors[executor.Attrs.Get("name").String()] = executor
+	}
 	var connectors []*Connector
 	for _, written := range service.All("Connector") {
 		connector := r.expand(written)
-		connectors = append(connectors, &Connector{*connector, r.findExecutor(service, connector.Attrs.Get("executor"))})
+		connectors = append(connectors, &Connector{*connector, r.findExecutor(executors, connector.Attrs.Get("executor"))})
 	}
 	if len(connectors) > 0 {
 		slices.SortStableFunc(connectors, func(a, b *Connector) int { return r.rank(b) - r.rank(a) })
@@ -110,14 +115,12 @@ func (r *reader) rank(connector *Connector) int {
 	return 0
 }
 
-func (r *reader) findExecutor(service *xmldoc.Element, name model.Text) *Element {
+func (r *reader) findExecutor(executors map[string]*Element, name model.Text) *Element {
 	if !name.Known() {
 		return nil
 	}
-	for _, written := range service.All("Executor") {
-		if executor := r.expand(written); executor.Attrs.Get("name").String() == name.String() {
-			return executor
-		}
+	if executor := executors[name.String()]; executor != nil {
+		return executor
 	}
 	r.Faults = append(r.Faults, &model.Fault{
 		Kind: model.Ineffective, At: name.Pos(), Key: "executor",
@@ -136,6 +139,9 @@ func (r *reader) readResources(parent *xmldoc.Element) {
 		resource := &Resource{Element: *r.expand(written), Names: []string{written.Attr("name").String()}}
 		if i := r.resourceIndex(resource.Names[0]); i >= 0 {
 			r.Resources[i] = resource
+		} else if len(r.Resources) == model.MaxPools {
+			r.Skip(model.AboutEverything, resource.At, "%s has more than the limit of %d data sources", resource.At.File, model.MaxPools)
+			break
 		} else {
 			r.Resources = append(r.Resources, resource)
 		}

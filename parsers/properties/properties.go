@@ -8,6 +8,9 @@ import (
 	"poolcheck/internal/model"
 )
 
+// MaxProperties is the most that one file may hold.
+const MaxProperties = 250_000
+
 const blanks = " \t\f"
 
 // Parse returns the properties of text in their order. The error is a *model.Fault.
@@ -25,7 +28,7 @@ func Parse(text model.Text) (model.Variables, error) {
 func Documents(text model.Text) ([]model.Variables, error) {
 	var documents []model.Variables
 	var lastComment byte
-	fresh := true
+	fresh, count := true, 0
 	for text.Len() > 0 {
 		var written model.Text
 		written, text = cutLine(text)
@@ -37,6 +40,9 @@ func Documents(text model.Text) ([]model.Variables, error) {
 			property, err := split(line)
 			if err != nil {
 				return nil, err
+			}
+			if count++; count > MaxProperties {
+				return nil, model.Faultf(line.Pos(), "the file has more than the limit of %d keys", MaxProperties)
 			}
 			if fresh {
 				documents = append(documents, nil)

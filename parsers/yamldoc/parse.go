@@ -23,8 +23,7 @@ const tooManyNodes = "the YAML expands to more than the limit of %d values"
 // Parse reads every document of text. The error is a *model.Fault; the documents before it are returned too.
 func Parse(text model.Text) ([]Document, error) {
 	c := converter{locator: locator{text: text, line: 1, column: 1}}
-	if s := text.String(); len(s) > MaxNodes && strings.Count(s, ",")+strings.Count(s, ":")+strings.Count(s, "- ")+strings.Count(s, "\n") > MaxNodes {
-		// yaml.v3 would build all of them before we could count.
+	if isFlood(text.String()) {
 		return nil, model.Faultf(text.Slice(0, 0).Pos(), tooManyNodes, MaxNodes)
 	}
 	decoder := yaml.NewDecoder(strings.NewReader(text.String()))
@@ -46,6 +45,18 @@ func Parse(text model.Text) ([]Document, error) {
 		}
 		documents = append(documents, Document{Root: root, Repeated: c.repeated})
 	}
+}
+
+// isFlood guesses whether text passes MaxNodes: yaml.v3 would build them all before we could count.
+func isFlood(text string) bool {
+	if len(text) <= MaxNodes {
+		return false
+	}
+	marks := 0
+	for _, mark := range []string{",", ":", "- ", "\n", "[", "{"} {
+		marks += strings.Count(text, mark)
+	}
+	return marks > MaxNodes
 }
 
 type converter struct {

@@ -73,6 +73,9 @@ func parseYAML(text model.Text, f flattener) ([]*layer, error) {
 		}
 		f.properties = make([]Property, 0, min(256, leaves(document.Root, 4)))
 		f.entries(document.Root, "", nil)
+		if f.count > properties.MaxProperties {
+			return nil, model.Faultf(document.Root.Pos(), "the file has more than the limit of %d keys", properties.MaxProperties)
+		}
 		if f.size > MaxNamesSize {
 			return nil, model.Faultf(document.Root.Pos(), "the YAML's keys expand to more than the limit of %d MiB", MaxNamesSize>>20)
 		}
@@ -96,11 +99,11 @@ func leaves(node *yamldoc.Node, depth int) int {
 }
 
 type flattener struct {
-	source     Source
-	skipsNull  bool // a null hides no weaker value
-	properties []Property
-	nulls      []*Property
-	size       int
+	source      Source
+	skipsNull   bool // a null hides no weaker value
+	properties  []Property
+	nulls       []*Property
+	size, count int // of the names so far
 }
 
 func (f *flattener) entries(node *yamldoc.Node, name string, parent *block) {
@@ -115,7 +118,7 @@ func (f *flattener) entries(node *yamldoc.Node, name string, parent *block) {
 }
 
 func (f *flattener) add(node *yamldoc.Node, name string, key model.Text, parent *block) {
-	if f.size += len(name); f.size > MaxNamesSize {
+	if f.size, f.count = f.size+len(name), f.count+1; f.size > MaxNamesSize || f.count > properties.MaxProperties {
 		return
 	}
 	here := block{key: key, form: Uniform(name), parent: parent}

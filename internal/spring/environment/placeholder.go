@@ -98,7 +98,7 @@ func (x *expansion) placeholder(use model.Text, depth int) model.Text {
 	case property == nil && x.env.files.module.Filters.Get(name.String()).Present():
 		return x.env.files.module.Filters.Get(name.String()).Through(at)
 	case property == nil, property == x.open[len(x.open)-1] && !x.env.sealed: // "a: ${a}" expects a variable
-		return model.Unresolved(at, "nothing in the repository sets "+nameForMessage(written))
+		return model.Unresolved(at, "no file that is read sets "+nameForMessage(written))
 	case slices.Contains(x.open, property):
 		x.fault = model.Faultf(at, "the placeholder for %s leads back to itself", property.Name)
 		return model.Text{}
