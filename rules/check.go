@@ -22,18 +22,34 @@ func Check(deployments []*model.Deployment, settings map[model.RuleID]config.Rul
 	for _, p := range passes {
 		findings, unchecked = append(findings, p.untold(passes)...), append(unchecked, p.open...)
 	}
+	adviseRepairs(findings)
 	return Rank(findings, settings), unchecked
+}
+
+// adviseRepairs gives every finding on a mistaken value the same help: to write what was meant.
+func adviseRepairs(findings []model.Finding) {
+	repairs := map[model.Pos]string{}
+	for _, f := range findings {
+		if f.Rule == invalidSetting.ID && f.At.Width > 0 {
+			repairs[f.At] = f.Help
+		}
+	}
+	for i, f := range findings {
+		if f.Rule != invalidSetting.ID {
+			findings[i].Help = cmp.Or(repairs[f.At], f.Help)
+		}
+	}
 }
 
 // Rank gives findings their configured severity and sorts them: worst first, then by rule and place.
 func Rank(findings []model.Finding, settings map[model.RuleID]config.Rule) []model.Finding {
-	order := map[model.RuleID]int{}
-	for i, rule := range All() {
+	all, order := All(), map[model.RuleID]int{}
+	for i, rule := range all {
 		order[rule.ID] = i
 	}
 	for i, f := range findings {
 		// A rule's notes are advice beside its alarms, so raising the rule does not raise them.
-		if severity := settings[f.Rule].Severity; severity != 0 && (f.Severity > model.Note || f.Rule == poolSizing.ID) {
+		if severity := settings[f.Rule].Severity; severity != 0 && (f.Severity > model.Note || all[order[f.Rule]].Severity == model.Note) {
 			findings[i].Severity = severity
 		}
 	}
@@ -72,6 +88,7 @@ func (p *pass) run() {
 		f := &p.findings[i]
 		f.Modules, f.Deployments = distinct(f.Modules), distinct(f.Deployments)
 	}
+	p.confineRemedies()
 }
 
 func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
@@ -92,32 +109,4 @@ func (p *pass) untold(passes []*pass) []model.Finding {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(p.findings), func(f model.Finding) bool { return told[f.At] >= f.Severity })
-}
-
-// gaps lists what the readers recognised but could not read, under the rule that it holds up most.
-func gaps(deployments []*model.Deployment, settings map[model.RuleID]config.Rule) []model.Unchecked {
-	var unchecked []model.Unchecked
-	for _, d := range deployments {
-		unchecked = append(unchecked, Unread(Unsettled(d.Gaps, d), d.Name, "", settings)...)
-		for _, s := range d.Services {
-			unchecked = append(unchecked, Unread(Unsettled(s.Gaps, d), d.Name, s.Module.Dir, settings)...)
-		}
-	}
-	return unchecked
-}
-
-// Unread turns gaps into checks that could not be made. deployment and module may be empty.
-func Unread(gaps []model.Gap, deployment, module string, settings map[model.RuleID]config.Rule) []model.Unchecked {
-	var unchecked []model.Unchecked
-	seen := map[model.Gap]bool{}
-	for _, gap := range gaps {
-		rule := [...]model.RuleID{
-			model.AboutBudget: connectionBudget.ID, model.AboutDeadline: timeoutOrder.ID, model.AboutCode: poolDeadlock.ID,
-		}[gap.Topic]
-		if !seen[gap] && !settings[rule].Off {
-			unchecked = append(unchecked, model.Unchecked{Rule: rule, Module: module, Deployment: deployment, At: gap.At, Reason: gap.Reason})
-		}
-		seen[gap] = true
-	}
-	return unchecked
 }

@@ -184,7 +184,7 @@ func (c scope) listUnbudgeted(pool *model.Pool) {
 	switch database := target.Database; {
 	case target.Engine == model.Embedded:
 	case !model.Bounded(capacity.Connections(c.service, pool)):
-		c.unknown("the pool size", pool.Size.Origin)
+		c.unknown("the pool size", pool.Size.Origin, "10")
 	case database != nil && !database.MaxConnections.Known():
 		c.unchecked(declareDatabase(database.Name, "max-connections = 100"), "the connection limit of %q is unknown%s", database.Name, because(database.MaxConnections.Origin))
 	case database != nil:
@@ -197,8 +197,4 @@ func (c scope) listUnbudgeted(pool *model.Pool) {
 	default:
 		c.unchecked(declareDatabase(target.Host, "max-connections = 100"), "the repository does not give the connection limit of %q", target.Host)
 	}
-}
-
-func declareDatabase(name, assignment string) string {
-	return "databases." + tomlKey(name) + "." + assignment
 }

@@ -18,7 +18,7 @@ var poolDeadlock = Rule{
 			case model.Bounded(pool.Size):
 				c.checkNestings(pool)
 			case !pool.Size.Known() && len(capacity.Nestings(c.service, pool)) > 0:
-				c.unknown("threads take nested connections, and the pool size", pool.Size.Origin)
+				c.unknown("threads take nested connections, and the pool size", pool.Size.Origin, "10")
 			}
 		}
 	},
@@ -75,7 +75,10 @@ func (c scope) checkDeadlock(pool *model.Pool, nestings []model.Nesting) bool {
 	for _, crowd := range crowds {
 		f.Rows = append(f.Rows, c.crowdRow(crowd))
 	}
-	f.Rows = append(f.Rows, c.row("minimum", amount(minimum)+", with one to finish"), c.sizeRow(pool))
+	if minimum < model.Unlimited {
+		f.Rows = append(f.Rows, c.row("minimum", amount(minimum)+", with one to finish"))
+	}
+	f.Rows = append(f.Rows, c.sizeRow(pool))
 	if nesting.Cause == "" { // declared, so the pool's own line is the one to look at
 		f.At, f.Rows = pool.Size.Pos, append(f.Rows, c.countRow("each holds", "connections-per-thread", c.service.ConnectionsPerThread))
 	}

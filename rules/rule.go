@@ -31,6 +31,15 @@ func All() []Rule {
 	}
 }
 
+// IDs returns the ids of All.
+func IDs() []model.RuleID {
+	var ids []model.RuleID
+	for _, rule := range All() {
+		ids = append(ids, rule.ID)
+	}
+	return ids
+}
+
 //go:embed *.md
 var pages embed.FS
 

@@ -20,10 +20,7 @@ func run(t *testing.T, files fs.FS) *analyze.Result {
 	t.Helper()
 	var options analyze.Options
 	if text, err := fs.ReadFile(files, "poolcheck.toml"); err == nil {
-		in := config.Input{File: model.FileText("poolcheck.toml", string(text))}
-		for _, rule := range rules.All() {
-			in.Rules = append(in.Rules, rule.ID)
-		}
+		in := config.Input{File: model.FileText("poolcheck.toml", string(text)), Rules: rules.IDs()}
 		if options.Config, err = config.Load(in); err != nil {
 			t.Fatal(err)
 		}

@@ -2,8 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
-	"strconv"
 	"strings"
 
 	"poolcheck/internal/model"
@@ -87,42 +85,6 @@ func firstWritten(origins ...model.Origin) model.Pos {
 		}
 	}
 	return origins[0].Pos
-}
-
-// unchecked records that the rule could not judge the service. remedy may be empty.
-func (c scope) unchecked(remedy, format string, args ...any) {
-	u := model.Unchecked{Rule: c.rule.ID, Deployment: c.deployment.Name, Reason: fmt.Sprintf(format, args...), Remedy: remedy}
-	if c.service != nil {
-		u.Module = c.service.Module.Dir
-	}
-	c.open = append(c.open, u)
-}
-
-// unknown records that a value which the rule needs is hidden from us.
-func (c scope) unknown(what string, origin model.Origin) {
-	c.unchecked(c.declare(`variables = { NAME = "value" }`), "%s is unknown%s", what, because(origin))
-}
-
-func because(origin model.Origin) string {
-	if origin.Note == "" {
-		return ""
-	}
-	return ": " + origin.Note
-}
-
-// declare gives the line of poolcheck.toml that sets something for the service.
-func (c scope) declare(assignment string) string {
-	return "services." + tomlKey(c.service.Handle) + "." + assignment
-}
-
-func tomlKey(name string) string {
-	bare := name != "" && !strings.ContainsFunc(name, func(r rune) bool {
-		return r != '-' && r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
-	})
-	if bare {
-		return name
-	}
-	return strconv.Quote(name)
 }
 
 // with returns the scope of one service of the deployment; s may be nil.

@@ -35,10 +35,13 @@ func (c scope) checkShare(pool *model.Pool, workers *model.Workers) {
 	if !threads.Written() || !model.Bounded(threads) || !model.Bounded(pool.Size) || threads.V == 1 || threads.V*2 <= pool.Size.V {
 		return
 	}
+	taken := "all"
+	if threads.V < pool.Size.V {
+		taken = fmt.Sprintf("%d of the", threads.V)
+	}
 	c.report("workers", model.Finding{
 		Severity: model.Warning, At: threads.Pos, Subject: workers.Name, Measure: int64(threads.V*2 - pool.Size.V),
-		Message: fmt.Sprintf("%d %s threads can take %d of the %d connections that serve requests",
-			threads.V, workers.Kind, min(threads.V, pool.Size.V), pool.Size.V),
+		Message:     fmt.Sprintf("%d %s threads can take %s %d connections that serve requests", threads.V, workers.Kind, taken, pool.Size.V),
 		Rows:        []model.Row{c.countRow(workers.Name, "workers.threads", threads), c.sizeRow(pool)},
 		Consequence: "While they work through a backlog, requests queue for what is left.",
 		Help:        fmt.Sprintf("run at most %s, or give them a pool of their own", model.Plural(max(1, pool.Size.V/2), "thread")),

@@ -40,7 +40,7 @@ func (c scope) listUnknownDeadline() {
 func (c scope) checkRequestTimes(pool *model.Pool, deadline capacity.Deadline) {
 	work := capacity.WorkLimit(c.service, pool)
 	if !pool.Wait.Known() && pool.Kind != model.Unpooled && deadline.Known() {
-		c.unknown("the pool wait", pool.Wait.Origin)
+		c.unknown("the pool wait", pool.Wait.Origin, "30000")
 	}
 	if !pool.Wait.Known() || !model.Finite(deadline.Duration) || pool.Wait.V < deadline.V {
 		c.noteTighterRoutes(pool)

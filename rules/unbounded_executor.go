@@ -24,8 +24,8 @@ func (c scope) checkExecutor(w *model.Workers) {
 	switch {
 	case w.Displaced.Valid():
 		f.At, f.Consequence = w.Displaced, swarm
-		f.Message = "this Executor bean switches off Boot's executor, so @Async starts a thread for every call"
-		f.Help = `set spring.task.execution.mode to force (Boot 3.5 and later), or define a bounded executor named "taskExecutor"`
+		f.Message = "this Executor bean switches off Boot's executor, so an @Async that names none starts a thread for every call"
+		f.Help = `set spring.task.execution.mode to force (Boot 3.5 and later), or give a bounded executor the bean name "taskExecutor"`
 	case w.Threads.V == model.Unlimited:
 		f.Message, f.Consequence = fmt.Sprintf("executor %q starts threads without limit", w.Name), swarm
 		f.Help = "limit its threads to a part of the connection pool"

@@ -16,11 +16,11 @@ var virtualThreadsBulkhead = Rule{
 		switch server := c.service.Server; {
 		case server.Reactive || len(pools) == 0:
 		case !server.VirtualThreads.Known() && server.VirtualThreads.Note != "":
-			c.unknown("whether virtual threads are on", server.VirtualThreads.Origin)
+			c.unknown("whether virtual threads are on", server.VirtualThreads.Origin, "true")
 		case server.VirtualThreads.V && model.Bounded(pools[0].Size):
 			c.checkBulkhead(pools[0])
 		case server.VirtualThreads.V && !pools[0].Size.Known():
-			c.unknown("virtual threads are on, and the pool size", pools[0].Size.Origin)
+			c.unknown("virtual threads are on, and the pool size", pools[0].Size.Origin, "10")
 		}
 	},
 }

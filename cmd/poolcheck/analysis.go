@@ -22,10 +22,10 @@ import (
 func analysisFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "env", Usage: "check only the deployment or environment `NAME`"},
-		&cli.StringSliceFlag{Name: "profile", Usage: "run every service with the Spring profile `NAME` in place of its own"},
+		listFlag{&cli.StringSliceFlag{Name: "profile", Usage: "run every service with the Spring profiles `A,B` in place of its own"}},
 		&cli.BoolFlag{Name: "all", Usage: "also check local, dev and test deployments", DisableDefaultText: true},
 		&cli.StringFlag{Name: "config", Usage: "read `FILE`, not the poolcheck.toml in or above PATH", TakesFile: true},
-		&cli.StringSliceFlag{Name: "set", Usage: "declare `KEY=VALUE` as poolcheck.toml would, as in services.orders.instances=8"},
+		listFlag{&cli.StringSliceFlag{Name: "set", Usage: "declare `KEY=VALUE` as in poolcheck.toml: services.orders.instances=8; may be repeated"}},
 	}
 }
 
@@ -80,7 +80,7 @@ func analyzePaths(c *cli.Context, paths []string, run func(analysis) (*report.Ta
 
 // loadConfig reads --config, or else the nearest poolcheck.toml. read takes an absolute path.
 func (f folder) loadConfig(c *cli.Context, read func(string) ([]byte, error)) (config.Config, error) {
-	in := config.Input{Sets: c.StringSlice("set"), Rules: ruleIDs()}
+	in := config.Input{Sets: c.StringSlice("set"), Rules: rules.IDs()}
 	candidates, err := f.configCandidates(c.String("config"))
 	if err != nil {
 		return config.Config{}, err
@@ -149,14 +149,6 @@ func (f folder) located(err error) error {
 	}
 	at := (&report.Target{Dir: filepath.ToSlash(f.dir)}).Local(fault.At)
 	return fmt.Errorf("%s:%d: %s", at, at.Column, message)
-}
-
-func ruleIDs() []model.RuleID {
-	var ids []model.RuleID
-	for _, rule := range rules.All() {
-		ids = append(ids, rule.ID)
-	}
-	return ids
 }
 
 func commaSeparated(values []string) []string {

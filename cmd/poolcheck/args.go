@@ -76,3 +76,9 @@ func flagNames(command *cli.Command) []string {
 	}
 	return names
 }
+
+// A listFlag may be repeated. The library's own would say so by listing its names twice.
+type listFlag struct{ *cli.StringSliceFlag }
+
+func (f listFlag) IsSliceFlag() bool { return false }
+func (f listFlag) String() string    { return cli.FlagStringer(f) }

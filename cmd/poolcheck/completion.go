@@ -8,6 +8,9 @@ import (
 	"text/template"
 
 	"github.com/urfave/cli/v2"
+
+	"poolcheck/internal/config"
+	"poolcheck/rules"
 )
 
 //go:embed completion
@@ -35,13 +38,10 @@ func printCompletion(c *cli.Context) error {
 	if c.NArg() != 1 || !slices.Contains(shells, c.Args().First()) {
 		return errors.New("completion takes one of " + strings.Join(shells, ", "))
 	}
-	var names, ids []string
+	var names []string
 	flags := map[string]string{}
 	for _, command := range commands() {
 		names, flags[command.Name] = append(names, command.Name), strings.Join(flagNames(command), " ")
-	}
-	for _, id := range ruleIDs() {
-		ids = append(ids, string(id))
 	}
 	script, err := template.ParseFS(completionScripts, "completion/"+c.Args().First()+".tmpl")
 	if err != nil {
@@ -51,7 +51,7 @@ func printCompletion(c *cli.Context) error {
 		"--format":   strings.Join(formatNames(checkFormats), " "),
 		"--fail-on":  strings.Join(thresholds[1:], " "),
 		"--color":    strings.Join(colorModes, " "),
-		"explain":    strings.Join(ids, " "),
+		"explain":    strings.Join(config.Strings(rules.IDs()), " "),
 		"completion": strings.Join(shells, " "),
 	}})
 }

@@ -48,11 +48,7 @@ func explainKey(c *cli.Context, key string, paths []string) error {
 	index := setting.NewIndex(r.Inputs())
 	stories := index.Explain(key)
 	if len(stories) == 0 {
-		known := index.Keys()
-		for _, id := range ruleIDs() {
-			known = append(known, string(id))
-		}
-		return config.Unknown("rule or key", key, known)
+		return config.Unknown("rule or key", key, append(index.Keys(), config.Strings(rules.IDs())...))
 	}
 	r.Color = colored(c, true)
 	return report.Settings(c.App.Writer, r, stories)

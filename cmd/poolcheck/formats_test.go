@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -63,6 +64,14 @@ func (r repository) edited(edit func(name, text string) string) repository {
 		changed[name] = edit(name, text)
 	}
 	return changed
+}
+
+func (r repository) below(folder string) repository {
+	moved := repository{}
+	for name, text := range r {
+		moved[folder+"/"+name] = text
+	}
+	return moved
 }
 
 // save writes the files to a new folder and returns it.
@@ -127,33 +136,83 @@ func commentIn(name, words string) string {
 	return "# " + words + "\n"
 }
 
-func TestHowFilesAreSavedChangesNothing(t *testing.T) {
-	const comment, inLegacyKorean = "connection pool", "\xc4\xbf\xb3\xd8\xbc\xc7 \xc7\xae"
-	crlf := strings.NewReplacer("\n", "\r\n").Replace
-	utf16 := func(order unicode.Endianness) func(string) string {
-		return func(text string) string {
-			encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(crlf(text))
+const comment, inLegacyKorean = "connection pool", "\xc4\xbf\xb3\xd8\xbc\xc7 \xc7\xae"
+
+func withComment(name, text string) string { return text + commentIn(name, comment) }
+
+// waysToSave respell a file that ends with comment.
+func waysToSave() map[string]func(name, text string) string {
+	crlf := func(_, text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
+	utf16 := func(order unicode.Endianness) func(name, text string) string {
+		return func(name, text string) string {
+			encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(crlf(name, text))
 			return encoded
 		}
 	}
-	ways := map[string]func(string) string{
-		"BOM":              func(text string) string { return "\uFEFF" + text },
+	return map[string]func(name, text string) string{
+		"BOM":              func(_, text string) string { return "\uFEFF" + text },
 		"CRLF":             crlf,
 		"UTF-16LE":         utf16(unicode.LittleEndian),
 		"UTF-16BE":         utf16(unicode.BigEndian),
-		"legacy comment":   strings.NewReplacer(comment, inLegacyKorean).Replace,
-		"no final newline": func(text string) string { return text[:strings.LastIndex(text[:len(text)-1], "\n")] },
+		"legacy comment":   func(_, text string) string { return strings.ReplaceAll(text, comment, inLegacyKorean) },
+		"no final newline": func(_, text string) string { return strings.TrimSuffix(text, "\n") },
 	}
+}
+
+func TestHowFilesAreSavedChangesNothing(t *testing.T) {
 	eachSample(t, func(t *testing.T, files repository, _ string) {
-		files = files.edited(func(name, text string) string { return text + commentIn(name, comment) })
+		files = files.edited(withComment)
 		results := func(dir string) string {
 			t.Chdir(dir)
 			return printed(t, "--format=json") + printed(t, "show", "--format=json")
 		}
 		want := results(files.save(t, "my 프로젝트/shop"))
-		for way, resave := range ways {
-			dir := files.edited(func(_, text string) string { return resave(text) }).save(t, "shop")
-			if diff := cmp.Diff(want, results(dir)); diff != "" {
+		for way, resave := range waysToSave() {
+			if diff := cmp.Diff(want, results(files.edited(resave).save(t, "shop"))); diff != "" {
+				t.Errorf("%s: %s", way, diff)
+			}
+		}
+	})
+}
+
+func TestSpacesAndKoreanInsideTheRepositoryChangeNothing(t *testing.T) {
+	eachSample(t, func(t *testing.T, files repository, _ string) {
+		delete(files, config.FileName)
+		below := func(folder string) string {
+			t.Chdir(files.below(folder).save(t, "shop"))
+			return strings.ReplaceAll(printed(t, "--format=github", "--verbose"), folder, "FOLDER")
+		}
+		want := below("plain")
+		if diff := cmp.Diff(want, below("내 프로젝트 (2)")); diff != "" || !strings.Contains(want, "::error file=FOLDER/") {
+			t.Errorf("%s\n%s", want, diff)
+		}
+	})
+}
+
+// fixed returns the files after fix --write, and fails the test unless that leaves nothing to edit.
+func (r repository) fixed(t *testing.T) repository {
+	t.Helper()
+	dir := r.save(t, "my 프로젝트")
+	printed(t, "fix", "--write", dir)
+	if again := printed(t, "fix", dir); !strings.Contains(again, "Nothing to edit") {
+		t.Errorf("a second run gives:\n%s", again)
+	}
+	return r.edited(func(name, _ string) string {
+		contents, _ := os.ReadFile(filepath.Join(dir, name)) // a lost file shows as an empty one
+		return string(contents)
+	})
+}
+
+func TestFixChangesOnlyValuesHoweverFilesAreSaved(t *testing.T) {
+	withoutNumbers := func(_, text string) string { return regexp.MustCompile(`\d+`).ReplaceAllString(text, "N") }
+	eachSample(t, func(t *testing.T, files repository, _ string) {
+		files = files.edited(withComment)
+		want := files.fixed(t)
+		if diff := cmp.Diff(files.edited(withoutNumbers), want.edited(withoutNumbers)); diff != "" || maps.Equal(files, want) {
+			t.Errorf("fix must change numbers, and nothing else: %s", diff)
+		}
+		for way, resave := range waysToSave() {
+			if diff := cmp.Diff(want.edited(resave), files.edited(resave).fixed(t)); diff != "" {
 				t.Errorf("%s: %s", way, diff)
 			}
 		}

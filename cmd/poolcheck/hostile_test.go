@@ -121,11 +121,7 @@ func TestNoOutputShowsASecretOrObeysTheRepository(t *testing.T) {
 	}
 	eachSample(t, func(t *testing.T, files repository, _ string) {
 		checkOutputs(t, files.save(t, "shop"))
-		moved := repository{}
-		for name, text := range files {
-			moved[hostile+"/"+name] = text
-		}
-		checkOutputs(t, moved.save(t, "shop"))
+		checkOutputs(t, files.below(hostile).save(t, "shop"))
 	})
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"poolcheck/internal/gitfs/gittest"
+	"poolcheck/rules"
 )
 
 const (
@@ -80,7 +81,7 @@ func TestSchemaAcceptsTheManualAndEveryRule(t *testing.T) {
 		block, _, _ = strings.Cut(block, "```")
 		valid[block] = true
 	}
-	for _, id := range ruleIDs() {
+	for _, id := range rules.IDs() {
 		valid["rules."+string(id)+" = 'off'"] = true
 	}
 	for text, want := range valid {

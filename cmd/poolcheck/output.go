@@ -36,10 +36,10 @@ func formatNames(formats []format) []string {
 // outputFlags are the flags of every command that writes a report.
 func outputFlags(formats []format) []cli.Flag {
 	return append([]cli.Flag{
-		&cli.StringSliceFlag{
+		listFlag{&cli.StringSliceFlag{
 			Name: "format", Aliases: []string{"f"}, DefaultText: formats[0].name,
 			Usage: "write `FORMAT`, or FORMAT=FILE; may be repeated: " + strings.Join(formatNames(formats), ", "),
-		},
+		}},
 		outputFlag(),
 	}, textFlags()...)
 }
@@ -81,7 +81,7 @@ func chooseOutputs(c *cli.Context, formats []format) (outputs, error) {
 		name, file, _ := strings.Cut(choice, "=")
 		i := slices.Index(formatNames(formats), name)
 		if i < 0 {
-			return nil, fmt.Errorf("unknown format %q; %s writes %s", name, c.Command.Name, strings.Join(formatNames(formats), ", "))
+			return nil, config.Unknown(c.Command.Name+" format", name, formatNames(formats))
 		}
 		if file = cmp.Or(file, c.String("output")); file == "-" {
 			file = ""

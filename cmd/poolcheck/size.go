@@ -24,8 +24,8 @@ func sizeCommand() *cli.Command {
 		Description: "What no option gives comes from the repository and its poolcheck.toml, if there is one.",
 		Flags: slices.Concat([]cli.Flag{
 			&cli.Float64Flag{Name: "rps", Usage: "`N` requests a second reach all instances together", DefaultText: declared},
-			&cli.DurationFlag{Name: "hold", Usage: "a request holds its connection for `TIME`, such as 20ms", DefaultText: declared},
-			&cli.DurationFlag{Name: "request-time", Usage: "a whole request takes `TIME`", DefaultText: declared},
+			&cli.StringFlag{Name: "hold", Usage: "a request holds its connection for `TIME`, such as 20ms", DefaultText: declared},
+			&cli.StringFlag{Name: "request-time", Usage: "a whole request takes `TIME`", DefaultText: declared},
 			&cli.IntFlag{Name: "pool", Usage: "each instance has a pool of `N` connections", DefaultText: declared},
 			&cli.IntFlag{Name: "instances", Usage: "`N` instances run", DefaultText: declared},
 			&cli.IntFlag{Name: "db-cores", Usage: "the database has `N` cores", DefaultText: declared},
@@ -70,7 +70,12 @@ func givenSizes(c *cli.Context) (sizing.Given, error) {
 		return model.Count{V: c.Int(flag), Origin: origin(flag, float64(c.Int(flag)))}
 	}
 	span := func(flag string) model.Duration {
-		return model.Duration{V: c.Duration(flag), Origin: origin(flag, c.Duration(flag).Seconds())}
+		d, valid := config.ParseTime(c.String(flag))
+		if c.IsSet(flag) && !valid {
+			errs = append(errs, fmt.Errorf("--%s must be %s", flag, config.ValidTime))
+			return model.Duration{}
+		}
+		return model.Duration{V: d, Origin: origin(flag, d.Seconds())}
 	}
 	rate := model.Value[float64]{V: c.Float64("rps"), Origin: origin("rps", c.Float64("rps"))}
 	given := sizing.Given{

@@ -15,6 +15,15 @@ import (
 // MaxCount is the largest count that may be declared, which keeps products of counts from overflowing.
 const MaxCount = 1_000_000
 
+// ValidTime says what ParseTime takes.
+const ValidTime = `a time of 1 ms or more with its unit, such as "250ms", "30s" or "5m"`
+
+// ParseTime reads a time that a user declares.
+func ParseTime(written string) (d time.Duration, valid bool) {
+	d, err := time.ParseDuration(strings.NewReplacer(" ", "", "min", "m").Replace(written))
+	return d, err == nil && d >= time.Millisecond
+}
+
 // An entry is one table header or one assignment, from the file or from --set.
 type entry struct {
 	path   []model.Text
@@ -63,9 +72,9 @@ func (e entry) rate(into *model.Value[float64]) error {
 
 func (e entry) duration(into *model.Duration) error {
 	written, _ := e.value.(string)
-	d, err := time.ParseDuration(strings.NewReplacer(" ", "", "min", "m").Replace(written))
-	if err != nil || d < time.Millisecond {
-		return e.must(`a time of 1 ms or more with its unit, such as "250ms", "30s" or "5m"`)
+	d, valid := ParseTime(written)
+	if !valid {
+		return e.must(ValidTime)
 	}
 	*into = model.Duration{V: d, Origin: e.origin}
 	return nil

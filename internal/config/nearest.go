@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agext/levenshtein"
@@ -15,14 +16,35 @@ var ErrUnknown = errors.New("unknown")
 func Nearest[S ~string](word string, known []S) S {
 	nearest, best := S(""), -1.0
 	for _, candidate := range known {
-		if similarity := levenshtein.Match(strings.ToLower(word), strings.ToLower(string(candidate)), nil); similarity > best {
-			nearest, best = candidate, similarity
+		if score := similarity(word, string(candidate)); score > best {
+			nearest, best = candidate, score
 		}
 	}
 	return nearest
 }
 
-// Unknown says that word is none of the known words of its kind, and names the nearest.
+// Unknown says that word is none of the known words of its kind. It names the nearest or, where none is near, all of a few.
 func Unknown[S ~string](kind, word string, known []S) error {
-	return fmt.Errorf("%w %s %q; the nearest is %q", ErrUnknown, kind, word, Nearest(word, known))
+	const near, few = 0.5, 20
+	nearest := Nearest(word, known)
+	hint := fmt.Sprintf("the nearest is %q", nearest)
+	if known = slices.Compact(slices.Sorted(slices.Values(known))); len(known) == 0 {
+		hint = "there is none"
+	} else if len(known) <= few && similarity(word, string(nearest)) < near {
+		hint = "choose from " + strings.Join(Strings(known), ", ")
+	}
+	return fmt.Errorf("%w %s %q; %s", ErrUnknown, kind, word, hint)
+}
+
+func similarity(a, b string) float64 {
+	return levenshtein.Match(strings.ToLower(a), strings.ToLower(b), nil)
+}
+
+// Strings turns words of any type into plain ones.
+func Strings[S ~string](words []S) []string {
+	plain := make([]string, len(words))
+	for i, word := range words {
+		plain[i] = string(word)
+	}
+	return plain
 }

@@ -347,3 +347,11 @@ func TestSymbolicLinkIsLeftAlone(t *testing.T) {
 		t.Errorf("edits %v, holds %v", plan.Edits, plan.Holds)
 	}
 }
+
+func TestUnreadableFileIsLeftAlone(t *testing.T) {
+	files := repository(deadline + file(properties, ""))
+	files[properties].Data = []byte("a=1\rb=2\r")
+	if plan, _ := fixed(t, files); len(plan.Edits) > 0 || !strings.Contains(fmt.Sprint(plan.Holds), "cannot be read") {
+		t.Errorf("edits %v, holds %v", plan.Edits, plan.Holds)
+	}
+}

@@ -22,7 +22,7 @@ func newPage(text model.Text) *page {
 	return p
 }
 
-// pageOf returns a file of a tree. It is empty if the file cannot be read, which check reports.
+// pageOf returns a file of a tree. Its text is absent if the file cannot be read, which check reports.
 func pageOf(tree *source.Tree, file string) *page {
 	p, _ := source.Memo(tree, file, func() (*page, error) {
 		text, err := tree.Read(file)

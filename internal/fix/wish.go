@@ -135,6 +135,8 @@ func (r *round) obstacle(origin model.Origin) string {
 		return "that takes a change of source code"
 	case !r.result.Tree.Has(at.File), origin.Key == "" && !origin.Written():
 		return errNoPlace.Error()
+	case !pageOf(r.result.Tree, at.File).Present():
+		return "the file cannot be read"
 	case r.result.Tree.IsLink(at.File):
 		return "the file is a symbolic link"
 	case origin.Written() && at.Width == 0:

@@ -1,41 +1,43 @@
 package report
 
 import (
+	"cmp"
 	"path"
 
 	"poolcheck/internal/model"
 	"poolcheck/internal/source"
 )
 
-// maxAlike is the most findings with the same words that the text spells out one by one.
+// maxAlike is the most findings with the same advice that the text spells out one by one.
 const maxAlike = 3
 
-// A group is a finding that is spelt out, and the places of those that would read the same.
+// A group is a finding that is spelt out, and the others that call for the same repair.
 type group struct {
 	target  *Target
 	first   *model.Finding
-	repeats []model.Pos
+	repeats []*model.Finding
 }
 
 // groups returns the findings that the text shows, worst first.
 func (r *Report) groups() []group {
-	type wording struct {
-		target        *Target
-		severity      model.Severity
-		message, help string
+	type advice struct {
+		target   *Target
+		severity model.Severity
+		rule     model.RuleID
+		help     string
 	}
-	counts := map[wording]int{}
+	counts := map[advice]int{}
 	for t, f := range r.findings() {
-		counts[wording{t, f.Severity, f.Message, f.Help}]++
+		counts[advice{t, f.Severity, f.Rule, cmp.Or(f.Help, f.Message)}]++
 	}
 	var groups []group
-	firsts := map[wording]int{}
+	firsts := map[advice]int{}
 	for t, f := range r.findings() {
-		words := wording{t, f.Severity, f.Message, f.Help}
-		if i, told := firsts[words]; told && counts[words] > maxAlike && !r.Verbose {
-			groups[i].repeats = append(groups[i].repeats, f.At)
+		same := advice{t, f.Severity, f.Rule, cmp.Or(f.Help, f.Message)}
+		if i, told := firsts[same]; told && counts[same] > maxAlike && !r.Verbose {
+			groups[i].repeats = append(groups[i].repeats, f)
 		} else if r.shows(f) {
-			firsts[words], groups = len(groups), append(groups, group{target: t, first: f})
+			firsts[same], groups = len(groups), append(groups, group{target: t, first: f})
 		}
 	}
 	return groups

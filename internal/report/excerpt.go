@@ -11,7 +11,10 @@ import (
 
 // An excerpt is the part of a line that is safe to show: a key and its value. The rest of the line
 // may hold a password, as in a one-line map, a JDBC URL or a comment.
-type excerpt struct{ lead, value, tail string }
+type excerpt struct {
+	lead, value, tail string
+	absent            string // in their place, where a default is at fault: the line holds some other key
+}
 
 const (
 	maxExcerptValue = 100
@@ -24,12 +27,13 @@ const (
 	quantity  = `[-+]?\d[\d._,]* *(?:[nuµm]?s|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?|hours?|[mhdwkgl])?`
 )
 
-type excerptPatterns struct{ wholeLead, codeLead, closers, lastKey, firstKey, secretKey, name, harmless *regexp.Regexp }
+type excerptPatterns struct{ wholeLead, codeLead, codeTail, closers, lastKey, firstKey, secretKey, name, harmless *regexp.Regexp }
 
 var patterns = sync.OnceValue(func() excerptPatterns {
 	return excerptPatterns{
 		wholeLead: regexp.MustCompile(indent + `(?:(?:timeout +|ENV +)?` + bareKey + `(?:` + assigns + `|[ \t]+["']?|>)` + defaulted + `)?$`),
 		codeLead:  regexp.MustCompile(`^[\pL\w\s.@<>()=,]*$`), // no literal, no comment
+		codeTail:  regexp.MustCompile(`^[\w .@<>()=,;:{}!?+-]*`),
 		closers:   regexp.MustCompile(`^["'}]*(?:[ \t]*[:=] ?)?`),
 		lastKey:   regexp.MustCompile(bareKey + assigns + defaulted + `$`),
 		firstKey:  regexp.MustCompile(`(` + indent + bareKey + `["']?[ \t]*)(?::(?:\s|$)|=[^=\s]|= )`),
@@ -44,6 +48,13 @@ type fileLines []string
 
 // excerptOf returns what may be shown of a finding's line. It is empty where nothing may.
 func excerptOf(tree *source.Tree, f *model.Finding) excerpt {
+	for _, row := range f.Rows {
+		for _, fact := range row.Facts {
+			if origin := fact.Origin; !origin.Written() && origin.Pos == f.At && origin.Key != "" {
+				return excerpt{absent: origin.Key + " is not set, so its default applies"}
+			}
+		}
+	}
 	lines, _ := source.Parse(tree, f.At.File, func(text model.Text) (fileLines, error) { return strings.Split(text.String(), "\n"), nil })
 	if f.At.Line < 1 || f.At.Line > len(lines) {
 		return excerpt{}
@@ -64,12 +75,15 @@ func cut(line string, at model.Pos, message string) excerpt {
 		tail := closing(string(runes[start+at.Width:]))
 		isName := p.name.MatchString(value) && (source.IsCode(at.File) && !strings.HasSuffix(string(runes[:start]), `"`) || strings.ContainsAny(tail, ":="))
 		if (isName || p.harmless.MatchString(value) || strings.Contains(message, value)) && !p.secretKey.MatchString(lead) {
-			return excerpt{strings.ReplaceAll(lead, "\t", "    "), value, tail}
+			if source.IsCode(at.File) && tail == "" {
+				tail = restOfCode(string(runes[start+at.Width:]))
+			}
+			return excerpt{lead: strings.ReplaceAll(lead, "\t", "    "), value: value, tail: tail}
 		}
 	}
 	if match := p.firstKey.FindStringSubmatch(line); match != nil && len(match[1]) <= maxExcerptLead {
 		key := strings.TrimLeft(match[1], " \t")
-		return excerpt{strings.ReplaceAll(strings.TrimSuffix(match[1], key), "\t", "    "), strings.TrimSpace(key), closing(line[len(match[1]):])}
+		return excerpt{lead: strings.ReplaceAll(strings.TrimSuffix(match[1], key), "\t", "    "), value: strings.TrimSpace(key), tail: closing(line[len(match[1]):])}
 	}
 	return excerpt{}
 }
@@ -81,4 +95,14 @@ func closing(rest string) string {
 		tail += "…"
 	}
 	return strings.TrimRight(tail, " ")
+}
+
+// restOfCode returns the end of a line of source code, up to its first literal or comment.
+func restOfCode(rest string) string {
+	rest = strings.TrimRight(rest, " \t")
+	shown := patterns().codeTail.FindString(rest[:min(len(rest), maxExcerptValue)])
+	if shown == rest || strings.HasPrefix(rest[len(shown):], "//") {
+		return strings.TrimRight(shown, " ")
+	}
+	return shown + "…"
 }

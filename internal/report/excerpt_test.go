@@ -45,9 +45,15 @@ func TestExcerptShowsOnlyAKeyAndItsValue(t *testing.T) {
 }
 
 func TestExcerptOfCodeStopsAtLiterals(t *testing.T) {
-	for lead, want := range map[string]string{"  var a = client.": "  var a = client.", "  @": "  @", `  login("hunter2").`: "… "} {
-		if got := cut(lead+"call()", model.Pos{File: "A.java", Column: len(lead) + 1, Width: 4}, ""); got != (excerpt{lead: want, value: "call"}) {
-			t.Errorf("%s gave %+v", lead, got)
+	for line, want := range map[string]string{
+		"  var a = client.call(b, 10);":  "  var a = client.call(b, 10);",
+		"  @call(mode = NEW) // hunter2": "  @call(mode = NEW)",
+		`  login("hunter2").call()`:      "… call()",
+		`  a.call("hunter2", b)`:         "  a.call(…",
+		`  a.call(/* hunter2 */ 'h')`:    "  a.call(…",
+	} {
+		if got := cut(line, model.Pos{File: "A.java", Column: strings.Index(line, "call") + 1, Width: 4}, ""); got.lead+got.value+got.tail != want {
+			t.Errorf("%s gave %+v", line, got)
 		}
 	}
 }

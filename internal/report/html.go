@@ -44,6 +44,7 @@ type htmlFinding struct {
 	*model.Finding
 	Place, Where      string
 	Lead, Value, Tail string
+	Absent            string
 	Lines             [][3]string
 	Steps             [][2]string
 	Also, In          []string
@@ -121,7 +122,7 @@ func foldRuns(findings []htmlFinding) [][]htmlFinding {
 
 func findingHTML(t *Target, f *model.Finding) htmlFinding {
 	e := excerptOf(t.Tree, f)
-	h := htmlFinding{Finding: f, Lead: strings.TrimLeft(e.lead, " "), Value: e.value, Tail: e.tail, Also: places(f.Related, t.Local)}
+	h := htmlFinding{Finding: f, Lead: strings.TrimLeft(e.lead, " "), Value: e.value, Tail: e.tail, Absent: e.absent, Also: places(f.Related, t.Local)}
 	if f.At.Valid() {
 		h.Place = t.Local(f.At).String()
 	}

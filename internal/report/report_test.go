@@ -125,6 +125,43 @@ func TestTextSpellsOutManyAlikeFindingsOnce(t *testing.T) {
 	}
 }
 
+func TestFoldedFindingKeepsAMessageOfItsOwn(t *testing.T) {
+	r := sample(t)
+	findings := slices.Repeat(r.Targets[0].Findings[:1], maxAlike+2)
+	findings[1].Message, findings[2].Help, r.Targets[0].Findings = "far too many", "move it", findings
+	got := render(t, Text, r)
+	if strings.Count(got, "error[") != 2 || strings.Count(got, "by 100%") != 2 || !strings.Contains(got, ":2:9\n      far too many\n") {
+		t.Error(got)
+	}
+}
+
+func TestDefaultAtFaultMarksNoOtherKey(t *testing.T) {
+	r := sample(t)
+	f := &r.Targets[0].Findings[0]
+	f.At = model.Pos{File: "my app.yml", Line: 1, Column: 1}
+	f.Rows[0].Facts[0].Origin = model.Origin{Kind: model.Default, Pos: f.At, Key: "hikari.wait"}
+	for _, write := range []func(io.Writer, *Report) error{Text, HTML} {
+		sourcetest.Check(t, render(t, write, r), "hikari.wait is not set, so its default applies\n!^\n!<mark>")
+	}
+}
+
+func TestCheckNotMadeNamesOnlyWhatItsReasonDoesNot(t *testing.T) {
+	r := sample(t)
+	target := r.Targets[0]
+	target.Deployments = append(target.Deployments, &model.Deployment{Name: "k8s", Services: target.Deployments[0].Services})
+	target.Unchecked = []model.Unchecked{
+		{Module: "orders", Deployment: "k8s", Reason: "no proxy"},
+		{Module: "orders", Deployment: "k8s", Reason: "no source"}, {Module: "orders", Deployment: "compose.yaml", Reason: "no source"},
+		{At: model.FileStart("a/b.yml"), Reason: "a/b.yml is not read"},
+		{At: model.Pos{File: "a/c.yml", Line: 7}, Reason: "a/c.yml is cut"},
+		{At: model.Pos{File: "a/d.yml", Line: 7}, Reason: "Envoy is not read"},
+	}
+	const want = "  - no source (orders)\n  - no proxy (orders in k8s)\n  - a/b.yml is not read\n  - a/c.yml is cut (c.yml:7)\n  - Envoy is not read (a/d.yml:7)\n"
+	if got := render(t, Text, r); !strings.Contains(got, want) {
+		t.Error(got)
+	}
+}
+
 func TestGitHub(t *testing.T) {
 	r := sample(t)
 	r.Targets[0].RepoDir = "a,b:c"

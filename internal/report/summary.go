@@ -35,13 +35,7 @@ func (r *Report) Counts() Counts {
 		*[...]*int{model.Note: &c.Notes, model.Warning: &c.Warnings, model.Error: &c.Errors}[f.Severity]++
 	}
 	for _, t := range r.Targets {
-		modules := map[string]bool{}
-		for _, d := range t.Deployments {
-			for _, s := range d.Services {
-				modules[s.Module.Dir] = true
-			}
-		}
-		c.Services += len(modules)
+		c.Services += len(t.deploymentsByModule())
 		c.Deployments += len(t.Deployments)
 		c.Skipped += len(t.Skipped)
 		c.Unchecked += len(t.Unchecked)
@@ -67,7 +61,7 @@ func (r *Report) verdict() string {
 	}
 	line := fmt.Sprintf("%s in %s (%s)", found, model.Plural(c.Services, "service"), model.Plural(c.Deployments, "deployment"))
 	rest := nonZero(count{c.Notes, "note", ""}, count{open, "check", " not made"}, count{c.Skipped, "deployment", " skipped"},
-		count{paired, "pairing", " of loose files"}, count{c.Silenced, "finding", " silenced"},
+		count{paired, "pairing", " inferred"}, count{c.Silenced, "finding", " silenced"},
 		count{known, "known finding", ""}, count{gone, "finding", " gone"})
 	if len(rest) > 0 {
 		line += "; " + strings.Join(rest, ", ")
@@ -149,41 +143,6 @@ func (r *Report) foldedNotes() []section {
 		}
 	}
 	return r.sections(section{"Notes", r.oneItem(distinct(names), " (--verbose shows them)")})
-}
-
-// unchecked gives an item for each reason, however many rules and modules share it.
-func (r *Report) unchecked(t *Target) []item {
-	var reasons []string
-	byReason := map[string][]model.Unchecked{}
-	for _, u := range t.Unchecked {
-		reasons, byReason[u.Reason] = append(reasons, u.Reason), append(byReason[u.Reason], u)
-	}
-	reasons = distinct(reasons)
-	slices.SortStableFunc(reasons, func(a, b string) int { return len(byReason[b]) - len(byReason[a]) })
-	items, offered := make([]item, len(reasons)), map[string]bool{}
-	for i, reason := range reasons {
-		var ids, where, remedies []string
-		for _, u := range byReason[reason] {
-			place := ""
-			if u.Module != "" && (u.Module != "." || len(r.Targets) > 1) {
-				place = r.qualified(t, u.Module)
-			} else if u.At.Valid() {
-				place = t.Local(u.At).String()
-			}
-			ids, where, remedies = append(ids, string(u.Rule)), append(where, place), append(remedies, u.Remedy)
-		}
-		items[i].text = strings.TrimPrefix(r.names(distinct(ids))+": ", ": ") + reason
-		if where = distinct(where); len(where) > 0 {
-			items[i].text += " (" + r.names(where) + ")"
-		}
-		if remedies = distinct(remedies); len(remedies) > 1 && !r.Verbose {
-			remedies = remedies[:1]
-		}
-		if remedy := strings.Join(remedies, ", "); !offered[remedy] {
-			items[i].remedy, offered[remedy] = remedy, true
-		}
-	}
-	return items
 }
 
 func (t *Target) pairings() []string {

@@ -53,7 +53,7 @@ func (t *terminal) table(indent string, styles []style, rows [][]string) {
 	columnWidths := make([]int, len(styles))
 	for _, row := range rows {
 		for i, cell := range row {
-			columnWidths[i] = max(columnWidths[i], widths.StringWidth(Inert(cell)))
+			columnWidths[i] = max(columnWidths[i], widthOf(cell))
 		}
 	}
 	for _, row := range rows {
@@ -62,7 +62,7 @@ func (t *terminal) table(indent string, styles []style, rows [][]string) {
 			if cell != "" {
 				line += t.paint(styles[i], cell)
 			}
-			line += strings.Repeat(" ", columnWidths[i]-widths.StringWidth(Inert(cell))+3)
+			line += blanks(columnWidths[i] - widthOf(cell) + 3)
 		}
 		t.linef("%s", strings.TrimRight(line, " "))
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"poolcheck/internal/model"
@@ -58,10 +57,12 @@ func (t *terminal) finding(r *Report, g group) {
 	}
 	t.remark("help: ", f.Help)
 	if len(g.repeats) > 0 {
-		t.remark("", fmt.Sprintf("The same holds in %s (--verbose shows each):", model.Plural(len(g.repeats), "more place")))
+		t.remark("", fmt.Sprintf("The same help holds for %d more (--verbose shows each):", len(g.repeats)))
 	}
-	for _, at := range g.repeats {
-		t.location(g.target, at)
+	for _, repeat := range g.repeats {
+		if t.location(g.target, repeat.At); repeat.Message != f.Message {
+			t.linef("      %s", t.paint(faint, repeat.Message))
+		}
 	}
 	t.linef("")
 }
@@ -77,15 +78,18 @@ func (t *terminal) remark(label, text string) {
 }
 
 func (t *terminal) excerpt(e excerpt, line int, tone style) {
+	if e.absent != "" {
+		t.linef("   %s %s", t.paint(frame, "="), t.paint(plain, e.absent))
+	}
 	if e.value == "" {
 		return
 	}
-	number := fmt.Sprintf("%2s", strconv.Itoa(line))
-	gutter := t.paint(frame, strings.Repeat(" ", len(number))+" |")
-	carets := strings.Repeat("^", max(widths.StringWidth(Inert(e.value)), 1))
+	number := fmt.Sprintf("%2d", line)
+	gutter := t.paint(frame, blanks(len(number))+" |")
+	carets := strings.Repeat("^", max(widthOf(e.value), 1))
 	t.linef("%s", gutter)
 	t.linef("%s %s", t.paint(frame, number+" |"), t.paint(plain, e.lead+e.value+e.tail))
-	t.linef("%s %s%s", gutter, strings.Repeat(" ", widths.StringWidth(Inert(e.lead))), t.paint(tone, carets))
+	t.linef("%s %s%s", gutter, blanks(widthOf(e.lead)), t.paint(tone, carets))
 }
 
 func (t *terminal) sections(sections []section) {

@@ -4,8 +4,37 @@ import (
 	"slices"
 
 	"poolcheck/internal/capacity"
+	"poolcheck/internal/config"
 	"poolcheck/internal/model"
 )
+
+// gaps lists what the readers recognised but could not read, under the rule that it holds up most.
+func gaps(deployments []*model.Deployment, settings map[model.RuleID]config.Rule) []model.Unchecked {
+	var unchecked []model.Unchecked
+	for _, d := range deployments {
+		unchecked = append(unchecked, Unread(Unsettled(d.Gaps, d), d.Name, "", settings)...)
+		for _, s := range d.Services {
+			unchecked = append(unchecked, Unread(Unsettled(s.Gaps, d), d.Name, s.Module.Dir, settings)...)
+		}
+	}
+	return unchecked
+}
+
+// Unread turns gaps into checks that could not be made. deployment and module may be empty.
+func Unread(gaps []model.Gap, deployment, module string, settings map[model.RuleID]config.Rule) []model.Unchecked {
+	var unchecked []model.Unchecked
+	seen := map[model.Gap]bool{}
+	for _, gap := range gaps {
+		rule := [...]model.RuleID{
+			model.AboutBudget: connectionBudget.ID, model.AboutDeadline: timeoutOrder.ID, model.AboutCode: poolDeadlock.ID,
+		}[gap.Topic]
+		if !seen[gap] && !settings[rule].Off {
+			unchecked = append(unchecked, model.Unchecked{Rule: rule, Module: module, Deployment: deployment, At: gap.At, Reason: gap.Reason})
+		}
+		seen[gap] = true
+	}
+	return unchecked
+}
 
 // Unsettled leaves out the gaps about deadlines or budgets where poolcheck.toml gives those for every service.
 func Unsettled(gaps []model.Gap, deployments ...*model.Deployment) []model.Gap {
