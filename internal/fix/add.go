@@ -2,18 +2,14 @@ package fix
 
 import (
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 )
 
 func isProperties(file string) bool { return strings.EqualFold(path.Ext(file), ".properties") }
 
 var (
-	separator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[ \t]*[\w.\[\]-]+( ?[=:] ?)`) })
-	startTag  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^<(?:Connector|Resource)(?:(\s+)[\w:.-]+\s*=\s*("[^"]*"|'[^']*'))+`)
-	})
+	separator = pattern(`^[ \t]*[\w.\[\]-]+( ?[=:] ?)`)
+	startTag  = pattern(`^<(?:Connector|Resource)(?:(\s+)[\w:.-]+\s*=\s*("[^"]*"|'[^']*'))+`)
 )
 
 // addProperty puts a key below the edit's line, and below those after it that share the key's prefix.

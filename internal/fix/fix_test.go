@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -211,6 +212,8 @@ spec:
 	values := file("chart/values.yaml", "pool:\n  size: 5\n") + file("chart/values-prod.yaml", "pool:\n  size: ")
 	runScenarios(t, map[string]scenario{
 		"the values file that wins": {chart + values + "«30→21»\n", ""},
+		"a test that it is set":     {chart + "{{- if .Values.pool.size }}\n{{- end }}\n" + values + "«30→21»\n", ""},
+		"a test of its size":        {chart + "{{- if gt .Values.pool.size 25.0 }}\n{{- end }}\n" + values + "30\n", "is also used at"},
 		"a value with another use": {
 			chart + file("chart/templates/map.yaml", "kind: ConfigMap\ndata:\n  workers: {{ .Values.pool.size }}\n") + values + "30\n", "is also used at",
 		},
@@ -353,5 +356,19 @@ func TestUnreadableFileIsLeftAlone(t *testing.T) {
 	files[properties].Data = []byte("a=1\rb=2\r")
 	if plan, _ := fixed(t, files); len(plan.Edits) > 0 || !strings.Contains(fmt.Sprint(plan.Holds), "cannot be read") {
 		t.Errorf("edits %v, holds %v", plan.Edits, plan.Holds)
+	}
+}
+
+func TestMentionsOfAVariable(t *testing.T) {
+	for line, want := range map[string]string{
+		`n = var.limits["pool"] # var.other`:    "var.limits.pool",
+		`if [ -z "$POOL" ]; then run $SIZE; fi`: "SIZE",
+		`[ "$POOL" -gt 5 ] && echo ${#POOL}`:    "POOL",
+		"  // ${POOL}":                          "",
+	} {
+		names := slices.Sorted(maps.Keys(mentionsIn(sourcetest.Tree(t, file("a", line)), "a")))
+		if got := strings.Join(names, " "); got != want {
+			t.Errorf("%s mentions %q, want %q", line, got, want)
+		}
 	}
 }

@@ -24,7 +24,7 @@ func newPage(text model.Text) *page {
 
 // pageOf returns a file of a tree. Its text is absent if the file cannot be read, which check reports.
 func pageOf(tree *source.Tree, file string) *page {
-	p, _ := source.Memo(tree, file, func() (*page, error) {
+	p, _ := source.LocalMemo(tree, file, func() (*page, error) {
 		text, err := tree.Read(file)
 		return newPage(text), err
 	})
