@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,32 +16,32 @@ import (
 	"poolcheck/internal/source"
 )
 
-// runSince analyses the folder and, at the same time, the revision that --since names.
+// runSince analyses the folder, and then the revision that --since names, if any.
 func (a analysis) runSince(c *cli.Context) (*report.Target, *analyze.Result, error) {
-	var before *analyze.Result
-	var target *report.Target
-	runs := []func() error{func() (err error) { target, err = a.run(); return err }}
-	if revision := c.String("since"); revision != "" {
-		runs = append(runs, func() (err error) {
-			if before, err = a.runAt(c, revision); err != nil {
-				return fmt.Errorf("--since: %w", err)
-			}
-			return nil
-		})
-	}
-	errs := source.Map(runs, func(run func() error) error { return run() })
-	return target, before, cmp.Or(errs...)
-}
-
-// runAt analyses the folder as it was, with the poolcheck.toml of that time.
-func (a analysis) runAt(c *cli.Context, revision string) (*analyze.Result, error) {
-	if a.gitRoot == "" {
-		return nil, fmt.Errorf("%s is not in a git repository", a.abs)
+	revision := c.String("since")
+	if revision == "" {
+		target, err := a.run()
+		return target, nil, err
+	} else if a.gitRoot == "" {
+		return nil, nil, fmt.Errorf("--since: %s is not in a git repository", a.abs)
 	}
 	files, err := gitfs.Open(a.abs, revision)
 	if err != nil {
-		return nil, err
+		return nil, nil, fmt.Errorf("--since: %w", err)
 	}
+	target, err := a.run()
+	if err != nil {
+		return nil, nil, err
+	}
+	before, err := a.runAt(c, files, target.Tree)
+	if err = errors.Join(err, files.Close()); err != nil {
+		return nil, nil, fmt.Errorf("--since: %w", err)
+	}
+	return target, before, nil
+}
+
+// runAt analyses the folder as it was, with the poolcheck.toml of that time.
+func (a analysis) runAt(c *cli.Context, files *gitfs.FS, today *source.Tree) (*analyze.Result, error) {
 	options := a.options
 	// Where the old file is not valid, as when this very change mends it, today's stands in.
 	if old, err := a.loadConfig(c, func(file string) ([]byte, error) {
@@ -54,12 +53,17 @@ func (a analysis) runAt(c *cli.Context, revision string) (*analyze.Result, error
 		options.Config = old
 	}
 	options.Config.Wider = true
-	result, err := analyze.Run(files, options)
+	tree, err := analyze.Open(files, options)
+	if err != nil {
+		return nil, err
+	}
+	tree.Inherit(today, files.Changed())
+	result, err := analyze.RunTree(tree, options)
 	// There was nothing then, or not yet what --env or --set name: all of today's findings are new.
 	if fault := (*model.Fault)(nil); errors.Is(err, analyze.ErrNothingToCheck) || errors.Is(err, config.ErrUnknown) || errors.As(err, &fault) {
-		result, err = &analyze.Result{}, nil
+		return &analyze.Result{}, nil
 	}
-	return result, errors.Join(err, files.Close())
+	return result, err
 }
 
 // readBaseline returns the entries of --baseline.

@@ -71,6 +71,31 @@ func (r *repository) list(revision string) (string, error) {
 	return string(listing), nil
 }
 
+// changed returns the files below the folder that may not be as at the revision. Git tells from their times and sizes.
+func (r *repository) changed(revision string) (map[string]bool, error) {
+	// It would pass a file that was saved just now through the filter that the repository's settings name.
+	filters, _ := r.git("config", "-z", "--name-only", "--get-regexp", `^filter\.`).Output() // it fails where there is none
+	var args []string
+	for key := range strings.FieldsFuncSeq(string(filters), isNUL) {
+		if strings.Contains(key, "=") {
+			return nil, fmt.Errorf("the git setting %s cannot be switched off", key)
+		}
+		args = append(args, "-c", key+"=")
+	}
+	args = append(args, "diff-index", "-z", "--name-only", "--relative", "--ignore-submodules", "--end-of-options", revision, "--")
+	listing, err := r.git(args...).Output()
+	if err != nil {
+		return nil, fmt.Errorf("git cannot compare the files with %s: %w", revision, err)
+	}
+	changed := map[string]bool{}
+	for name := range strings.FieldsFuncSeq(string(listing), isNUL) {
+		changed[name] = true
+	}
+	return changed, nil
+}
+
+func isNUL(r rune) bool { return r == 0 }
+
 // explain says why a revision could not be listed, and what to fetch.
 func (r *repository) explain(revision string, exit *exec.ExitError) error {
 	shallow, err := r.git("rev-parse", "--is-shallow-repository").Output()

@@ -3,16 +3,12 @@ package gitfs
 
 import (
 	"bytes"
-	"crypto/sha1"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -25,6 +21,7 @@ type FS struct {
 	workTree     fs.FS
 	revision     string
 	nodes        map[string]*node
+	changed      []string
 	repositories []*repository // the folder's own first
 	failure      atomic.Pointer[error]
 }
@@ -45,20 +42,25 @@ func (f *FS) mount(folder, revision string) error {
 	if err != nil {
 		return err
 	}
+	changed, err := repo.changed(revision)
+	if err != nil {
+		return err
+	}
 	for record := range strings.SplitSeq(listing, "\x00") {
 		about, name, _ := strings.Cut(record, "\t") // "MODE TYPE OBJECT\tPATH"
 		if !fs.ValidPath(name) || name == "." {
 			continue
 		}
+		differs := changed[name]
 		if folder != "." {
 			name = folder + "/" + name
 		}
 		object := about[strings.LastIndexByte(about, ' ')+1:]
 		switch {
 		case strings.HasPrefix(about, "120000"):
-			f.add(name, &node{mode: fs.ModeSymlink, object: object, repo: repo})
+			f.add(name, &node{mode: fs.ModeSymlink, object: object, repo: repo, differs: true})
 		case !strings.HasPrefix(about, "160000"):
-			f.add(name, &node{object: object, repo: repo})
+			f.add(name, &node{object: object, repo: repo, differs: differs})
 		case isRoot(filepath.Join(f.dir, name)):
 			if err := f.mount(name, object); err != nil {
 				return err
@@ -76,7 +78,9 @@ func (f *FS) add(name string, n *node) {
 	if f.nodes[dir] == nil {
 		f.add(dir, &node{mode: fs.ModeDir})
 	}
-	n.name = path.Base(name)
+	if n.name = path.Base(name); n.differs {
+		f.changed = append(f.changed, name)
+	}
 	f.nodes[name] = n
 	f.nodes[dir].children = append(f.nodes[dir].children, n)
 }
@@ -88,20 +92,38 @@ func (f *FS) find(op, name string) (*node, error) {
 	return nil, &fs.PathError{Op: op, Path: name, Err: fs.ErrNotExist}
 }
 
-// Open implements fs.FS. It follows no symbolic link.
+// Changed returns the files of the revision that the work tree may not hold as they were.
+func (f *FS) Changed() []string { return f.changed }
+
+// Open implements fs.FS. It follows no symbolic link of the revision.
 func (f *FS) Open(name string) (fs.File, error) {
 	n, err := f.find("open", name)
 	if err != nil {
 		return nil, err
 	}
-	contents, _ := buffers.Get().(*bytes.Buffer)
-	contents.Reset()
-	if !n.IsDir() {
-		if err := f.fill(contents, name, n); err != nil {
-			return nil, &fs.PathError{Op: "open", Path: name, Err: err}
-		}
+	if n.IsDir() {
+		return file{bytes.NewReader(nil), n}, nil
 	}
-	return &file{contents, n, slices.Clone(n.children)}, nil
+	// A sparse checkout lacks files that have not changed.
+	if info, err := fs.Lstat(f.workTree, name); !n.differs && err == nil && info.Mode().IsRegular() {
+		return f.workTree.Open(name)
+	}
+	contents, err := n.repo.read(n.object)
+	if err != nil {
+		failure := fmt.Errorf("git could not read %s at %s (%w); in a partial clone, run: git fetch --refetch --no-filter", name, f.revision, err)
+		f.failure.CompareAndSwap(nil, &failure)
+		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+	}
+	return file{bytes.NewReader(contents), n}, nil
+}
+
+// ReadDir implements fs.ReadDirFS.
+func (f *FS) ReadDir(name string) ([]fs.DirEntry, error) {
+	n, err := f.find("readdir", name)
+	if err != nil {
+		return nil, err
+	}
+	return slices.SortedFunc(slices.Values(n.children), func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }), nil
 }
 
 // Lstat implements fs.ReadLinkFS.
@@ -128,42 +150,6 @@ func (f *FS) ReadNear(name string) ([]byte, error) {
 		return fs.ReadFile(f, name)
 	}
 	return f.repositories[0].read(f.revision + ":" + name)
-}
-
-// fill reads a file into an empty buffer.
-func (f *FS) fill(buffer *bytes.Buffer, name string, n *node) error {
-	if f.fillFromWorkTree(buffer, name) && isObject(buffer.Bytes(), n.object) {
-		return nil
-	}
-	contents, err := n.repo.read(n.object)
-	if err != nil {
-		failure := fmt.Errorf("git could not read %s at %s (%w); in a partial clone, run: git fetch --refetch --no-filter", name, f.revision, err)
-		f.failure.CompareAndSwap(nil, &failure)
-	}
-	buffer.Reset()
-	buffer.Write(contents)
-	return err
-}
-
-// fillFromWorkTree tries today's file. Most are unchanged, and hashing one costs far less than asking git for it.
-func (f *FS) fillFromWorkTree(buffer *bytes.Buffer, name string) bool {
-	info, err := fs.Lstat(f.workTree, name)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > source.MaxFileSize {
-		return false
-	}
-	today, err := f.workTree.Open(name)
-	if err != nil {
-		return false
-	}
-	_, err = buffer.ReadFrom(io.LimitReader(today, info.Size()))
-	return errors.Join(err, today.Close()) == nil
-}
-
-func isObject(contents []byte, object string) bool {
-	hash := sha1.New()
-	hash.Write([]byte("blob " + strconv.Itoa(len(contents)) + "\x00"))
-	hash.Write(contents)
-	return hex.EncodeToString(hash.Sum(nil)) == object
 }
 
 // Close stops git. It reports a file that could not be read, since what was made of the rest is unsound.

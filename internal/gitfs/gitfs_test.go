@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -55,6 +56,25 @@ func TestReadsTheRevisionAndNotTheWorkTree(t *testing.T) {
 	expect(t, map[string]string{}, contents(t, filepath.Join(dir, "added"), "HEAD~1"))
 	t.Setenv("GIT_DIR", filepath.Join(dir, ".git")) // as in a hook
 	expect(t, map[string]string{"same.yml": "same", "deep/é x.yml": "gone"}, contents(t, filepath.Join(dir, "app"), "HEAD~1"))
+}
+
+func TestChangedListsWhatTheWorkTreeNoLongerHolds(t *testing.T) {
+	dir := t.TempDir()
+	gittest.Commit(t, dir, "-- outside --\n1\n-- app/same --\n-- app/committed --\n1\n-- app/unsaved --\n1\n-- app/sparse --\n1\n")
+	gittest.Commit(t, dir, "-- outside --\n2\n-- app/committed --\n2\n")
+	gittest.Git(t, dir, "update-index", "--skip-worktree", "app/sparse")
+	app := filepath.Join(dir, "app")
+	if err := errors.Join(os.WriteFile(filepath.Join(app, "unsaved"), []byte("2\n"), 0o600), os.Remove(filepath.Join(app, "sparse"))); err != nil {
+		t.Fatal(err)
+	}
+	files, err := Open(app, "HEAD~1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff([]string{"committed", "unsaved"}, files.Changed()); diff != "" {
+		t.Error(diff)
+	}
+	expect(t, map[string]string{"same": "", "committed": "1", "unsaved": "1", "sparse": "1"}, contents(t, app, "HEAD~1"))
 }
 
 func TestReadNear(t *testing.T) {
@@ -138,6 +158,11 @@ func TestRunsNoProgramOfTheRepository(t *testing.T) {
 	gittest.Commit(t, dir, "-- a --\n2\n")
 	for _, key := range []string{"core.fsmonitor", "core.pager", "filter.x.smudge", "filter.x.clean", "diff.x.textconv"} {
 		gittest.Git(t, dir, "config", key, "touch ran; cat")
+	}
+	gittest.Git(t, dir, "config", "filter.x.required", "true")
+	// Git reads the files that are no older than its index.
+	if err := os.Chtimes(filepath.Join(dir, ".git", "index"), time.Time{}, time.Unix(1, 0)); err != nil {
+		t.Fatal(err)
 	}
 	if got := contents(t, dir, "HEAD~1")["a"]; got != "1" {
 		t.Errorf("a is %q", got)

@@ -2,9 +2,7 @@ package gitfs
 
 import (
 	"bytes"
-	"io"
 	"io/fs"
-	"sync"
 	"time"
 )
 
@@ -14,6 +12,7 @@ type node struct {
 	mode     fs.FileMode
 	object   string
 	repo     *repository
+	differs  bool // the work tree may hold something else
 	children []fs.DirEntry
 }
 
@@ -28,34 +27,11 @@ func (n *node) Sys() any                   { return nil }
 // Size is not known: asking git for it would cost as much as reading every file.
 func (n *node) Size() int64 { return 0 }
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
 // A file is an open node.
 type file struct {
-	*bytes.Buffer
-	node     *node
-	unlisted []fs.DirEntry
+	*bytes.Reader
+	node *node
 }
 
-func (f *file) Stat() (fs.FileInfo, error) { return f.node, nil }
-
-func (f *file) Close() error {
-	if f.Buffer == nil {
-		return fs.ErrClosed
-	}
-	buffers.Put(f.Buffer)
-	f.Buffer = nil
-	return nil
-}
-
-func (f *file) ReadDir(count int) ([]fs.DirEntry, error) {
-	if count > 0 && len(f.unlisted) == 0 {
-		return nil, io.EOF
-	}
-	if count <= 0 || count > len(f.unlisted) {
-		count = len(f.unlisted)
-	}
-	entries := f.unlisted[:count:count]
-	f.unlisted = f.unlisted[count:]
-	return entries, nil
-}
+func (f file) Stat() (fs.FileInfo, error) { return f.node, nil }
+func (f file) Close() error               { return nil }
