@@ -30,7 +30,10 @@ var keepaliveOrder = Rule{
 			f.Message = fmt.Sprintf("%s closes idle connections after %s, but %s reuses them with no limit", server.Kind, span(idle.V), hop.Product)
 			f.Help = fmt.Sprintf("set %s under %s", cmp.Or(kept.Key, "the proxy's idle limit"), span(idle.V))
 		} else {
-			f.Help = fmt.Sprintf("let %s keep idle connections for %s%s", server.Kind, span(capacity.AdvisedKeepAlive(kept.V)), keepAliveKey(c.service))
+			f.Help = fmt.Sprintf("let %s keep idle connections for %s", server.Kind, span(capacity.AdvisedKeepAlive(kept.V)))
+			if key := capacity.KeepAliveKey(c.service); key != "" {
+				f.Help += ", with " + key
+			}
 		}
 		if idle.V == kept.V {
 			f.Message = fmt.Sprintf("%s and %s both close idle connections after %s, so they race", server.Kind, hop.Product, span(idle.V))
@@ -41,17 +44,4 @@ var keepaliveOrder = Rule{
 		}
 		c.reportCause(cause{"idle", firstWritten(idle.Origin, kept.Origin)}, f)
 	},
-}
-
-// keepAliveKey names the setting to raise, which is not the one in force where Tomcat falls back to its connection timeout.
-func keepAliveKey(s *model.Service) string {
-	switch key := s.Server.KeepAlive.Key; {
-	case key == "server.tomcat.connection-timeout":
-		return ", with server.tomcat.keep-alive-timeout"
-	case key == "connectionTimeout":
-		return ", with keepAliveTimeout"
-	case key != "":
-		return ", with " + key
-	}
-	return ""
 }

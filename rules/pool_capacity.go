@@ -19,7 +19,7 @@ var poolCapacity = Rule{
 			c.checkLoad("connection", busy, s.Load.HoldTime, "pool.size", s.Pools[0].Size)
 		}
 		if busy, known := capacity.BusyThreads(s); known {
-			c.checkLoad("thread", busy, s.Load.RequestTime, "server.threads", capacity.Least(s.Server.Threads, s.Server.MaxConnections))
+			c.checkLoad("thread", busy, s.Load.RequestTime, "server.threads", capacity.ServerThreads(s))
 		}
 	},
 }

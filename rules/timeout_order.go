@@ -38,7 +38,6 @@ func (c scope) listUnknownDeadline() {
 }
 
 func (c scope) checkRequestTimes(pool *model.Pool, deadline capacity.Deadline) {
-	work := capacity.WorkLimit(c.service, pool)
 	if !pool.Wait.Known() && pool.Kind != model.Unpooled && deadline.Known() {
 		c.unknown("the pool wait", pool.Wait.Origin, "30000")
 	}
@@ -49,13 +48,10 @@ func (c scope) checkRequestTimes(pool *model.Pool, deadline capacity.Deadline) {
 		return
 	}
 	if pool.Wait.Known() && pool.Wait.V >= deadline.V {
-		c.reportWait(pool, work, deadline)
+		c.reportWait(pool, capacity.WorkLimit(c.service, pool), deadline)
 	}
-	c.checkWork(pool, work, nil, deadline)
-	for _, own := range c.service.Activity.Transactions {
-		if own.ByRequest != nil && cmp.Or(own.Pool, c.service.Pools[0]) == pool {
-			c.checkWork(pool, capacity.TransactionLimit(own.Timeout, pool), own.ByRequest, deadline)
-		}
+	for work, chain := range capacity.WorkLimits(c.service, pool) {
+		c.checkWork(pool, work, chain, deadline)
 	}
 }
 

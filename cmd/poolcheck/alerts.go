@@ -30,9 +30,5 @@ func writeAlerts(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	file := c.String("output")
-	if file == "-" {
-		file = ""
-	}
-	return writeTo(c, file, func(w io.Writer) error { return alerts.Write(w, r.Inputs(), c.String("label")) })
+	return writeTo(c, c.String("output"), func(w io.Writer) error { return alerts.Write(w, r.Inputs(), c.String("label")) })
 }

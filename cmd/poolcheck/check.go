@@ -1,13 +1,11 @@
 package main
 
 import (
-	"fmt"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"poolcheck/internal/analyze"
 	"poolcheck/internal/compare"
 	"poolcheck/internal/config"
 	"poolcheck/internal/model"
@@ -83,28 +81,30 @@ func failOn(c *cli.Context) (model.Severity, error) {
 	return model.Severity(i), nil
 }
 
-func writeBaseline(c *cli.Context) error {
-	for _, other := range []string{"since", "baseline", "format", "output"} {
-		if c.IsSet(other) {
-			return fmt.Errorf("--write-baseline records every finding and writes no report, so it does not go with --%s", other)
+// analyzeChanges returns a report that keeps only what is new or worse than --baseline and --since.
+func analyzeChanges(c *cli.Context) (*report.Report, error) {
+	accepted, err := readBaseline(c.String("baseline"))
+	if err != nil {
+		return nil, err
+	}
+	earlier := map[*report.Target]*analyze.Result{}
+	r, err := analyzePaths(c, c.Args().Slice(), func(a analysis) (*report.Target, error) {
+		target, before, err := a.runSince(c)
+		earlier[target] = before
+		return target, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range r.Targets {
+		all := t.Findings
+		if before := earlier[t]; before != nil {
+			fresh, outcome := compare.Since(c.String("since"), before, t.Result)
+			t.Findings, t.Outcomes = fresh, append(t.Outcomes, outcome)
+		}
+		if file := c.String("baseline"); file != "" {
+			subtractBaseline(t, all, file, slices.DeleteFunc(slices.Clone(accepted), func(e compare.Entry) bool { return e.Path != r.Label(t) }))
 		}
 	}
-	r, err := analyzePaths(c, c.Args().Slice(), analysis.run)
-	if err != nil {
-		return err
-	}
-	var entries []compare.Entry
-	for _, t := range r.Targets {
-		entries = append(entries, compare.Entries(r.Label(t), t.Findings)...)
-	}
-	var baseline strings.Builder
-	if err := compare.WriteBaseline(&baseline, entries); err != nil {
-		return err
-	}
-	file := c.String("write-baseline")
-	if err := os.WriteFile(file, []byte(report.InertJSON(baseline.String())), 0o666); err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(c.App.Writer, "Wrote %s to %s.\n", model.Plural(len(entries), "finding"), report.Inert(file))
-	return err
+	return r, nil
 }

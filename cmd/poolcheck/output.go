@@ -104,9 +104,9 @@ func (chosen outputs) write(c *cli.Context, r *report.Report) error {
 	return nil
 }
 
-// writeTo sends what write produces to a file, or to standard output where file is empty.
+// writeTo sends what write produces to a file, or to standard output where file is empty or "-".
 func writeTo(c *cli.Context, file string, write func(io.Writer) error) error {
-	if file == "" {
+	if file == "" || file == "-" {
 		return write(c.App.Writer)
 	}
 	var contents bytes.Buffer

@@ -3,12 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"poolcheck/internal/analyze"
-	"poolcheck/internal/compare"
 	"poolcheck/internal/config"
 	"poolcheck/internal/gitfs"
 	"poolcheck/internal/model"
@@ -64,48 +62,4 @@ func (a analysis) runAt(c *cli.Context, files *gitfs.FS, today *source.Tree) (*a
 		return &analyze.Result{}, nil
 	}
 	return result, err
-}
-
-// readBaseline returns the entries of --baseline.
-func readBaseline(file string) ([]compare.Entry, error) {
-	if file == "" {
-		return nil, nil
-	}
-	contents, err := readRegular(file)
-	if err != nil {
-		return nil, fmt.Errorf("--baseline: %w", err)
-	}
-	return compare.ReadBaseline(file, contents)
-}
-
-// analyzeChanges returns a report that keeps only what is new or worse than --baseline and --since.
-func analyzeChanges(c *cli.Context) (*report.Report, error) {
-	accepted, err := readBaseline(c.String("baseline"))
-	if err != nil {
-		return nil, err
-	}
-	earlier := map[*report.Target]*analyze.Result{}
-	r, err := analyzePaths(c, c.Args().Slice(), func(a analysis) (*report.Target, error) {
-		target, before, err := a.runSince(c)
-		earlier[target] = before
-		return target, err
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, t := range r.Targets {
-		all := t.Findings
-		if before := earlier[t]; before != nil {
-			fresh, outcome := compare.Since(c.String("since"), before, t.Result)
-			t.Findings, t.Outcomes = fresh, append(t.Outcomes, outcome)
-		}
-		if file := c.String("baseline"); file != "" {
-			own := slices.DeleteFunc(slices.Clone(accepted), func(e compare.Entry) bool { return e.Path != r.Label(t) })
-			fresh, outcome := compare.Subtract(t.Findings, own)
-			_, overall := compare.Subtract(all, own) // what --since has hidden is not gone
-			outcome.Against, outcome.Gone = file, overall.Gone
-			t.Findings, t.Outcomes = fresh, append(t.Outcomes, outcome)
-		}
-	}
-	return r, nil
 }

@@ -24,6 +24,17 @@ func ReusingHop(s *model.Service) *model.Route {
 // AdvisedKeepAlive is a server's idle limit that outlives its proxy's, which must be finite.
 func AdvisedKeepAlive(proxy time.Duration) time.Duration { return proxy + keepAliveMargin }
 
+// KeepAliveKey is the setting for a server's idle limit. It is not the one in force where Tomcat falls back to its connection timeout.
+func KeepAliveKey(s *model.Service) string {
+	switch s.Server.KeepAlive.Key {
+	case "server.tomcat.connection-timeout", "server.connection-timeout":
+		return "server.tomcat.keep-alive-timeout"
+	case "connectionTimeout":
+		return "keepAliveTimeout"
+	}
+	return s.Server.KeepAlive.Key
+}
+
 // IdleCut is the shortest time after which something closes a pool's idle connections, and who that is.
 func IdleCut(pool *model.Pool) Deadline {
 	cut, relay := storeCut(pool), pool.Target.Relay

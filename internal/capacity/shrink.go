@@ -31,19 +31,29 @@ func (b *Budget) Shrink() (sizes []int, fits bool) {
 		}
 	}
 	sizes = make([]int, len(b.Demands))
-	peakAt := func(step int) (peak int) {
+	peakAt := func(step int) int {
 		for i, demand := range b.Demands {
 			sizes[i] = max(floors[i], demand.Each.V*step/steps)
-			peak += demand.Peak * sizes[i] / max(1, demand.Each.V)
 		}
-		return peak
+		return b.PeakWith(sizes)
 	}
 	tooLarge := sort.Search(steps+1, func(step int) bool { return peakAt(step) > b.Comfortable() })
 	return sizes, peakAt(max(0, tooLarge-1)) <= b.Comfortable()
 }
 
+// PeakWith is the budget's peak with another size for each of its demands.
+func (b *Budget) PeakWith(sizes []int) (peak int) {
+	for i := range b.Demands {
+		peak += b.Demands[i].PeakWith(sizes[i])
+	}
+	return peak
+}
+
+// PeakWith is the demand's peak with pools of another size.
+func (d *Demand) PeakWith(size int) int { return d.Peak * size / max(1, d.Each.V) }
+
 // Shrinkable reports whether the demand is that of a pool whose size is a setting of a service.
-func (d Demand) Shrinkable() bool {
+func (d *Demand) Shrinkable() bool {
 	return d.Pool != nil && model.Bounded(d.Pool.Size) && d.Pool.Kind != model.Unpooled
 }
 

@@ -6,12 +6,17 @@ import (
 	"poolcheck/internal/model"
 )
 
+// ServerThreads is the most requests that a server would run at once, were there no cap before or behind it.
+func ServerThreads(s *model.Service) model.Count {
+	return Least(s.Server.Threads, s.Server.MaxConnections)
+}
+
 // RequestThreads is the most requests that run at once in one instance.
 func RequestThreads(s *model.Service) model.Count {
 	if !s.Server.Threads.Known() && !s.Server.VirtualThreads.V {
 		return s.Bulkhead
 	}
-	return Least(s.Server.Threads, s.Server.MaxConnections, proxyLimit(s), s.Bulkhead)
+	return Least(ServerThreads(s), proxyLimit(s), s.Bulkhead)
 }
 
 // proxyLimit is the cap of the proxies in front, which holds only if every path has one.

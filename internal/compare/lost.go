@@ -55,7 +55,7 @@ func lostChecks(revision string, opened []model.Unchecked, then, now snapshot) [
 				bySubject[f.Subject], lost = len(lost), append(lost, f)
 			}
 			merged := &lost[bySubject[f.Subject]]
-			merged.Modules, merged.Deployments = including(merged.Modules, u.module), including(merged.Deployments, u.deployment)
+			merged.Modules, merged.Deployments = model.AppendNames(merged.Modules, u.module), model.AppendNames(merged.Deployments, u.deployment)
 		}
 	}
 	return lost
@@ -63,13 +63,6 @@ func lostChecks(revision string, opened []model.Unchecked, then, now snapshot) [
 
 func has(facts []model.Fact, key model.FactKey) bool {
 	return slices.ContainsFunc(facts, func(f model.Fact) bool { return f.Key == key })
-}
-
-func including(names []string, name string) []string {
-	if slices.Contains(names, name) {
-		return names
-	}
-	return append(names, name)
 }
 
 func lostCheck(revision string, open model.Unchecked, service *model.Service) model.Finding {

@@ -71,7 +71,7 @@ func moves(before, after []capacity.Budget) []Move {
 			old, earlier[id] = earlier[id][0], earlier[id][1:]
 		}
 		m := Move{
-			Deployment: b.Deployment.Name, Name: BudgetName(&b),
+			Deployment: b.Deployment.Name, Name: b.Label(),
 			Steady: Change{old.Steady(), b.Steady()}, Peak: Change{old.Peak(), b.Peak()}, Usable: Change{old.Usable, b.Usable},
 		}
 		if m.Steady.moved() || m.Peak.moved() || m.Usable.moved() {
@@ -80,13 +80,6 @@ func moves(before, after []capacity.Budget) []Move {
 		}
 	}
 	return all
-}
-
-// BudgetName tells a server's own limit from the other limits that carry its name.
-func BudgetName(b *capacity.Budget) string {
-	return b.Name + [...]string{
-		capacity.Account: " (one account)", capacity.PoolerClients: " (clients)", capacity.PoolerSessions: " (sessions)",
-	}[b.Scope]
 }
 
 func causes(before, after []capacity.Demand) []string {

@@ -60,7 +60,7 @@ func index(result *analyze.Result) snapshot {
 		if s.facts[u] == nil {
 			s.units = append(s.units, u)
 		}
-		s.facts[u] = append(s.facts[u], model.CountOf(model.FactKey(BudgetName(&b)), b.Limit))
+		s.facts[u] = append(s.facts[u], model.CountOf(model.FactKey(b.Label()), b.Limit))
 		for _, demand := range b.Demands {
 			if demand.Service == nil {
 				s.facts[u] = append(s.facts[u], model.CountOf(model.FactKey(b.Name+" "+demand.Name), demand.Each))

@@ -34,10 +34,7 @@ func (r *round) shrinkPools() {
 }
 
 func (r *round) overdrawn(b *capacity.Budget) bool {
-	if b.Peak() <= b.Usable && (b.Scope != capacity.Server || b.Steady() <= b.Comfortable()) {
-		return false
-	}
-	return r.alarmed(fewerConnections, b.Deployment, nil, func(f *model.Finding) bool {
+	return b.Strain() != capacity.Fits && r.alarmed(fewerConnections, b.Deployment, nil, func(f *model.Finding) bool {
 		return f.At == b.Limit.Pos || slices.ContainsFunc(b.Demands, func(d capacity.Demand) bool { return d.Each.Pos == f.At })
 	})
 }
@@ -70,7 +67,7 @@ func (r *round) shrink(b capacity.Budget) {
 		}
 		return
 	}
-	why := fmt.Sprintf("%s %q accepts %d, and the peak falls from %d to %d connections", b.Product, b.Name, b.Usable, b.Peak(), peak(&b, sizes))
+	why := fmt.Sprintf("%s %q accepts %d, and the peak falls from %d to %d connections", b.Product, b.Name, b.Usable, b.Peak(), b.PeakWith(sizes))
 	if len(stuck) > 0 {
 		why += fmt.Sprintf("; %s keeps its pool, since %s", stuck[0].service.Name, r.obstacle(stuck[0].origin))
 	}
@@ -81,16 +78,6 @@ func (r *round) shrink(b capacity.Budget) {
 	}
 }
 
-func peak(b *capacity.Budget, sizes []int) (sum int) {
-	for i, demand := range b.Demands {
-		sum += share(demand, sizes[i])
-	}
-	return sum
-}
-
-// share is a demand's part of the peak at another size.
-func share(demand capacity.Demand, size int) int { return demand.Peak * size / max(1, demand.Each.V) }
-
 // collision names the largest of the demands that do not fit together even at their smallest.
 func collision(b *capacity.Budget, floors []int) string {
 	const named = 4
@@ -98,7 +85,7 @@ func collision(b *capacity.Budget, floors []int) string {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(i, j int) int { return share(b.Demands[j], floors[j]) - share(b.Demands[i], floors[i]) })
+	slices.SortStableFunc(order, func(i, j int) int { return b.Demands[j].PeakWith(floors[j]) - b.Demands[i].PeakWith(floors[i]) })
 	var parts []string
 	for _, i := range order[:min(named, len(order))] {
 		demand, reason := b.Demands[i], "not a pool of a service"
@@ -107,13 +94,13 @@ func collision(b *capacity.Budget, floors []int) string {
 				reason = "two connections for each instance"
 			}
 		}
-		parts = append(parts, fmt.Sprintf("%s needs %d (%s)", demand.Name, share(demand, floors[i]), reason))
+		parts = append(parts, fmt.Sprintf("%s needs %d (%s)", demand.Name, demand.PeakWith(floors[i]), reason))
 	}
 	if len(order) > named {
 		parts = append(parts, fmt.Sprintf("and %d more", len(order)-named))
 	}
 	return fmt.Sprintf("no pool sizes fit: %s %q has room for %d with %d%% to spare, but the peak is at least %d: %s",
-		b.Product, b.Name, b.Comfortable(), capacity.HeadroomPercent, peak(b, floors), strings.Join(parts, ", "))
+		b.Product, b.Name, b.Comfortable(), capacity.HeadroomPercent, b.PeakWith(floors), strings.Join(parts, ", "))
 }
 
 // follow keeps a pool working at its new size: above its floor, and with no minimum above its maximum.

@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -78,13 +77,7 @@ func (r *round) shortenWait(s *model.Service, pool *model.Pool) {
 
 // longestWork is the longest work limit of a request that a shorter wait can make room for.
 func longestWork(s *model.Service, pool *model.Pool) (longest capacity.Limit) {
-	limits := []capacity.Limit{capacity.WorkLimit(s, pool)}
-	for _, own := range s.Activity.Transactions {
-		if own.ByRequest != nil && cmp.Or(own.Pool, s.Pools[0]) == pool {
-			limits = append(limits, capacity.TransactionLimit(own.Timeout, pool))
-		}
-	}
-	for _, limit := range limits {
+	for limit := range capacity.WorkLimits(s, pool) {
 		if model.Finite(limit.Duration) && limit.V > longest.V && limit.V <= capacity.RequestDeadline(s).V {
 			longest = limit
 		}
@@ -107,19 +100,12 @@ func (r *round) lengthenKeepAlive(s *model.Service) {
 	})
 }
 
-// keepAliveKeys gives, for each connection timeout that Tomcat falls back to, the key that it stands in for.
-var keepAliveKeys = map[string]string{
-	"server.tomcat.connection-timeout": "server.tomcat.keep-alive-timeout",
-	"server.connection-timeout":        "server.tomcat.keep-alive-timeout",
-	"connectionTimeout":                "keepAliveTimeout",
-}
-
 // keepAliveOrigin is where the keep-alive is set. A connection timeout that stands in for it also
 // guards against slow clients, so it stays, and the right key goes beside it.
 func keepAliveOrigin(s *model.Service) model.Origin {
 	origin := s.Server.KeepAlive.Origin
-	key, standsIn := keepAliveKeys[origin.Key]
-	if !standsIn {
+	key := capacity.KeepAliveKey(s)
+	if key == origin.Key {
 		return origin
 	}
 	block := origin.Pos

@@ -2,7 +2,10 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"path"
+	"slices"
+	"strings"
 
 	"poolcheck/internal/model"
 	"poolcheck/internal/source"
@@ -66,4 +69,45 @@ func (r *Report) citations(t *Target, f *model.Finding) func(model.Pos) model.Po
 		given[at.File] = true
 		return t.Local(at)
 	}
+}
+
+// Lists are cut to these lengths without --verbose.
+const (
+	maxNames = 4
+	maxItems = 5
+)
+
+func (r *Report) names(names []string) string {
+	if r.Verbose {
+		return strings.Join(names, ", ")
+	}
+	return shortList(names)
+}
+
+func shortList(names []string) string {
+	if more := len(names) - maxNames; more > 1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNames], ", "), more)
+	}
+	return strings.Join(names, ", ")
+}
+
+// maxRows is the most rows of one finding that are shown without --verbose.
+const maxRows = 12
+
+// rows returns a finding's arithmetic. The last row always stays, since it holds the limit.
+func (r *Report) rows(f *model.Finding) []model.Row {
+	more := len(f.Rows) - maxRows
+	if more <= 1 || r.Verbose {
+		return f.Rows
+	}
+	rest := model.Row{Label: "…", Text: fmt.Sprintf("%d more (--verbose)", more)}
+	return slices.Replace(slices.Clone(f.Rows), maxRows-1, len(f.Rows)-1, rest)
+}
+
+// splitAt cuts a list after n items, unless the report is verbose or only one would be left over.
+func splitAt[T any](r *Report, items []T, n int) (first, rest []T) {
+	if r.Verbose || len(items) <= n+1 {
+		return items, nil
+	}
+	return items[:n], items[n:]
 }

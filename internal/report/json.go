@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"strconv"
+	"strings"
 
 	"poolcheck/internal/compare"
 	"poolcheck/internal/model"
@@ -177,4 +178,25 @@ func factJSON(dir string, f model.Fact) jsonFact {
 		Key: f.Key, Value: value, Origin: f.Origin.Kind.String(), Setting: f.Origin.Key, Note: f.Origin.Note,
 		jsonPlace: placeJSON(dir, f.Origin.Pos),
 	}
+}
+
+// writeJSON writes an indented document in which no runner finds a command.
+func writeJSON[T any](w io.Writer, document T) error {
+	var buffer strings.Builder
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, InertJSON(buffer.String()))
+	return err
+}
+
+// list returns items as a slice that JSON writes as [] and never as null.
+func list[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
 }

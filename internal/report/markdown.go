@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"poolcheck/internal/compare"
 	"poolcheck/internal/model"
 )
 
@@ -70,7 +69,7 @@ func budgetsMarkdown(r *Report) []string {
 	var rows []string
 	for _, t := range r.Targets {
 		for _, b := range t.Budgets() {
-			rows = append(rows, rowMarkdown(r.qualified(t, b.Deployment.Name), compare.BudgetName(&b), fmt.Sprint(b.Steady()), fmt.Sprint(b.Peak()), fmt.Sprint(b.Usable)))
+			rows = append(rows, rowMarkdown(r.qualified(t, b.Deployment.Name), b.Label(), fmt.Sprint(b.Steady()), fmt.Sprint(b.Peak()), fmt.Sprint(b.Usable)))
 		}
 	}
 	if len(rows) == 0 {

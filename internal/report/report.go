@@ -12,6 +12,7 @@ import (
 	"poolcheck/internal/analyze"
 	"poolcheck/internal/compare"
 	"poolcheck/internal/model"
+	"poolcheck/internal/report/picture"
 )
 
 // Report is one run and how to present it.
@@ -72,19 +73,6 @@ func (r *Report) Label(t *Target) string {
 		return t.Dir
 	}
 	return ""
-}
-
-// maxRows is the most rows of one finding that are shown without --verbose.
-const maxRows = 12
-
-// rows returns a finding's arithmetic. The last row always stays, since it holds the limit.
-func (r *Report) rows(f *model.Finding) []model.Row {
-	more := len(f.Rows) - maxRows
-	if more <= 1 || r.Verbose {
-		return f.Rows
-	}
-	rest := model.Row{Label: "…", Text: fmt.Sprintf("%d more (--verbose)", more)}
-	return slices.Replace(slices.Clone(f.Rows), maxRows-1, len(f.Rows)-1, rest)
 }
 
 // sources says where the numbers of a row come from: "compose.yaml:27, HikariCP default".
@@ -155,4 +143,14 @@ func (seen fingerprints) of(t *Target, f *model.Finding) string {
 	identity := strings.Join([]string{string(f.Rule), t.RepoDir, f.Subject}, "\x00")
 	seen[identity]++
 	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", identity, seen[identity])))
+}
+
+// Inputs returns the targets as the views take them.
+func (r *Report) Inputs() []picture.Input {
+	inputs := make([]picture.Input, len(r.Targets))
+	for i, t := range r.Targets {
+		source := func(origin model.Origin) string { return sourceOf(origin, t.Local) }
+		inputs[i] = picture.Input{Result: t.Result, Label: r.Label(t), Module: r.Module, Source: source}
+	}
+	return inputs
 }

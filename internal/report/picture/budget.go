@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"poolcheck/internal/capacity"
-	"poolcheck/internal/compare"
 	"poolcheck/internal/model"
 	"poolcheck/internal/report/alike"
 )
@@ -56,7 +55,7 @@ func (in Input) addBudgets(groups *alike.Groups[Budget]) {
 		for _, share := range budget.Shares {
 			key = append(key, fmt.Sprint(share.Sum, share.Steady, share.Peak))
 		}
-		groups.Add(strings.Join(key, "\x00"), in.Member(compare.BudgetName(&b), b.Deployment), budget)
+		groups.Add(strings.Join(key, "\x00"), in.Member(b.Label(), b.Deployment), budget)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"poolcheck/internal/analyze"
 	"poolcheck/internal/model"
 	"poolcheck/internal/report/alike"
 	"poolcheck/internal/report/picture"
@@ -62,7 +63,7 @@ func (x *Index) addDeployment(in *picture.Input, d *model.Deployment) {
 		for i, v := range values {
 			x.uses[v.Key] = append(x.uses[v.Key], use{&values[i], in, member})
 		}
-		for _, fact := range factsOf(d, s) {
+		for fact := range analyze.FactsOf(d, s) {
 			if len(s.Pools) == 1 && fact.Of == s.Pools[0].Name {
 				fact.Of = ""
 			}

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"poolcheck/internal/analyze"
 	"poolcheck/internal/capacity"
 	"poolcheck/internal/model"
 )
@@ -70,10 +69,4 @@ func valuesOf(s *model.Service) []value {
 		}
 	}
 	return values
-}
-
-// factsOf returns the facts of one service.
-func factsOf(d *model.Deployment, s *model.Service) []model.Fact {
-	alone := analyze.Result{Deployments: []*model.Deployment{{Name: d.Name, Services: []*model.Service{s}}}}
-	return alone.Facts()
 }

@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"poolcheck/internal/capacity"
-	"poolcheck/internal/compare"
 	"poolcheck/internal/model"
 	"poolcheck/internal/report/picture"
 )
@@ -28,7 +27,7 @@ func (w worksheet) fill(budgets []*capacity.Budget) Sheet {
 	sheet := Sheet{Lines: slices.Concat(
 		w.load(),
 		w.need("connection", capacity.BusyConnections, load.HoldTime, w.pool),
-		w.need("thread", capacity.BusyThreads, load.RequestTime, w.threads()),
+		w.need("thread", capacity.BusyThreads, load.RequestTime, capacity.ServerThreads(w.service)),
 		w.ceiling(), w.deadlockMinimum(), w.startingPoint(cores), w.mostInstances(budgets),
 	)}
 	for i, origin := range []model.Origin{load.RequestsPerSecond.Origin, load.HoldTime.Origin, load.RequestTime.Origin, cores.Origin} {
@@ -40,10 +39,6 @@ func (w worksheet) fill(budgets []*capacity.Budget) Sheet {
 }
 
 func (w worksheet) instances() int { return max(1, capacity.Instances(w.service.Instances.Steady)) }
-
-func (w worksheet) threads() model.Count {
-	return capacity.Least(w.service.Server.Threads, w.service.Server.MaxConnections)
-}
 
 // figure writes a number with no more digits than matter.
 func figure(x float64) string {
@@ -95,7 +90,7 @@ func (w worksheet) need(thing string, busyOf func(*model.Service) (float64, bool
 
 // ceiling is the most requests that one instance serves, and the threads that it takes to get there.
 func (w worksheet) ceiling() []Line {
-	hold, request, threads := w.service.Load.HoldTime, w.service.Load.RequestTime, w.threads()
+	hold, request, threads := w.service.Load.HoldTime, w.service.Load.RequestTime, capacity.ServerThreads(w.service)
 	most, working := math.Inf(1), ""
 	var more []Line
 	if model.Bounded(w.pool) && hold.Known() {
@@ -158,7 +153,7 @@ func (w worksheet) mostInstances(budgets []*capacity.Budget) []Line {
 	}
 	most, running := b.MostInstances(w.service), w.service.Instances.Steady
 	line := Line{
-		Label: "instances", Result: fmt.Sprintf("%s has room for %d", compare.BudgetName(b), most),
+		Label: "instances", Result: fmt.Sprintf("%s has room for %d", b.Label(), most),
 		Working: fmt.Sprintf("(%d usable − %d for others) ÷ %d each", b.Usable, others, own),
 	}
 	if running.Known() {

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"poolcheck/internal/compare"
+	"poolcheck/internal/model"
+	"poolcheck/internal/report"
+)
+
+func writeBaseline(c *cli.Context) error {
+	for _, other := range []string{"since", "baseline", "format", "output"} {
+		if c.IsSet(other) {
+			return fmt.Errorf("--write-baseline records every finding and writes no report, so it does not go with --%s", other)
+		}
+	}
+	r, err := analyzePaths(c, c.Args().Slice(), analysis.run)
+	if err != nil {
+		return err
+	}
+	var entries []compare.Entry
+	for _, t := range r.Targets {
+		entries = append(entries, compare.Entries(r.Label(t), t.Findings)...)
+	}
+	var baseline strings.Builder
+	if err := compare.WriteBaseline(&baseline, entries); err != nil {
+		return err
+	}
+	file := c.String("write-baseline")
+	if err := os.WriteFile(file, []byte(report.InertJSON(baseline.String())), 0o666); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(c.App.Writer, "Wrote %s to %s.\n", model.Plural(len(entries), "finding"), report.Inert(file))
+	return err
+}
+
+// readBaseline returns the entries of --baseline.
+func readBaseline(file string) ([]compare.Entry, error) {
+	if file == "" {
+		return nil, nil
+	}
+	contents, err := readRegular(file)
+	if err != nil {
+		return nil, fmt.Errorf("--baseline: %w", err)
+	}
+	return compare.ReadBaseline(file, contents)
+}
+
+// subtractBaseline keeps the findings that are new or worse than its entries. all also has those that --since hides, which are not gone.
+func subtractBaseline(t *report.Target, all []model.Finding, file string, entries []compare.Entry) {
+	fresh, outcome := compare.Subtract(t.Findings, entries)
+	_, overall := compare.Subtract(all, entries)
+	outcome.Against, outcome.Gone = file, overall.Gone
+	t.Findings, t.Outcomes = fresh, append(t.Outcomes, outcome)
+}

@@ -1,0 +1,159 @@
+package fix
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/source"
+)
+
+// A round collects the wishes of one draft.
+type round struct {
+	*pass
+	*draft
+	alarms map[model.RuleID]map[string][]*model.Finding // by module; "" has them all
+	wishes map[site][]wish
+}
+
+// extend returns the draft's edits with those that its findings call for, and whether there are any such.
+func (p *pass) extend(d *draft) (edits map[site]*edit, grew bool) {
+	r := &round{pass: p, draft: d, wishes: map[site][]wish{}}
+	p.holds = nil
+	r.indexAlarms()
+	// A repaired value changes the numbers that all the rest is solved from.
+	if r.repairFaults(); len(r.wishes) == 0 {
+		r.shrinkPools()
+		r.orderTimes()
+	}
+	edits = map[site]*edit{}
+	maps.Copy(edits, d.edits)
+	for at := range r.wishes {
+		edits[at] = r.grant(at)
+	}
+	r.refuseShared()
+	return edits, len(r.wishes) > 0
+}
+
+// ask records a wish, or why it is not granted.
+func (r *round) ask(w wish) {
+	at := r.siteOf(w.origin)
+	if why := r.obstacle(w.origin); why != "" {
+		r.holdWish(w, why)
+	} else {
+		r.wishes[at] = append(r.wishes[at], w)
+	}
+}
+
+func (r *round) holdWish(w wish, why string) {
+	text := fmt.Sprintf("%s should be %s, but %s", w.origin.Key, w.spell(r.written(w.origin)), why)
+	r.hold(w.goal, w.origin.Pos, text)
+}
+
+func (r *round) hold(g goal, at model.Pos, text string) {
+	at, _ = r.trace(at)
+	r.holds = append(r.holds, Hold{g.rule(), at, text})
+}
+
+// obstacle says why a value cannot be changed, or is empty.
+func (r *round) obstacle(origin model.Origin) string {
+	switch at := origin.Pos; {
+	case origin.Kind == model.Declared:
+		return "it is declared to poolcheck, and set somewhere else"
+	case source.IsCode(at.File):
+		return "that takes a change of source code"
+	case !r.result.Tree.Has(at.File), origin.Key == "" && !origin.Written():
+		return errNoPlace.Error()
+	case !pageOf(r.result.Tree, at.File).Present():
+		return "the file cannot be read"
+	case r.result.Tree.IsLink(at.File):
+		return "the file is a symbolic link"
+	case origin.Written() && at.Width == 0:
+		return "its value is put together from several parts"
+	}
+	return r.refused[r.siteOf(origin)]
+}
+
+// written returns a value as the draft spells it, without a comment that has become part of it.
+func (r *round) written(origin model.Origin) string {
+	if !origin.Written() || origin.Kind == model.Declared {
+		return ""
+	}
+	page := pageOf(r.result.Tree, origin.Pos.File)
+	start, end := page.span(origin.Pos)
+	value, _ := cutComment(page.String()[start:end])
+	return value
+}
+
+// grant makes the edit that meets all the wishes for a site.
+func (r *round) grant(at site) *edit {
+	wishes := r.wishes[at]
+	strictest := wishes[0]
+	for _, w := range wishes {
+		if w.goal != strictest.goal || w.goal == repair && w.fault.Replacement != strictest.fault.Replacement {
+			r.refuse(at, "the same value also sets "+w.origin.Key)
+		} else if w.stricter(strictest) {
+			strictest = w
+		}
+	}
+	old := r.written(strictest.origin)
+	e := edit{Edit: Edit{At: at.at, Key: strictest.origin.Key, Old: old}, site: at}
+	if earlier := r.edits[at]; earlier != nil {
+		e = *earlier
+	}
+	if e.New = strictest.spell(old); slices.Contains(e.tried, e.New) {
+		r.refuse(at, "writing it there has no effect")
+	}
+	e.tried, e.wishes = append(slices.Clip(e.tried), e.New), slices.Concat(e.wishes, wishes)
+	e.Reasons = append(slices.Clip(e.Reasons), Reason{strictest.goal.rule(), strictest.why})
+	return &e
+}
+
+func (r *round) indexAlarms() {
+	r.alarms = map[model.RuleID]map[string][]*model.Finding{}
+	for i := range r.result.Findings {
+		f := &r.result.Findings[i]
+		if f.Severity < r.least {
+			continue
+		}
+		if r.alarms[f.Rule] == nil {
+			r.alarms[f.Rule] = map[string][]*model.Finding{}
+		}
+		for _, module := range append([]string{""}, f.Modules...) {
+			r.alarms[f.Rule][module] = append(r.alarms[f.Rule][module], f)
+		}
+	}
+}
+
+// alarmed reports whether the goal's rule has a finding for a service, or with nil for any, that
+// matches. Only such findings are repaired, which leaves out what is silenced or switched off.
+func (r *round) alarmed(g goal, d *model.Deployment, s *model.Service, matches func(*model.Finding) bool) bool {
+	module := ""
+	if s != nil {
+		module = s.Module.Dir
+	}
+	return slices.ContainsFunc(r.alarms[g.rule()][module], func(f *model.Finding) bool {
+		_, found := slices.BinarySearch(f.Deployments, d.Name)
+		return found && matches(f)
+	})
+}
+
+// repairFaults asks for what an invalid value plainly means. It never switches on a dead key.
+func (r *round) repairFaults() {
+	repairAll := func(d *model.Deployment, s *model.Service, faults []*model.Fault) {
+		for _, fault := range faults {
+			plain := fault.Replacement != "" && fault.Kind != model.Ineffective
+			if plain && r.alarmed(repair, d, s, func(f *model.Finding) bool { return f.At == fault.At }) {
+				origin := model.Origin{Kind: model.Stated, Pos: fault.At, Key: fault.Key, Via: fault.Related}
+				r.ask(wish{goal: repair, service: s, origin: origin, fault: fault, why: fault.Message})
+			}
+		}
+	}
+	for _, d := range r.result.Deployments {
+		repairAll(d, nil, d.Faults)
+		for _, s := range d.Services {
+			repairAll(d, s, s.Faults)
+		}
+	}
+}
