@@ -71,8 +71,8 @@ func TestFaultsQuoteOnlyTimes(t *testing.T) {
 
 func TestSubstitutionIsBounded(t *testing.T) {
 	large := model.Literal(strings.Repeat("x", 1000))
-	got := Substitute(model.FileText("f", strings.Repeat("$a ", 10_000)), func(shell.Parameter) model.Text { return large })
-	if got.Known() || got.Len() > 2*MaxSubstitution {
+	got := shell.Substitute(model.FileText("f", strings.Repeat("$a ", 10_000)), func(shell.Parameter) model.Text { return large })
+	if got.Known() || got.Len() > 2*shell.MaxSubstitution {
 		t.Errorf("it gives %d bytes", got.Len())
 	}
 }

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 const (
 	MaxIncludeDepth = 32
 	MaxIncludedSize = 16 << 20 // in all; a file counts each time that it is included
+	MaxEntries      = 300_000  // lines, semicolons or template tags in one file
 	leastFileCost   = 256      // so that empty files cannot be included without end
 )
 
@@ -74,27 +76,30 @@ func once[T any](tree *source.Tree, file string, syntax Syntax[T]) Syntax[T] {
 
 // LoadText is Load for text that is in no file of the container.
 func LoadText[T any](l *Loader, text model.Text, syntax Syntax[T], use func(T)) bool {
+	if s := text.String(); max(strings.Count(s, "\n"), strings.Count(s, ";"), strings.Count(s, "{")) > MaxEntries {
+		l.Skip(model.FileStart(text.File()), "%s has more lines or directives than the limit of %d", text.File(), MaxEntries)
+		return false
+	}
 	text, templated := withoutTemplateTags(text)
 	l.templated = l.templated || templated
+	text, fault := withPlainSpaces(text)
+	if fault != nil {
+		l.Report(fault)
+	}
 	parsed, err := syntax.Parse(text)
 	switch {
 	case err == nil:
-	case !text.Known() || strings.Contains(text.String(), "${"):
-		l.skipTemplate(model.AsFault(err, fileOf(text)).At)
+	case !text.Known() || placeholder().MatchString(text.String()):
+		l.skipTemplate(model.AsFault(err, text.File()).At)
 	default:
-		l.remarks.Fail(err, fileOf(text))
+		l.remarks.Fail(err, text.File())
 	}
 	use(parsed)
 	return err == nil
 }
 
-func fileOf(text model.Text) string { return text.Slice(0, 0).Pos().File }
-
 func (l *Loader) admit(name string, mount model.Mount, text model.Text, at model.Pos) bool {
-	file := mount.Path
-	if file == "" {
-		file = fileOf(text)
-	}
+	file := cmp.Or(mount.Path, text.File())
 	if !at.Valid() {
 		at = model.FileStart(file)
 	}

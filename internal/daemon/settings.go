@@ -27,6 +27,14 @@ func (s *Settings) Child(block model.Pos) *Settings {
 	return &Settings{system: s.system, version: s.version, block: block, parent: s}
 }
 
+// Depth returns how many scopes lie around this one.
+func (s *Settings) Depth() (depth int) {
+	for ; s.parent != nil; s = s.parent {
+		depth++
+	}
+	return depth
+}
+
 // Set overrides a key, and passes over any that the table does not have. An absent value resets it.
 func (s *Settings) Set(name string, value model.Text) {
 	switch {

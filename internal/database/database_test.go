@@ -114,7 +114,7 @@ func TestInitScripts(t *testing.T) {
 		{script + "postgres -N 20", "ALTER SYSTEM SET max_connections = 250;", "20-3"},
 		{script + "postgres", "ALTER ROLE r IN DATABASE d SET statement_timeout = '1s'; CREATE ROLE r CONNECTION LIMIT 5; ALTER DATABASE d CONNECTION LIMIT 9;" +
 			"CREATE DATABASE e CONNECTION LIMIT -1;", "(100)-3 [/d 9] [r/ 5] [r/d ? statement_timeout=1s]"},
-		{script + "postgres", "ALTER SYSTEM SET max_connections = 250;" + strings.Repeat(" ", source.MaxFileSize), "(100)-3"},
+		{script + "postgres", "ALTER SYSTEM SET max_connections = 250;" + strings.Repeat(" ", source.MaxFileSize), "(100)-3 gap@f:1"},
 		{"N=40 " + shell + "postgres", "psql <<-E\nALTER SYSTEM SET max_connections = $N;\nE\npsql -c 'ALTER USER u CONNECTION LIMIT 4'", "40-3 [u/ 4]"},
 		{shell + "postgres", `psql -c "ALTER SYSTEM SET max_connections = ${N:-150};"`, "150-3"},
 		{shell + "postgres", "echo max_connections=500 >> $PGDATA/postgresql.conf", "?-3"},

@@ -13,6 +13,7 @@ import (
 	"poolcheck/internal/model"
 	"poolcheck/internal/source"
 	"poolcheck/parsers/ini"
+	"poolcheck/parsers/shell"
 )
 
 var pgBouncerSystem = daemon.System{
@@ -133,7 +134,7 @@ func (b *bouncer) backend(line databaseLine) *model.Backend {
 	host, _, _ := line.pairs.Get("host").Cut(",")
 	backend := &model.Backend{Alias: line.alias, User: line.pairs.Get("user").String(), Target: model.Address{Host: "localhost", Port: 5432}}
 	if host.Len() > 0 && !strings.HasPrefix(host.String(), "/") {
-		backend.Target = daemon.Address(daemon.Substitute(host, daemon.Unset).String(), 5432)
+		backend.Target = daemon.Address(shell.Substitute(host, shell.Unset).String(), 5432)
 	}
 	if port := line.pairs.Get("port"); port.Len() > 0 {
 		backend.Target.Port, _ = daemon.Decimal(port.String())
@@ -185,8 +186,8 @@ func (b *bouncer) mode(s *daemon.Settings) model.Value[model.PoolMode] {
 func PoolerFiles(tree *source.Tree) []string {
 	var loaded [][]string
 	for _, file := range tree.WithExt(".ini") {
-		if text, err := tree.Read(file); err == nil && strings.Contains(text.String(), "[pgbouncer]") {
-			loaded = append(loaded, PoolerFromFile(tree, file).Files)
+		if text, err := tree.Read(file); strings.Contains(text.String(), "[pgbouncer]") || err != nil && path.Base(file) == "pgbouncer.ini" {
+			loaded = append(loaded, model.AppendNames([]string{file}, PoolerFromFile(tree, file).Files...))
 		}
 	}
 	return outermost(loaded)

@@ -21,8 +21,7 @@ func (c *container) runInitScripts(options model.Variables) {
 		case ".sql":
 			c.applyAll(c.changesIn(name), true)
 		case ".sh":
-			script, _ := c.Read(name) // one that is too large to read is a dump
-			c.runShell(script)
+			c.runShell(c.script(name))
 		}
 	}
 	if file := options.Get("init_file"); file.Known() {
@@ -32,6 +31,20 @@ func (c *container) runInitScripts(options model.Variables) {
 		if role := c.w.Env.Get("POSTGRESQL_USERNAME"); role.Len() > 0 {
 			c.apply(sql.Change{Scope: sql.Account, Role: role.String(), Name: sql.ConnectionLimit, Value: limit})
 		}
+	}
+}
+
+func (c *container) script(name string) model.Text {
+	text, err := c.Read(name)
+	c.skipScript(err)
+	return text
+}
+
+// skipScript lists a script that could not be read, since it may change any setting.
+func (c *container) skipScript(err error) {
+	if err != nil {
+		fault := model.AsFault(err, c.at.File)
+		c.Skip(fault.At, "an init script is not read: %s", fault.Message)
 	}
 }
 
@@ -60,8 +73,7 @@ func (c *container) setUp() string {
 	commands.WriteString(c.unfollowed.String())
 	for _, mount := range c.w.Mounts {
 		if path.Ext(mount.Target) == ".sh" && path.Dir(mount.Target) != initFolder {
-			script, _ := c.Read(mount.Target) // one that cannot be read adds nothing
-			commands.WriteString(script.String())
+			commands.WriteString(c.script(mount.Target).String())
 		}
 	}
 	if c.w.Build != nil {
@@ -99,13 +111,13 @@ func (c *container) applyAll(changes []sql.Change, restartFollows bool) {
 	}
 }
 
-// changesIn reads a script once for all servers. A dump that is too large, or changes no setting, is not kept.
+// changesIn reads a script once for all servers. A dump that changes no setting is not kept.
 func (c *container) changesIn(name string) []sql.Change {
 	mount, found := c.Find(name)
 	if !found || mount.Contents.Present() {
 		return sql.Changes(mount.Contents, c.engine)
 	}
-	changes, _ := source.Memo(c.tree, string(c.engine)+":"+mount.Path, func() (changes []sql.Change, err error) {
+	changes, err := source.Memo(c.tree, string(c.engine)+":"+mount.Path, func() (changes []sql.Change, err error) {
 		err = c.tree.Scan(mount.Path, func(contents []byte) {
 			if mayChangeSettings(contents) {
 				changes = sql.Changes(model.FileText(mount.Path, string(contents)), c.engine)
@@ -113,6 +125,7 @@ func (c *container) changesIn(name string) []sql.Change {
 		})
 		return changes, err
 	})
+	c.skipScript(err)
 	return changes
 }
 

@@ -18,11 +18,12 @@ func mergeClones(nodes []*node) []*node {
 		module := n.service.Module
 		i := slices.IndexFunc(first[module], func(other *node) bool { return alike(other.service, n.service) })
 		if i < 0 {
+			n.hosts = slices.Clip(n.hosts) // plans share them
 			merged, first[module] = append(merged, n), append(first[module], n)
 			continue
 		}
 		kept := first[module][i]
-		kept.hosts, kept.clones = slices.Concat(kept.hosts, n.hosts), append(kept.clones, n)
+		kept.hosts, kept.clones = append(kept.hosts, n.hosts...), append(kept.clones, n)
 		instances := &kept.service.Instances
 		instances.Peak = addClone(instances.Peak, n.service.Instances.Peak, n)
 		if !takeTurns(kept, n) {

@@ -10,20 +10,34 @@ import (
 	"poolcheck/internal/source"
 )
 
+// MaxWorkloads is the most containers of one deployment.
+const MaxWorkloads = 20_000
+
 // container is a plan's workload while we find out what runs in it. Plans may share workloads, so it is a copy.
 type container struct {
 	model.Workload
 	module    *model.Module
-	completed *model.Remarks // set once its Dockerfile has been merged
+	completed *image.Completion // set once its Dockerfile has been merged
+}
+
+// identifiedPlan is a plan whose workloads have been matched to modules.
+type identifiedPlan struct {
+	*model.Plan
+	containers []*container
 }
 
 // identify matches workloads to modules: by build, else by an exact name, else by a likeness that nothing contradicts.
-func (l *linker) identify(plan *model.Plan) []*container {
+func (l *linker) identify(plan *model.Plan) identifiedPlan {
+	if len(plan.Workloads) > MaxWorkloads {
+		refused := &model.Plan{Name: plan.Name, Environment: plan.Environment, Platform: plan.Platform, File: plan.File}
+		refused.Skip(model.AboutEverything, model.FileStart(plan.File), "%s has more containers than the limit of %d", plan.File, MaxWorkloads)
+		return identifiedPlan{Plan: refused}
+	}
 	containers := source.Map(plan.Workloads, func(w *model.Workload) *container {
 		c := &container{Workload: *w}
 		if c.Build != nil {
-			l.complete(c)
-			c.module = l.modules.ofBuild(&c.Workload)
+			hints := l.complete(c).Hints
+			c.module = l.modules.ofBuild(&c.Workload, hints)
 		}
 		if c.Build == nil || c.module == nil && !l.Tree.Has(c.Build.Dockerfile) { // a pipeline may put the Dockerfile there
 			c.Build, c.completed = nil, nil
@@ -49,11 +63,31 @@ func (l *linker) identify(plan *model.Plan) []*container {
 			c.module = module
 		}
 	}
-	return containers
+	return identifiedPlan{plan, containers}
+}
+
+// shareMatches gives an image that matched nothing the module that it runs in the other plans, if they agree.
+func shareMatches(plans []identifiedPlan) {
+	var containers []*container
+	for _, plan := range plans {
+		containers = append(containers, plan.containers...)
+	}
+	modules := map[string][]*model.Module{}
+	for _, c := range containers {
+		// An image of Java itself runs whatever it is given.
+		if repository := image.Parse(c.Image).Repository; c.module != nil && isKnown(repository) && !isJVM(c.Image) && !slices.Contains(modules[repository], c.module) {
+			modules[repository] = append(modules[repository], c.module)
+		}
+	}
+	for _, c := range containers {
+		if c.module == nil && c.Build == nil && len(c.Entrypoint)+len(c.Command) == 0 {
+			c.module = only(modules[image.Parse(c.Image).Repository])
+		}
+	}
 }
 
 // complete merges a container's Dockerfile, which for an image that is only named is the one that the repository has for it.
-func (l *linker) complete(c *container) model.Remarks {
+func (l *linker) complete(c *container) image.Completion {
 	if c.completed != nil {
 		return *c.completed
 	}

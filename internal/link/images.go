@@ -26,8 +26,8 @@ type imageIndex struct {
 func (l *linker) indexImages() *imageIndex {
 	x := &imageIndex{byModule: map[*model.Module][]*builtImage{}, byFolder: map[string][]*builtImage{}}
 	x.all = source.Map(image.Dockerfiles(l.Tree), func(w *model.Workload) *builtImage {
-		image.Complete(l.Tree, w) // its remarks count only once something deploys it
-		return &builtImage{w, l.modules.ofBuild(w)}
+		hints := image.Complete(l.Tree, w).Hints // its remarks count only once something deploys it
+		return &builtImage{w, l.modules.ofBuild(w, hints)}
 	})
 	for _, built := range x.all {
 		if file := built.workload.Build.Dockerfile; built.module != nil {

@@ -9,6 +9,8 @@ import (
 	"poolcheck/internal/platform/image"
 )
 
+const springPort = 8080
+
 var (
 	// applicationWords are how teams name the Java part of a product.
 	applicationWords = []string{"api", "app", "application", "backend", "server", "service", "svc", "spring", "springboot", "java", "was", "blue", "green"}
@@ -22,9 +24,10 @@ var (
 		"migration", "migrations", "migrate", "flyway", "liquibase", "init", "seed", "backup", "docs", "tests",
 	}, image.Bystanders...)
 	// stockImages run whatever they are given, which is not our application unless it is Java.
-	stockImages = []string{"alpine", "busybox", "ubuntu", "debian", "bash", "curl", "kubectl", "golang", "php", "ruby"}
-	jvmPrograms = []string{"java", "catalina.sh", "mvn", "mvnw", "gradle", "gradlew"}
-	jvmImages   = []string{"java", "jdk", "jre", "temurin", "corretto", "semeru", "sapmachine", "tomcat", "maven", "gradle"}
+	stockImages   = []string{"alpine", "busybox", "ubuntu", "debian", "bash", "curl", "kubectl", "golang", "php", "ruby"}
+	otherRuntimes = []string{"bundle", "ruby", "node", "npm", "yarn", "python", "python3", "celery", "gunicorn", "uvicorn", "php", "dotnet"}
+	jvmPrograms   = []string{"java", "catalina.sh", "mvn", "mvnw", "gradle", "gradlew"}
+	jvmImages     = []string{"java", "jdk", "jre", "temurin", "corretto", "semeru", "sapmachine", "tomcat", "maven", "gradle"}
 )
 
 func isCompanion(name string) bool {
@@ -37,7 +40,7 @@ func moduleNames(w *model.Workload) []string {
 	name := ref.Name
 	switch {
 	case hasSpringVariables(w) || runsJava(w):
-	case slices.Contains(stockImages, name), slices.Contains(companionWords, name) && (ref.Repository == name || strings.HasPrefix(ref.Repository, "bitnami")):
+	case starts(w, otherRuntimes), slices.Contains(stockImages, name), slices.Contains(companionWords, name) && (ref.Repository == name || strings.HasPrefix(ref.Repository, "bitnami")):
 		return nil
 	case isCompanion(name): // somebody's "kafka-consumer" may still be a module, but only by that very name
 		return []string{name}
@@ -47,22 +50,36 @@ func moduleNames(w *model.Workload) []string {
 
 // looksLikeApplication reports whether a container may run one of the modules, whichever it is.
 func looksLikeApplication(w *model.Workload) bool {
-	servesPages := slices.ContainsFunc(w.Ports, func(p model.Port) bool { return slices.Contains(frontEndPorts, p.Target) })
-	return hasSpringVariables(w) ||
-		!isCompanion(w.Image.String()) && (hasJDBCVariable(w) || runsJava(w) || model.HasWord(w.Name, applicationWords...) && !servesPages)
+	listens := func(ports ...int) bool {
+		return slices.ContainsFunc(w.Ports, func(p model.Port) bool { return slices.Contains(ports, p.Target) })
+	}
+	switch {
+	case hasSpringVariables(w):
+		return true
+	case isCompanion(w.Image.String()):
+		return false
+	case image.Parse(w.Image).Name == model.Hole && listens(springPort): // a pipeline fills in what it has built
+		return true
+	}
+	return hasJDBCVariable(w) || runsJava(w) || model.HasWord(w.Name, applicationWords...) && !listens(frontEndPorts...)
 }
 
+func isJVM(ref model.Text) bool { return model.ContainsAny(image.Parse(ref).Repository, jvmImages...) }
+
 func runsJava(w *model.Workload) bool {
-	isJVM := func(ref model.Text) bool { return model.ContainsAny(image.Parse(ref).Repository, jvmImages...) }
-	return isJVM(w.BaseImage) || isJVM(w.Image) || slices.ContainsFunc(slices.Concat(w.Entrypoint, w.Command), func(word model.Text) bool {
-		return slices.Contains(jvmPrograms, path.Base(word.String()))
+	return isJVM(w.BaseImage) || isJVM(w.Image) || starts(w, jvmPrograms)
+}
+
+func starts(w *model.Workload, programs []string) bool {
+	return slices.ContainsFunc(slices.Concat(w.Entrypoint, w.Command), func(word model.Text) bool {
+		return slices.Contains(programs, path.Base(word.String()))
 	})
 }
 
 func hasSpringVariables(w *model.Workload) bool {
 	return slices.ContainsFunc(w.Env, func(v model.Variable) bool {
 		name := strings.ToUpper(v.Name.String())
-		return strings.HasPrefix(name, "SPRING_") || strings.HasPrefix(name, "SPRING.")
+		return model.HasAnyPrefix(name, "SPRING_", "SPRING.")
 	})
 }
 

@@ -52,7 +52,9 @@ func Deployments(in Input) ([]*model.Deployment, []model.Gap, error) {
 	l.images = sync.OnceValue(l.indexImages)
 	l.looseDatabases, l.looseProxies = sync.OnceValue(l.findLooseDatabases), sync.OnceValue(l.findLooseProxies)
 	l.declared = l.resolveDeclarations()
-	l.planned = source.Map(in.Plans, l.planSite)
+	identified := source.Map(in.Plans, l.identify)
+	shareMatches(identified)
+	l.planned = source.Map(identified, l.planSite)
 	l.declared.checkServiceNames(l.planned)
 	l.provisions = filter(l.planned, func(s *site) bool {
 		return (s.Platform == model.Terraform || s.Platform == model.CloudFormation) && !s.runsService()

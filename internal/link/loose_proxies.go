@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -28,7 +29,7 @@ func (l *linker) findLooseProxies() []*model.Proxy {
 	loose := slices.Concat(proxy.Loose(l.Tree), aws.AttributeFiles(l.Tree))
 	for _, built := range l.images().all {
 		// A configuration that a Dockerfile writes exists in no file of its own.
-		if p := proxy.FromWorkload(l.Tree, built.workload); p != nil && built.module == nil && p.At.File == built.workload.Build.Dockerfile {
+		if p := proxy.FromWorkload(l.Tree, built.workload); p != nil && built.module == nil && slices.Contains(p.Files, built.workload.Build.Dockerfile) {
 			loose = append(loose, p)
 		}
 	}
@@ -46,6 +47,7 @@ func (s *site) leadsOutside(p *model.Proxy) bool {
 // matcher pairs the services of one deployment with loose proxies.
 type matcher struct {
 	*router
+	modules    *moduleIndex
 	proxiesIn  map[string][]*model.Proxy // at or below a folder
 	servicesIn map[string][]*node
 	names      map[*node][]string // squeezed
@@ -53,9 +55,10 @@ type matcher struct {
 	nodes      map[*model.Proxy]*node
 }
 
-func (r *router) newMatcher(loose []*model.Proxy, services []*node) *matcher {
+func (r *router) newMatcher(modules *moduleIndex, loose []*model.Proxy, services []*node) *matcher {
 	m := &matcher{
-		router: r, proxiesIn: byFolder(loose, func(p *model.Proxy) string { return path.Dir(p.At.File) }), servicesIn: byFolder(services, (*node).dir),
+		router: r, modules: modules,
+		proxiesIn: byFolder(loose, func(p *model.Proxy) string { return path.Dir(p.At.File) }), servicesIn: byFolder(services, (*node).dir),
 		names: map[*node][]string{}, taken: map[string]bool{}, nodes: map[*model.Proxy]*node{},
 	}
 	for _, n := range services {
@@ -115,7 +118,7 @@ func (m *matcher) looseRoutes(p *model.Proxy, n *node, near []*node) []*model.Ro
 		return nil
 	}
 	free := func(a model.Address) bool {
-		return (!isKnown(a.Host) || !m.taken[squeezed(a.Host)]) && !isCompanion(a.Host) && (n.shelved || len(m.hosts[a.Host]) == 0)
+		return !m.namesOther(a.Host, n) && !isCompanion(a.Host) && (n.shelved || len(m.hosts[a.Host]) == 0)
 	}
 	byPort := leading(func(a model.Address) bool {
 		return n.publishes(a.Port) && !slices.ContainsFunc(near, func(other *node) bool { return other != n && other.publishes(a.Port) }) && free(a)
@@ -131,6 +134,15 @@ func (m *matcher) looseRoutes(p *model.Proxy, n *node, near []*node) []*model.Ro
 	return filter(p.Routes, func(route *model.Route) bool {
 		return len(route.Targets) == 0 || slices.ContainsFunc(route.Targets, func(a model.Address) bool { return free(a) && mayBeJava(a) })
 	})
+}
+
+// namesOther reports whether a host is named after a service of the deployment, or after any module but the node's.
+func (m *matcher) namesOther(host string, n *node) bool {
+	if !isKnown(host) {
+		return false
+	}
+	module := cmp.Or(only(m.modules.named(host)), m.modules.namedWithin(host, n.dir()))
+	return m.taken[squeezed(host)] || module != nil && module != n.service.Module
 }
 
 // mayBeJava reports whether an address that matches nothing looks like an application server's, not a site's or a front end's.

@@ -91,12 +91,12 @@ func isBuilt(m *model.Module) bool { return m.Build.Valid() }
 func moduleDir(m *model.Module) string { return m.Dir }
 
 // ofBuild returns the module whose image a completed workload builds.
-func (x *moduleIndex) ofBuild(w *model.Workload) *model.Module {
+func (x *moduleIndex) ofBuild(w *model.Workload, hints []string) *model.Module {
 	home, java := path.Dir(w.Build.Dockerfile), runsJava(w)
 	if !java && isCompanion(w.BaseImage.String()) {
 		return nil
 	}
-	for _, hint := range image.Hints(x.tree, w.Build) {
+	for _, hint := range hints {
 		if module := x.byDir[hint]; module != nil {
 			return module
 		}
@@ -109,6 +109,9 @@ func (x *moduleIndex) ofBuild(w *model.Workload) *model.Module {
 	}
 	if !java || isCompanion(w.Name) || isCompanion(path.Base(home)) {
 		return nil
+	}
+	if module := only(x.byName[squeezed(image.Jar(slices.Concat(w.Entrypoint, w.Command)))]); module != nil {
+		return module
 	}
 	if module := only(nearest(home, x.under(w.Build.Context), moduleDir)); module != nil {
 		return module

@@ -5,6 +5,7 @@ import (
 
 	"poolcheck/internal/database"
 	"poolcheck/internal/model"
+	"poolcheck/internal/platform/image"
 	"poolcheck/internal/platform/unread"
 	"poolcheck/internal/proxy"
 	"poolcheck/internal/source"
@@ -12,15 +13,14 @@ import (
 )
 
 // planSite works out what each part of a plan is.
-func (l *linker) planSite(plan *model.Plan) *site {
+func (l *linker) planSite(plan identifiedPlan) *site {
 	d := &model.Deployment{Name: plan.Name, Environment: plan.Environment, Platform: plan.Platform, File: plan.File}
 	d.Add(plan.Remarks)
-	containers := l.identify(plan)
 	// A Compose project reaches only its own config server; in a cluster another plan may run it.
 	servers := filter(l.configServers, func(s *configServer) bool {
-		return plan.Platform != model.Compose || slices.ContainsFunc(containers, func(c *container) bool { return c.module == s.module })
+		return plan.Platform != model.Compose || slices.ContainsFunc(plan.containers, func(c *container) bool { return c.module == s.module })
 	})
-	nodes := slices.Concat(source.Map(containers, func(c *container) []*node { return l.workloadNodes(d, c, servers) })...)
+	nodes := slices.Concat(source.Map(plan.containers, func(c *container) []*node { return l.workloadNodes(d, c, servers) })...)
 	for _, p := range plan.Proxies {
 		nodes = append(nodes, &node{namespace: p.Namespace, hosts: p.Hosts, proxy: p})
 	}
@@ -38,19 +38,37 @@ func (l *linker) planSite(plan *model.Plan) *site {
 	for _, n := range nodes {
 		l.chooseProfile(s, n)
 	}
+	if !s.runsService() {
+		s.skipUnmatched(plan.containers)
+	}
 	return s
 }
+
+// skipUnmatched lists the first container that the repository builds and that runs Java, so that its plan does not vanish.
+func (s *site) skipUnmatched(containers []*container) {
+	for _, c := range containers {
+		if c.Build != nil && runsJava(&c.Workload) && !isCompanion(c.Name) && !isCompanion(c.BaseImage.String()) {
+			s.Skip(model.AboutEverything, c.At, "%s is not checked: %q runs Java, but matches no Spring application here", s.Name, c.Name)
+			return
+		}
+	}
+}
+
+// ownPools are the images that take Spring variables, but build their pool from others.
+var ownPools = []string{"nacos-server", "seata-server"}
 
 // workloadNodes returns what runs in a container: nothing that we model, one thing, or a service with its own proxy.
 func (l *linker) workloadNodes(d *model.Deployment, c *container, servers []*configServer) []*node {
 	w, module := &c.Workload, c.module
-	n := &node{workload: w, namespace: w.Namespace, hosts: w.Hosts, remarks: l.complete(c)}
+	n := &node{workload: w, namespace: w.Namespace, hosts: w.Hosts, remarks: l.complete(c).Remarks}
 	if module == nil {
 		n.database, n.pooler = database.FromWorkload(l.Tree, w), database.PoolerFromWorkload(l.Tree, w)
 		if n.database != nil || n.pooler != nil {
 			return []*node{n}
 		}
-		module = spring.MountedModule(l.Tree, w)
+		if !slices.Contains(ownPools, image.Of(w).Name) {
+			module = spring.MountedModule(l.Tree, w)
+		}
 	}
 	front := proxy.FromWorkload(l.Tree, w)
 	switch {

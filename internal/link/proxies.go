@@ -41,7 +41,7 @@ func (l *linker) connectProxies(s *site) {
 		}
 	}
 	if exposed := filter(services, func(n *node) bool { return len(r.inbound[n]) == 0 }); len(exposed) > 0 && len(l.looseProxies()) > 0 {
-		m := r.newMatcher(l.looseProxies(), services)
+		m := r.newMatcher(l.modules, l.looseProxies(), services)
 		for _, n := range exposed {
 			m.connectLoose(n)
 		}

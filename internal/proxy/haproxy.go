@@ -42,7 +42,7 @@ var haproxyProduct = product{
 	flag:       "-f",
 	mains:      []string{"/usr/local/etc/haproxy/haproxy.cfg", "/etc/haproxy/haproxy.cfg", "/bitnami/haproxy/conf/haproxy.cfg"},
 	recognises: recognisesHAProxy,
-	routes:     haproxyRoutes,
+	read:       readHAProxy,
 }
 
 var (
@@ -61,8 +61,7 @@ func recognisesHAProxy(contents string) (recognised, passes bool) {
 	return recognised, recognised
 }
 
-func haproxyRoutes(r *reader, config directive.Block) []*model.Route {
-	var routes []*model.Route
+func readHAProxy(r *reader, config directive.Block) {
 	paths := backendPaths(config)
 	latest, named := r.settings(), map[string]*daemon.Settings{}
 	for _, section := range config {
@@ -74,17 +73,19 @@ func haproxyRoutes(r *reader, config directive.Block) []*model.Route {
 		switch name := section.Arg(0).String(); section.Name.String() {
 		case "defaults":
 			latest = r.section(section, cmp.Or(from, r.settings()))
-			named[name] = latest
+			if named[name] = latest; latest.Depth() > directive.MaxDepth {
+				r.Report(directive.TooDeep(section.Name.Pos()))
+				return
+			}
 		case "frontend":
 			r.section(section, cmp.Or(from, latest))
 		case "backend", "listen":
 			if route := r.backend(section, r.section(section, cmp.Or(from, latest))); route != nil {
 				route.Path = cmp.Or(paths[name], "/")
-				routes = append(routes, route)
+				r.addRoute(route)
 			}
 		}
 	}
-	return routes
 }
 
 func (r *reader) section(section *directive.Directive, defaults *daemon.Settings) *daemon.Settings {
@@ -125,19 +126,6 @@ func setServerKeys(settings *daemon.Settings, line *directive.Directive, value f
 			settings.Set(key, value(line.Arg(i+1)))
 		}
 	}
-}
-
-// withVariables fills in ${NAME} and ${NAME-default}.
-func (r *reader) withVariables(text model.Text) model.Text {
-	return daemon.Substitute(text, func(p shell.Parameter) model.Text {
-		switch value := r.env.Get(p.Name); {
-		case p.IsSet(value):
-			return value
-		case p.Operator == shell.Default:
-			return p.Operand
-		}
-		return daemon.Unset(p)
-	})
 }
 
 // backend returns nil for a section that passes nothing on, or a database's connections, which make it a relay.

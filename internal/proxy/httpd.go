@@ -11,6 +11,7 @@ import (
 	"poolcheck/internal/model"
 	"poolcheck/parsers/directive"
 	"poolcheck/parsers/httpd"
+	"poolcheck/parsers/shell"
 )
 
 var httpdSystem = daemon.System{
@@ -46,14 +47,11 @@ var httpdProduct = product{
 	includes:   []string{"Include", "IncludeOptional"},
 	relative:   serverRoot,
 	recognises: recognisesHTTPD,
-	routes:     httpdRoutes,
+	read:       readHTTPD,
 }
 
 // debianTimeout is what the apache2.conf of Debian and Ubuntu states.
 const debianTimeout = "300"
-
-// MaxWorkers is the most targets, over all routes, that are read of one httpd.
-const MaxWorkers = 50_000
 
 var workerKeys = []string{"timeout", "ttl", "disablereuse", "enablereuse"}
 
@@ -80,8 +78,7 @@ func recognisesHTTPD(contents string) (recognised, passes bool) {
 
 type httpdWalk struct {
 	*reader
-	routes  []*model.Route
-	workers int // over all routes
+	defined map[string]model.Text
 }
 
 // httpdHost is the main server or a virtual host.
@@ -92,9 +89,9 @@ type httpdHost struct {
 	outer    *httpdHost
 }
 
-func httpdRoutes(r *reader, config directive.Block) []*model.Route {
-	w := &httpdWalk{reader: r}
-	w.env = slices.Clip(w.env) // Define adds to it, and the workload keeps its own
+func readHTTPD(r *reader, config directive.Block) {
+	w := &httpdWalk{reader: r, defined: map[string]model.Text{}}
+	w.env = shell.Over(func(name string) model.Text { return w.defined[name] }, w.env)
 	config = w.flatten(nil, config)
 	stock := r.settings()
 	if fragment := !config.Has("LoadModule") && !config.Has("Timeout"); fragment && model.ContainsAny(r.root, "/etc/apache2/sites-", "/etc/apache2/conf-") {
@@ -107,7 +104,6 @@ func httpdRoutes(r *reader, config directive.Block) []*model.Route {
 	for _, section := range config.All("VirtualHost") {
 		w.host(section.Block, main)
 	}
-	return w.routes
 }
 
 // flatten opens the conditional sections, taking each module to be loaded, and notes what is defined.
@@ -119,7 +115,7 @@ func (w *httpdWalk) flatten(flat, block directive.Block) directive.Block {
 				flat = w.flatten(flat, d.Block)
 			}
 		case d.Is("Define") && d.Arg(1).Present():
-			w.env = append(w.env, model.Variable{Name: d.Arg(0), Value: d.Arg(1)})
+			w.defined[d.Arg(0).String()] = d.Arg(1)
 		default:
 			filled := &directive.Directive{Name: d.Name, Block: w.flatten(nil, d.Block)}
 			for _, arg := range d.Args {
@@ -192,8 +188,7 @@ func (w *httpdWalk) pass(d *directive.Directive, pattern, url string, host httpd
 	if !slices.Contains([]string{"http", "https", "ajp", "h2", "h2c", "balancer"}, scheme) && !strings.HasPrefix(url, model.Hole) {
 		return // an exception ("!"), a WebSocket or FastCGI
 	}
-	if w.workers > MaxWorkers {
-		w.Skip(model.FileStart(w.Files()[0]), "%s has more targets than the limit of %d", w.Files()[0], MaxWorkers)
+	if w.full() {
 		return
 	}
 	route := &model.Route{At: anchor(d), Path: model.RoutePath(pattern)}
@@ -211,7 +206,7 @@ func (w *httpdWalk) pass(d *directive.Directive, pattern, url string, host httpd
 	case d.Is("RewriteRule") && scheme != "balancer" && !host.section(url).Has("ProxySet"):
 		route.KeepAlive = model.Duration{} // the default worker keeps no connections
 	}
-	w.routes, w.workers = append(w.routes, route), w.workers+len(route.Targets)
+	w.addRoute(route)
 }
 
 // addWorker adds a target, whose parameters stand on the given lines. The route keeps the most generous times.

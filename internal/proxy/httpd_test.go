@@ -9,7 +9,7 @@ import (
 
 func TestBalancersAreBounded(t *testing.T) {
 	file := "<Proxy balancer://c>\n" + strings.Repeat("BalancerMember http://a\n", 1000) + "</Proxy>\n" + strings.Repeat("ProxyPass / balancer://c\n", 1000)
-	if p := Loose(sourcetest.Tree(t, "-- a.conf --\n"+file))[0]; len(p.Routes) != MaxWorkers/1000+1 || len(p.Gaps) != 1 {
+	if p := Loose(sourcetest.Tree(t, "-- a.conf --\n"+file))[0]; len(p.Routes) != MaxTargets/1000 || len(p.Gaps) != 1 {
 		t.Errorf("%d routes, gaps %v", len(p.Routes), p.Gaps)
 	}
 }

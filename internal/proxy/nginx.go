@@ -53,7 +53,7 @@ var nginxProduct = product{
 	prepare:    renderTemplates,
 	recognises: recognisesNginx,
 	loose:      looseNginx,
-	routes:     nginxRoutes,
+	read:       readNginx,
 }
 
 // nginxPrefix is the folder of the main file, even where we have only a file that it includes.
@@ -88,22 +88,12 @@ func renderTemplates(files source.Container, w *model.Workload) []model.Mount {
 		}
 		mount, _ := files.Find(template)
 		if text, err := files.Read(template); err == nil { // otherwise loading the mount reports the failure
-			mount.Contents = envsubst(text, w.Env)
+			mount.Contents = shell.Envsubst(text, w.Env.Get)
 		}
 		mount.Target = path.Join(setting("OUTPUT_DIR", "/etc/nginx/conf.d"), strings.TrimPrefix(name, dir))
 		mounts = append(mounts, mount)
 	}
 	return mounts
-}
-
-// envsubst replaces only the variables that are defined; the others are nginx's own.
-func envsubst(text model.Text, env model.Variables) model.Text {
-	return daemon.Substitute(text, func(p shell.Parameter) model.Text {
-		if p.Operator != shell.Plain {
-			return model.Text{}
-		}
-		return env.Get(p.Name)
-	})
 }
 
 const (

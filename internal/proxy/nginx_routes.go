@@ -29,10 +29,9 @@ type nginxWalk struct {
 	upstreams  map[string]*upstream
 	totalZones map[string]bool   // limit_conn zones whose key is the same for every client
 	fallbacks  map[string]string // named location → the path that falls back on it
-	routes     []*model.Route
 }
 
-func nginxRoutes(r *reader, config directive.Block) []*model.Route {
+func readNginx(r *reader, config directive.Block) {
 	w := &nginxWalk{reader: r, upstreams: map[string]*upstream{}, totalZones: map[string]bool{}, fallbacks: map[string]string{}}
 	http := config
 	if blocks := config.All("http"); len(blocks) > 0 {
@@ -52,9 +51,8 @@ func nginxRoutes(r *reader, config directive.Block) []*model.Route {
 	if r.loose && len(w.routes) == 0 && config.Has("proxy_read_timeout") && !config.Has("server") && !config.Has("location") {
 		// A fragment that only sets the timeout holds for whatever the proxy passes on.
 		settings := w.enter(http, root, model.Pos{}).settings
-		return []*model.Route{{At: anchor(http.All("proxy_read_timeout")[0]), Path: "/", Timeout: settings.Duration("proxy_read_timeout")}}
+		w.addRoute(&model.Route{At: anchor(http.All("proxy_read_timeout")[0]), Path: "/", Timeout: settings.Duration("proxy_read_timeout")})
 	}
-	return w.routes
 }
 
 func (w *nginxWalk) walk(block directive.Block, outer *nginxScope, at model.Pos) {
@@ -155,7 +153,7 @@ func (s *nginxScope) define(name string, value model.Text) {
 }
 
 func (s *nginxScope) expand(text model.Text) model.Text {
-	return daemon.Substitute(text, func(p shell.Parameter) model.Text {
+	return shell.Substitute(text, func(p shell.Parameter) model.Text {
 		if p.Name == "request_uri" || p.Name == "uri" {
 			return model.Literal("/")
 		}
@@ -164,7 +162,7 @@ func (s *nginxScope) expand(text model.Text) model.Text {
 				return value
 			}
 		}
-		return daemon.Unset(p)
+		return shell.Unset(p)
 	})
 }
 
@@ -191,7 +189,7 @@ func (w *nginxWalk) pass(d *directive.Directive, scope *nginxScope, at model.Pos
 			route.PerTarget = group.limit
 		}
 	}
-	w.routes = append(w.routes, route)
+	w.addRoute(route)
 }
 
 func nginxAttempts(settings *daemon.Settings) model.Count {

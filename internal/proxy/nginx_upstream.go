@@ -6,6 +6,7 @@ import (
 	"poolcheck/internal/daemon"
 	"poolcheck/internal/model"
 	"poolcheck/parsers/directive"
+	"poolcheck/parsers/shell"
 )
 
 // upstream is a named group of servers.
@@ -27,7 +28,7 @@ func (r *reader) upstream(block *directive.Directive, workers model.Count) *upst
 				server.Set("max_conns", d.Option("max_conns"))
 				r.Report(server.Check()...)
 				group.limit = looser(group.limit, server.Count("max_conns"), group.servers == nil)
-				group.servers = append(group.servers, daemon.Address(daemon.Substitute(d.Arg(0), daemon.Unset).String(), 80))
+				group.servers = append(group.servers, daemon.Address(shell.Substitute(d.Arg(0), shell.Unset).String(), 80))
 			}
 		default:
 			doubt(group.settings, d)

@@ -32,8 +32,9 @@ type product struct {
 	// recognises is a cheap test of a loose file; passes tells one that names a target from one that only includes others.
 	recognises func(contents string) (recognised, passes bool)
 	// loose returns the files to read for a loose one, where those are more than itself. It may be nil.
-	loose  func(tree *source.Tree, file string) (source.Container, []string)
-	routes func(r *reader, config directive.Block) []*model.Route
+	loose func(tree *source.Tree, file string) (source.Container, []string)
+	// read adds the routes of a configuration whose includes have been followed.
+	read func(r *reader, config directive.Block)
 }
 
 var products = []*product{&nginxProduct, &haproxyProduct, &httpdProduct}
@@ -78,7 +79,7 @@ func (p *product) fromWorkload(tree *source.Tree, w *model.Workload) *model.Prox
 		return nil
 	}
 	r := newReader(p, tree, files)
-	r.env = w.Env
+	r.env = w.Env.Get
 	if ref := image.Of(w); model.ContainsAny(ref.Name, p.images...) {
 		r.tag = ref.Tag
 	}

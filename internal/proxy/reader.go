@@ -8,7 +8,11 @@ import (
 	"poolcheck/internal/model"
 	"poolcheck/internal/source"
 	"poolcheck/parsers/directive"
+	"poolcheck/parsers/shell"
 )
+
+// MaxTargets is the most targets, over all routes, that are read of one proxy.
+const MaxTargets = 50_000
 
 // unseen names the directive that stands in for a file which may set anything.
 const unseen = model.Hole
@@ -23,15 +27,18 @@ var harmless = []string{
 type reader struct {
 	*daemon.Loader
 	product *product
-	env     model.Variables
+	env     shell.Env
 	tag     string // of the product's own image
 	loose   bool   // no container says where its files are
 	root    string // the file that is read first
+
+	routes  []*model.Route
 	relays  []*model.Relay
+	targets int // over all routes
 }
 
 func newReader(p *product, tree *source.Tree, files source.Container) *reader {
-	return &reader{Loader: daemon.NewLoader(tree, files, model.AboutDeadline), product: p}
+	return &reader{Loader: daemon.NewLoader(tree, files, model.AboutDeadline), product: p, env: model.Variables{}.Get}
 }
 
 func (r *reader) read(roots []string) *model.Proxy {
@@ -42,16 +49,23 @@ func (r *reader) read(roots []string) *model.Proxy {
 			config = r.appendFile(config, root, model.Pos{})
 		}
 	}
-	proxy := &model.Proxy{Product: r.product.system.Name, Routes: r.product.routes(r, config)}
-	proxy.Relays = r.relays
-	for _, route := range proxy.Routes {
-		route.Product = proxy.Product
-	}
+	r.product.read(r, config)
+	proxy := &model.Proxy{Product: r.product.system.Name, Routes: r.routes, Relays: r.relays}
 	if proxy.Files, proxy.Remarks = r.Files(), r.Remarks(); len(proxy.Files) > 0 {
 		proxy.At = model.FileStart(proxy.Files[0])
 	}
 	return proxy
 }
+
+func (r *reader) addRoute(route *model.Route) {
+	if r.targets += len(route.Targets); r.full() {
+		r.Skip(model.FileStart(r.Files()[0]), "%s has more targets than the limit of %d", r.Files()[0], MaxTargets)
+		return
+	}
+	route.Product, r.routes = r.product.system.Name, append(r.routes, route)
+}
+
+func (r *reader) full() bool { return r.targets > MaxTargets }
 
 func (r *reader) settings() *daemon.Settings {
 	return r.product.system.Settings(model.Version{}, model.Pos{})
@@ -131,4 +145,17 @@ func looser(a, b model.Count, first bool) model.Count {
 		return b
 	}
 	return a
+}
+
+// withVariables fills in ${NAME} and ${NAME-default}.
+func (r *reader) withVariables(text model.Text) model.Text {
+	return shell.Substitute(text, func(p shell.Parameter) model.Text {
+		switch value := r.env(p.Name); {
+		case p.IsSet(value):
+			return value
+		case p.Operator == shell.Default:
+			return p.Operand
+		}
+		return shell.Unset(p)
+	})
 }

@@ -9,6 +9,9 @@ import (
 	"poolcheck/parsers/shell"
 )
 
+// MaxSize is the most that is read of a Dockerfile.
+const MaxSize = 128 << 10
+
 // File is a Dockerfile.
 type File struct {
 	Args   []Instruction // those before the first stage
@@ -45,6 +48,9 @@ type reader struct {
 
 // Parse reads a Dockerfile. The error is a *model.Fault.
 func Parse(text model.Text) (*File, error) {
+	if text.Len() > MaxSize {
+		return nil, model.Faultf(text.Pos(), "the Dockerfile is larger than the limit of %d KiB", MaxSize>>10)
+	}
 	r, file := reader{rest: text, escape: escapeOf(text)}, &File{}
 	for line := r.logicalLine(); line.Len() > 0; line = r.logicalLine() {
 		in := split(line)

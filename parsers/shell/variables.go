@@ -2,6 +2,7 @@ package shell
 
 import (
 	"strconv"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -83,4 +84,16 @@ func (t *tracer) declare(clause *syntax.DeclClause) {
 			t.set(model.Variable{Name: t.span(a.Name), Value: value})
 		}
 	}
+}
+
+// Assignments reads lines of NAME=value in which quotes and $ are ordinary characters.
+func Assignments(text model.Text) model.Variables {
+	var variables model.Variables
+	for _, line := range text.Split("\n") {
+		name, value, found := line.TrimSuffix("\r").Cut("=")
+		if name = name.TrimSpace(); found && !strings.HasPrefix(name.String(), "#") {
+			variables = append(variables, model.Variable{Name: name, Value: value})
+		}
+	}
+	return variables
 }

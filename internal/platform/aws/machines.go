@@ -34,6 +34,10 @@ func (s *Stack) planMachines(plan *model.Plan) {
 		for _, group := range slices.Concat(m.TargetGroups, attached[m]) {
 			hosts = model.AppendNames(hosts, group.String())
 		}
+		if m.UserData.Len() > shell.MaxScriptSize {
+			plan.Skip(model.AboutEverything, m.At, "the user data of %s is larger than the limit of %d KiB", m.Label, shell.MaxScriptSize>>10)
+			continue
+		}
 		workloads := started(m.UserData)
 		if len(workloads) == 0 && len(hosts) > 0 && !strings.Contains(m.UserData.String(), "ECS_CLUSTER") {
 			plan.Skip(model.AboutEverything, m.At, "the user data of %s does not show what runs behind the load balancer", m.Label)

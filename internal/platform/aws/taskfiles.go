@@ -3,7 +3,9 @@ package aws
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"strings"
+	"sync"
 
 	"poolcheck/internal/model"
 	"poolcheck/internal/source"
@@ -12,7 +14,7 @@ import (
 // TaskFile is the platform of a task definition that stands alone, as deployment pipelines keep it.
 const TaskFile model.Platform = "ECS task definition"
 
-const byPipeline = "the deployment pipeline fills in a placeholder"
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}"\n]+\}|<[^>"\n]+>|\b__[A-Z][A-Z0-9_]*__\b`) })
 
 // TaskFiles returns a plan for each ECS task definition in a JSON file of its own.
 func TaskFiles(tree *source.Tree) ([]*model.Plan, model.Remarks) {
@@ -51,7 +53,7 @@ func taskFiles(tree *source.Tree) *Stack {
 		files := &Stack{}
 		for _, text := range JSONFiles(tree, `"containerDefinitions"`) {
 			file := text.File()
-			root := ParseJSON(Blank(Blank(text, "${", "}", byPipeline), "<", ">", byPipeline))
+			root := ParseJSON(withoutPlaceholders(text))
 			if root == nil {
 				files.Skip(model.AboutEverything, model.FileStart(file), "the task definition in %s does not parse", file)
 			}
@@ -67,4 +69,15 @@ func taskFiles(tree *source.Tree) *Stack {
 		return files, nil
 	})
 	return files
+}
+
+// withoutPlaceholders puts a Hole for each ${NAME}, <NAME> and __NAME__.
+func withoutPlaceholders(text model.Text) model.Text {
+	var parts []model.Text
+	start := 0
+	for _, span := range placeholder().FindAllStringIndex(text.String(), -1) {
+		hole := model.Unresolved(text.Slice(span[0], span[0]).Pos(), "the deployment pipeline fills in a placeholder")
+		parts, start = append(parts, text.Slice(start, span[0]), hole), span[1]
+	}
+	return model.Concat(append(parts, text.From(start))...)
 }

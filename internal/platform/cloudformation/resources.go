@@ -2,6 +2,7 @@ package cloudformation
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -78,8 +79,8 @@ func (d *deployment) read(into *aws.Stack) {
 func (r resource) listIfUnread(into *aws.Stack) {
 	switch kind := r.entry.Value.Str("Type"); kind {
 	case nestedStack:
-		if r.child(r.entry) == nil && !r.nestsOtherFile() {
-			into.Skip(model.AboutEverything, r.at(), "the template of the nested stack %s is not in the repository", r.entry.Key)
+		if r.child(r.entry) == nil {
+			r.listUnreadTemplate(into)
 		}
 	case "AWS::ElasticBeanstalk::Environment", "AWS::AppRunner::Service", "AWS::ElasticLoadBalancing::LoadBalancer":
 		into.Skip(model.AboutEverything, r.at(), "%s is not read", kind)
@@ -98,10 +99,16 @@ func (r resource) listIfUnread(into *aws.Stack) {
 	}
 }
 
-// nestsOtherFile reports whether the nested template is here, and was passed over for holding nothing that we read.
-func (r resource) nestsOtherFile() bool {
-	url := strings.ToLower(r.text("TemplateURL").String())
-	return len(r.owner.account.tree.Named(url[strings.LastIndexByte(url, '/')+1:])) > 0
+// listUnreadTemplate lists a nested template, unless it was passed over for holding nothing that we read.
+func (r resource) listUnreadTemplate(into *aws.Stack) {
+	tree := r.owner.account.tree
+	files := tree.Named(path.Base(strings.ToLower(r.text("TemplateURL").String())))
+	if len(files) == 0 {
+		into.Skip(model.AboutEverything, r.at(), "the template of the nested stack %s is not in the repository", r.entry.Key)
+	}
+	for _, file := range files {
+		skipIfUnreadable(tree, file, &into.Remarks)
+	}
 }
 
 func (r resource) at() model.Pos { return r.symbol(r.entry, "").Pos() }

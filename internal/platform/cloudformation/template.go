@@ -18,6 +18,9 @@ var marks = []string{
 	"AWS::ApplicationAutoScaling::", "AWS::CloudFormation::Stack", "AWS::ECR::Repository", "AWS::ElasticBeanstalk::", "AWS::AppRunner::",
 }
 
+// MaxResources is the most in one template. CloudFormation itself takes 500.
+const MaxResources = 2000
+
 type template struct {
 	file       string
 	root       *yamldoc.Node
@@ -35,22 +38,47 @@ func findTemplates(tree *source.Tree, remarks *model.Remarks) []*template {
 	files := slices.DeleteFunc(tree.WithExt(".yaml", ".yml", ".template", ".cfn"), func(file string) bool {
 		return strings.Contains(file, "src/main/resources/")
 	})
+	for _, file := range slices.Concat(files, tree.WithExt(".json")) {
+		if model.ContainsAny(strings.ToLower(file), "cloudformation", "cfn") {
+			skipIfUnreadable(tree, file, remarks)
+		}
+	}
 	var templates []*template
 	for _, text := range slices.Concat(aws.Holding(tree, files, "AWS::"), aws.JSONFiles(tree, "AWS::")) {
 		if !model.ContainsAny(text.String(), marks...) {
 			continue
 		}
-		file := text.File()
-		documents, err := yamldoc.Parse(text)
-		if err != nil {
-			// Many templates pass through a preprocessor first, so this proves no fault.
-			remarks.Skip(model.AboutEverything, model.AsFault(err, file).At, "the CloudFormation template %s does not parse", file)
-		} else if len(documents) > 0 && len(documents[0].Root.Pairs("Resources")) > 0 {
-			root := documents[0].Root
-			templates = append(templates, &template{file, root, byKey(root.Get("Resources")), byKey(root.Get("Parameters"))})
+		if t := parseTemplate(text, remarks); t != nil {
+			templates = append(templates, t)
 		}
 	}
 	return templates
+}
+
+// parseTemplate returns nil for a file that is no template, or cannot be read as one.
+func parseTemplate(text model.Text, remarks *model.Remarks) *template {
+	file := text.File()
+	documents, err := yamldoc.Parse(text)
+	if err != nil {
+		// Many templates pass through a preprocessor first, so this proves no fault.
+		remarks.Skip(model.AboutEverything, model.AsFault(err, file).At, "the CloudFormation template %s does not parse", file)
+		return nil
+	}
+	if len(documents) == 0 || len(documents[0].Root.Pairs("Resources")) == 0 {
+		return nil
+	}
+	root := documents[0].Root
+	if len(root.Pairs("Resources")) > MaxResources {
+		remarks.Skip(model.AboutEverything, model.FileStart(file), "%s has more resources than the limit of %d", file, MaxResources)
+		return nil
+	}
+	return &template{file, root, byKey(root.Get("Resources")), byKey(root.Get("Parameters"))}
+}
+
+func skipIfUnreadable(tree *source.Tree, file string, remarks *model.Remarks) {
+	if _, err := tree.Read(file); err != nil {
+		remarks.SkipFile(err, file)
+	}
 }
 
 func byKey(node *yamldoc.Node) map[string]yamldoc.Entry {

@@ -13,10 +13,13 @@ import (
 // mounts returns one mount for each target, outer folders first, as Docker applies them.
 func (p *project) mounts(s *service) []model.Mount {
 	var mounts []model.Mount
+	places := map[string]int{}
 	add := func(mount model.Mount) {
-		if path.IsAbs(mount.Target) {
-			mount.Target = path.Clean(mount.Target)
-			mounts = append(slices.DeleteFunc(mounts, func(m model.Mount) bool { return m.Target == mount.Target }), mount)
+		mount.Target = path.Clean(mount.Target)
+		if i, replaces := places[mount.Target]; replaces {
+			mounts[i] = mount
+		} else if path.IsAbs(mount.Target) {
+			places[mount.Target], mounts = len(mounts), append(mounts, mount)
 		}
 	}
 	for _, item := range s.get("volumes").items() {

@@ -9,8 +9,10 @@ import (
 	"poolcheck/parsers/yamldoc"
 )
 
-// maxPortRange is how many ports of a range are listed.
-const maxPortRange = 100
+const (
+	maxPortRange = 100  // the ports of one range that are listed
+	maxListed    = 1000 // the ports, and the host names, of one service
+)
 
 func (s *service) hosts() []string {
 	names := []string{s.name.String(), s.text("container_name").String(), s.text("hostname").String()}
@@ -18,7 +20,7 @@ func (s *service) hosts() []string {
 		names = append(names, stack{network}.get("aliases").names()...)
 		names = append(names, network.text("ipv4_address").String())
 	}
-	return addHosts(nil, names...)
+	return addHosts(nil, names[:min(len(names), maxListed)]...)
 }
 
 func addHosts(hosts []string, names ...string) []string {
@@ -79,7 +81,7 @@ func (s *service) ports() []model.Port {
 		firstTarget, nTargets := portRange(target)
 		for i := range min(max(nPublished, nTargets), maxPortRange) {
 			port := model.Port{Published: firstPublished + min(i, nPublished-1), Target: firstTarget + min(i, nTargets-1)}
-			if port.Target > 0 && !slices.Contains(ports, port) {
+			if port.Target > 0 && len(ports) < maxListed && !slices.Contains(ports, port) {
 				ports = append(ports, port)
 			}
 		}

@@ -19,6 +19,8 @@ func Plans(tree *source.Tree) ([]*model.Plan, model.Remarks) {
 	for i, p := range projects {
 		switch {
 		case p == nil || parts[files[i]]:
+		case len(p.services) > MaxServices || len(p.profileNames()) > MaxProfiles:
+			remarks.Skip(model.AboutEverything, model.FileStart(files[i]), "%s is over the limit of %d services or %d profiles", files[i], MaxServices, MaxProfiles)
 		case len(files) > 1 && !isDefault(files[i]) && slices.ContainsFunc(p.services, (*service).lacksImage):
 			// Alone, it would show defaults where its base states values.
 			remarks.Skip(model.AboutEverything, model.FileStart(files[i]), "%s cannot run alone, and the file that it is laid over was not found", files[i])

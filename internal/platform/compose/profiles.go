@@ -70,3 +70,12 @@ func (p *project) enabled(active []string) []*service {
 	}
 	return slices.DeleteFunc(slices.Clone(p.services), func(s *service) bool { return !on[s] })
 }
+
+func (p *project) profileNames() []string {
+	var names []string
+	for _, s := range p.services {
+		names = append(names, s.get("profiles").names()...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

@@ -10,8 +10,12 @@ import (
 	"poolcheck/parsers/yamldoc"
 )
 
-// MaxDepth is the longest chain of extends or include that is followed.
-const MaxDepth = 100
+// Limits on one project.
+const (
+	MaxDepth    = 100 // of a chain of extends or include
+	MaxServices = 20_000
+	MaxProfiles = 200
+)
 
 // project is what `docker compose -f A -f B` loads.
 type project struct {
@@ -59,12 +63,16 @@ func (p *project) dotenv(files []string, outer shell.Env) shell.Env {
 	return shell.Over(outer, p.budget.Meter(func(name string) model.Text { return values[name] }))
 }
 
-func (p *project) readEnvFile(file string, env shell.Env) model.Variables {
+func (p *project) read(file string) model.Text {
 	text, err := p.tree.Read(file)
-	var variables model.Variables
-	if err == nil {
-		variables, err = parseDotenv(text, env)
+	if err != nil {
+		p.fail(model.AsFault(err, file))
 	}
+	return text
+}
+
+func (p *project) readEnvFile(file string, env shell.Env) model.Variables {
+	variables, err := parseDotenv(p.read(file), env)
 	if err != nil {
 		p.fail(model.AsFault(err, file))
 	}

@@ -55,12 +55,7 @@ func (p *project) addEnvFile(w *model.Workload, item layer) {
 		reason := fmt.Sprintf("the env_file %s of %s is not in the repository", item.Str()+item.Str("path"), w.Name)
 		w.HiddenEnv = append(w.HiddenEnv, model.Gap{At: item.Pos(), Reason: reason})
 	case item.Str("format") == "raw":
-		text, _ := p.tree.Read(file) // too large a file gives nothing
-		for _, line := range text.Split("\n") {
-			if name, value, found := line.TrimSpace().Cut("="); found && line.TrimSpace().String()[0] != '#' {
-				w.Env = append(w.Env, model.Variable{Name: name, Value: value})
-			}
-		}
+		w.Env = append(w.Env, shell.Assignments(p.read(file))...)
 	default:
 		w.Env = append(w.Env, p.readEnvFile(file, item.env)...)
 	}

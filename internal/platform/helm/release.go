@@ -43,7 +43,7 @@ type instance struct {
 func install(c *chart, override valuesFile) *release {
 	r := &release{Bundle: c.newBundle(override), name: c.name(), renderer: render.NewRelease()}
 	r.root = r.instantiate(c, c.name(), c.name(), readYAML(c.tree, override.file, &r.Plan.Remarks), nil)
-	r.bind(r.root, render.Data(r.root.values))
+	r.bind(r.root, r.renderer.Data(r.root.values))
 	for _, in := range r.all {
 		r.Plan.Add(in.Remarks)
 		for _, t := range slices.Backward(in.templates) { // Helm lets the parent win, and the first file by name
@@ -136,7 +136,7 @@ func (r *release) bind(in *instance, values any) {
 	for _, entry := range in.meta.Pairs() {
 		if key := entry.Key.String(); key != "" && key != "name" {
 			field := strings.Replace(strings.ToUpper(key[:1])+key[1:], "Api", "API", 1)
-			if about[field] = render.Data(entry.Value); entry.Value.Kind == yamldoc.Scalar {
+			if about[field] = r.renderer.Data(entry.Value); entry.Value.Kind == yamldoc.Scalar {
 				about[field] = render.String(entry.Value.Value)
 			}
 		}

@@ -8,20 +8,27 @@ import (
 	"poolcheck/internal/source"
 )
 
+// Completion is what Complete learns on its way.
+type Completion struct {
+	// Hints may name the module that the build packages, surest first. Each is a module's
+	// folder in the tree, or the name of a project or of a jar without its version.
+	Hints []string
+	model.Remarks
+}
+
 // Complete lays a workload over its image, and leaves in Entrypoint and Command the words of the main
 // process, with shells and scripts seen through. It replaces the workload's slices and changes none.
-func Complete(tree *source.Tree, w *model.Workload) model.Remarks {
-	var remarks model.Remarks
+func Complete(tree *source.Tree, w *model.Workload) (c Completion) {
 	w.RuntimeJDK = w.RuntimeJDK.Or(jdkOf(w.Image))
 	if w.Build != nil && w.Build.Dockerfile != "" {
-		b := newBuilder(tree, w.Build)
+		b := &builder{tree: tree, build: w.Build, built: map[int]*stage{}}
 		if final := b.final(); final != nil {
 			final.underlie(w)
 		}
-		remarks.Add(b.Remarks)
+		c = Completion{b.hints.ranked(tree, w.Build), b.Remarks}
 	}
-	remarks.Add(resolveProcess(tree, w))
-	return remarks
+	c.Add(resolveProcess(tree, w))
+	return c
 }
 
 func (s *stage) underlie(w *model.Workload) {

@@ -44,12 +44,17 @@ func (f *files) add(mount model.Mount) {
 }
 
 func (f *files) remove(name string) {
-	f.mounts = slices.DeleteFunc(slices.Clone(f.mounts), func(m model.Mount) bool { return m.Target == name })
+	if isIt := func(m model.Mount) bool { return m.Target == name }; slices.ContainsFunc(f.mounts, isIt) {
+		f.mounts = slices.DeleteFunc(slices.Clone(f.mounts), isIt) // stages share them
+	}
 }
 
 // read returns an absent Text for a file that we cannot see.
 func (f *files) read(name string) model.Text {
-	text, _ := f.tree.Mounted(f.mounts).Read(name)
+	text, err := f.tree.Mounted(f.mounts).Read(name)
+	if err != nil {
+		f.remarks.SkipFile(err, model.AsFault(err, name).At.File)
+	}
 	return text
 }
 

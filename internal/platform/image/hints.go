@@ -18,15 +18,7 @@ type hints struct {
 	sources  []string // the folders whose sources it copies
 }
 
-// Hints returns what may name the module that a build packages, surest first. Each is a module's
-// folder in the tree, or the name of a project or of a jar without its version.
-func Hints(tree *source.Tree, build *model.ImageBuild) []string {
-	if build == nil || build.Dockerfile == "" {
-		return nil
-	}
-	b := newBuilder(tree, build)
-	b.final()
-	h := b.hints
+func (h *hints) ranked(tree *source.Tree, build *model.ImageBuild) []string {
 	slices.Reverse(h.outputs) // the last copy is the final stage's
 	var projects []string
 	for _, project := range h.projects {
@@ -41,13 +33,7 @@ func Hints(tree *source.Tree, build *model.ImageBuild) []string {
 	if len(slices.Compact(h.sources)) > 1 { // libraries come with it, and nothing tells them apart
 		h.sources = nil
 	}
-	var all []string
-	for _, hint := range slices.Concat(h.outputs, projects, h.archives, arguments, h.sources[:min(1, len(h.sources))]) {
-		if !slices.Contains(all, hint) {
-			all = append(all, hint)
-		}
-	}
-	return all
+	return model.AppendNames(nil, slices.Concat(h.outputs, projects, h.archives, arguments, h.sources[:min(1, len(h.sources))])...)
 }
 
 // addCopy looks at the absolute path of something that is copied out of origin.
@@ -58,10 +44,8 @@ func (h *hints) addCopy(origin files, name string) {
 	if dir, _, found := strings.Cut(name+"/", "/src/"); found {
 		h.sources = append(h.sources, origin.inTree(dir)...)
 	}
-	if ext := path.Ext(name); ext == ".jar" || ext == ".war" {
-		if archive := withoutVersion(strings.TrimSuffix(path.Base(name), ext)); archive != "" && !strings.Contains(archive, "agent") {
-			h.archives = append(h.archives, archive)
-		}
+	if archive := archiveName(name); !strings.Contains(archive, "agent") {
+		h.archives = model.AppendNames(h.archives, archive)
 	}
 }
 
@@ -88,8 +72,25 @@ func (f *files) inTree(dir string) []string {
 	return nil
 }
 
-func withoutVersion(name string) string {
-	name, _, _ = strings.Cut(name, "*")
+// Jar returns the name, without its version, of the archive that a command runs with -jar, or "".
+func Jar(command []model.Text) string {
+	if option := slices.IndexFunc(command, func(word model.Text) bool { return word.String() == "-jar" }); option >= 0 {
+		for _, word := range command[option+1:] {
+			if !strings.HasPrefix(word.String(), "-") {
+				return archiveName(word.String())
+			}
+		}
+	}
+	return ""
+}
+
+// archiveName is "orders" for "libs/orders-1.2.jar", and "" for a file that is no archive.
+func archiveName(file string) string {
+	ext := path.Ext(file)
+	if ext != ".jar" && ext != ".war" {
+		return ""
+	}
+	name, _, _ := strings.Cut(strings.TrimSuffix(path.Base(file), ext), "*")
 	parts := strings.Split(name, "-")
 	if i := slices.IndexFunc(parts, func(part string) bool {
 		return part == "" || part == "SNAPSHOT" || strings.Contains(part, ".") || strings.Contains(part, model.Hole)

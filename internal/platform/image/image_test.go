@@ -40,7 +40,7 @@ func complete(t *testing.T, dockerfile string, w *model.Workload) (*source.Tree,
 	if dockerfile != "" && w.Build == nil {
 		w.Build = &model.ImageBuild{Context: ".", Dockerfile: "Dockerfile"}
 	}
-	return tree, image.Complete(tree, w)
+	return tree, image.Complete(tree, w).Remarks
 }
 
 func TestMainProcess(t *testing.T) {
@@ -157,7 +157,7 @@ func TestHints(t *testing.T) {
 		"COPY billing/src b\nCOPY orders/src o":                                     "",
 	} {
 		tree := sourcetest.Tree(t, "-- Dockerfile --\nFROM a\n"+dockerfile+others)
-		if got := strings.Join(image.Hints(tree, &model.ImageBuild{Context: ".", Dockerfile: "Dockerfile"}), " "); got != want {
+		if got := strings.Join(image.Complete(tree, &model.Workload{Build: &model.ImageBuild{Context: ".", Dockerfile: "Dockerfile"}}).Hints, " "); got != want {
 			t.Errorf("%q gives %q, want %q", dockerfile, got, want)
 		}
 	}
@@ -178,8 +178,8 @@ func FuzzComplete(f *testing.F) {
 	f.Add("AS b\nARG c=d\nENV e=$c\nCOPY . /app\nRUN printf '%s' f >g; cp g h; mvn -pl i\nFROM b\nCOPY --from=b /app/* .\nCMD env j=k sh /app/start.sh")
 	f.Fuzz(func(t *testing.T, dockerfile string) {
 		w := &model.Workload{}
-		tree, remarks := complete(t, "FROM a "+strings.ReplaceAll(dockerfile, "-- ", ""), w) // no marker of a further file
-		if image.Hints(tree, w.Build); len(remarks.Faults) > 0 {
+		_, remarks := complete(t, "FROM a "+strings.ReplaceAll(dockerfile, "-- ", ""), w) // no marker of a further file
+		if len(remarks.Faults) > 0 {
 			t.Errorf("a Dockerfile is never at fault: %v", remarks.Faults)
 		}
 	})

@@ -1,8 +1,6 @@
 package image
 
 import (
-	"strings"
-
 	"poolcheck/internal/model"
 	"poolcheck/parsers/shell"
 )
@@ -50,27 +48,17 @@ func printf(format model.Text, args []model.Text) model.Text {
 	return model.Concat(parts...)
 }
 
-// envsubst replaces the variables that its operand lists, or all of them. One that we do not see stays
-// as it is written, since it may as well be the server's own.
+// envsubst replaces the variables that its operand lists, or all of them.
 func envsubst(text model.Text, operands []model.Text, env shell.Env) model.Text {
 	listed := map[string]bool{}
 	shell.Expand(shell.Join(operands), func(name string) model.Text {
 		listed[name] = true
 		return model.Text{}
 	})
-	everything := len(listed) == 0
-	var parts []model.Text
-	for size := 0; size < shell.MaxExpansion; {
-		i := strings.IndexByte(text.String(), '$')
-		if i < 0 {
-			break
+	return shell.Envsubst(text, func(name string) model.Text {
+		if len(listed) > 0 && !listed[name] {
+			return model.Text{}
 		}
-		p, _ := shell.ParseParameter(text.From(i))
-		value := p.Written
-		if p.Operator == shell.Plain && (everything || listed[p.Name]) && env(p.Name).Present() {
-			value = env(p.Name).Through(p.Written.Pos())
-		}
-		parts, text, size = append(parts, text.Slice(0, i), value), text.From(i+p.Written.Len()), size+value.Len()
-	}
-	return model.Concat(append(parts, text)...)
+		return env(name)
+	})
 }

@@ -46,10 +46,6 @@ type stage struct {
 	ownCommand bool // CMD was given in this stage
 }
 
-func newBuilder(tree *source.Tree, build *model.ImageBuild) *builder {
-	return &builder{tree: tree, build: build, built: map[int]*stage{}}
-}
-
 // final returns the target stage, or nil.
 func (b *builder) final() *stage {
 	var err error

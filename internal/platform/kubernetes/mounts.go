@@ -10,15 +10,15 @@ import (
 
 // mounts returns the files that ConfigMaps and Secrets put into a container.
 func (x *index) mounts(namespace string, pod, container *yamldoc.Node) []model.Mount {
+	volumes := map[string]*yamldoc.Node{}
+	for _, volume := range pod.List("spec", "volumes") {
+		volumes[volume.Str("name")] = volume
+	}
 	var mounts []model.Mount
 	for _, use := range container.List("volumeMounts") {
-		for _, volume := range pod.List("spec", "volumes") {
-			if volume.Str("name") == use.Str("name") {
-				for _, from := range append([]*yamldoc.Node{volume}, volume.List("projected", "sources")...) {
-					mounts = append(mounts, x.volumeFiles(namespace, from, use)...)
-				}
-				break
-			}
+		volume := volumes[use.Str("name")]
+		for _, from := range append([]*yamldoc.Node{volume}, volume.List("projected", "sources")...) {
+			mounts = append(mounts, x.volumeFiles(namespace, from, use)...)
 		}
 	}
 	return mounts

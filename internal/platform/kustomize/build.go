@@ -14,6 +14,8 @@ import (
 const (
 	MaxDepth = 64
 	MaxSteps = 200_000 // kustomizations entered, objects gathered and values copied
+
+	searchedPerStep = 64 // objects or values that are only looked at
 )
 
 // resource is an object on its way through the overlays.
@@ -157,9 +159,13 @@ func (b *builder) manifest(file string) []*resource {
 // read returns the text of a file that k names, which is absent where we cannot see it.
 func (b *builder) read(k kustomization, name model.Text) model.Text {
 	file, inside := source.Join(k.dir, name.String())
-	text, err := b.tree.Read(file)
-	if !inside || err != nil {
+	if !inside || !b.tree.Has(file) {
 		return model.Text{}
+	}
+	text, err := b.tree.Read(file)
+	if err != nil {
+		b.SkipFile(err, file)
+		text = model.Unresolved(name.Pos(), file+" could not be read")
 	}
 	b.files = append(b.files, file)
 	return text

@@ -3,9 +3,9 @@ package kustomize
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"poolcheck/internal/model"
+	"poolcheck/parsers/shell"
 	"poolcheck/parsers/yamldoc"
 )
 
@@ -13,7 +13,7 @@ import (
 func (b *builder) generate(k kustomization, kind, key string, resources []*resource) []*resource {
 	for _, generator := range k.List(key) {
 		name := generator.Text("name")
-		if !name.Present() {
+		if !name.Present() || !b.spend(1+len(resources)/searchedPerStep) {
 			continue
 		}
 		data, complete := b.generatedData(k, generator)
@@ -53,12 +53,9 @@ func (b *builder) generatedData(k kustomization, generator *yamldoc.Node) (data 
 	}
 	for _, file := range envs {
 		text := b.read(k, file.Value)
-		complete = complete && text.Present()
-		for _, line := range text.Split("\n") {
-			line = line.TrimSuffix("\r")
-			if key, value, found := line.Cut("="); found && !strings.HasPrefix(key.TrimSpace().String(), "#") {
-				add(key.TrimSpace(), value)
-			}
+		complete = complete && text.Known()
+		for _, v := range shell.Assignments(text) {
+			add(v.Name, v.Value)
 		}
 	}
 	for _, literal := range generator.List("literals") {

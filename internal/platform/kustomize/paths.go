@@ -86,6 +86,9 @@ func size(n *yamldoc.Node) int {
 // patchJSON applies the operations of RFC 6902.
 func (b *builder) patchJSON(r *resource, operations []*yamldoc.Node) {
 	for _, operation := range operations {
+		if !b.spend(1 + size(r.Node)/searchedPerStep) {
+			return
+		}
 		op, path, value := operation.Str("op"), pointer(operation.Str("path")), operation.Get("value")
 		if from := pointer(operation.Str("from")); len(from) > 0 {
 			if value = lookUp(r.Node, from); !b.spend(size(value)) {

@@ -53,12 +53,16 @@ func (e env) read(name value) value {
 	if anchored {
 		dir = "."
 	}
-	if file, inside := source.Join(dir, written); inside {
-		if text, err := e.root.tree.Read(file); err == nil {
-			return stringOf(text)
-		}
+	file, inside := source.Join(dir, written)
+	if !inside || !e.root.tree.Has(file) {
+		return unknownAt(name.text.Pos(), "Terraform reads a file that is not in the repository")
 	}
-	return unknownAt(name.text.Pos(), "Terraform reads a file that is not in the repository")
+	text, err := e.root.tree.Read(file)
+	if err != nil {
+		e.SkipFile(err, file)
+		return unknownAt(name.text.Pos(), model.AsFault(err, file).Message)
+	}
+	return stringOf(text)
 }
 
 func (e env) render(template, variables value) value {

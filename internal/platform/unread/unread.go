@@ -3,11 +3,13 @@
 package unread
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"poolcheck/internal/model"
+	"poolcheck/internal/platform/image"
 	"poolcheck/internal/source"
 )
 
@@ -37,6 +39,7 @@ var products = []product{
 	{"Terraform JSON and override", model.AboutEverything, []string{"*.tf.json", "override.tf", "*_override.tf"}, []string{"resource", "module", "variable", "locals"}},
 	{"AWS Copilot", model.AboutEverything, []string{"manifest.yml"}, []string{"Web Service", "Backend Service", "Worker Service"}},
 	{"Elastic Beanstalk", model.AboutEverything, []string{"dockerrun.aws.json", "*.config"}, []string{"AWSEBDockerrunVersion", "option_settings", "container_commands"}},
+	{"AWS Lambda", model.AboutEverything, []string{"template*.yaml", "template*.yml", "serverless*.yaml", "serverless*.yml"}, []string{"Runtime: java", "runtime: java"}},
 	{"App Runner", model.AboutEverything, []string{"apprunner.yaml"}, nil},
 	{"Cloud Foundry", model.AboutEverything, []string{"manifest*.yml", "manifest*.yaml"}, []string{"java_buildpack", "java-buildpack", "JBP_CONFIG"}},
 	{"Fly.io", model.AboutEverything, []string{"fly*.toml"}, []string{"app =", "[http_service]", "[[services]]"}},
@@ -95,33 +98,14 @@ func emptySubmodules(tree *source.Tree, file string, remarks *model.Remarks) {
 	}
 }
 
+// proxyImages gives the product of each image that is a proxy whose settings are not read.
+var proxyImages = map[string]string{
+	"envoy": "Envoy", "envoy-alpine": "Envoy", "envoy-distroless": "Envoy", "envoy-contrib": "Envoy", "aws-appmesh-envoy": "Envoy",
+	"traefik": "Traefik", "caddy": "Caddy", "caddy-docker-proxy": "Caddy", "apisix": "APISIX", "kong": "Kong", "kong-gateway": "Kong",
+	"krakend": "KrakenD", "varnish": "Varnish", "tyk-gateway": "Tyk", "nginx-proxy": "nginx-proxy", "nginx-proxy-manager": "nginx-proxy-manager",
+}
+
 // Proxy names the proxy that a workload runs, if it is one whose settings are not read.
 func Proxy(w *model.Workload) (product string) {
-	for _, image := range []model.Text{w.Image, w.BaseImage} {
-		name := strings.ToLower(path.Base(image.String()))
-		if end := strings.IndexAny(name, ":@"); end >= 0 {
-			name = name[:end]
-		}
-		switch name {
-		case "envoy", "envoy-alpine", "envoy-distroless", "envoy-contrib", "aws-appmesh-envoy":
-			return "Envoy"
-		case "traefik":
-			return "Traefik"
-		case "caddy", "caddy-docker-proxy":
-			return "Caddy"
-		case "apisix":
-			return "APISIX"
-		case "kong", "kong-gateway":
-			return "Kong"
-		case "krakend":
-			return "KrakenD"
-		case "varnish":
-			return "Varnish"
-		case "tyk-gateway":
-			return "Tyk"
-		case "nginx-proxy", "nginx-proxy-manager":
-			return name
-		}
-	}
-	return ""
+	return cmp.Or(proxyImages[image.Parse(w.Image).Name], proxyImages[image.Parse(w.BaseImage).Name])
 }

@@ -15,6 +15,8 @@ func TestGaps(t *testing.T) {
 		"-- app.yaml --\nruntime: java21\n":                                            "app.yaml:1 App Engine settings are not read;",
 		"-- app.yaml --\nkind: Deployment\n":                                           "",
 		"-- .ebextensions/lb.config --\noption_settings:\n":                            ".ebextensions/lb.config:1 Elastic Beanstalk settings are not read;",
+		"-- template.yml --\nGlobals: {Function: {Runtime: java21}}\n":                 "template.yml:1 AWS Lambda settings are not read;",
+		"-- template.yml --\nGlobals: {Function: {Runtime: python3.13}}\n":             "",
 		"-- lombok.config --\nconfig.stopBubbling = true\n":                            "",
 		"-- Procfile --\nweb: java -jar app.jar\n":                                     "Procfile:1 Procfile settings are not read;",
 		"-- .gitmodules --\n[submodule \"c\"]\r\n\tpath = c\r\n":                       ".gitmodules:2 the git submodule c is not checked out;",

@@ -11,13 +11,21 @@ import (
 // folded is a map or list of a YAML document, which becomes Go's map or slice only when a template looks
 // into it. Charts copy and pass on large values of which they read little.
 type folded struct {
+	*document
 	node     *yamldoc.Node
-	within   model.Text // what node was parsed from, if that was a Literal of the same string
-	unfolded any        // from then on the value itself, which templates may change
+	unfolded any // from then on the value itself, which templates may change
+}
+
+// document is what the values of one YAML text share.
+type document struct {
+	release *Release   // which is charged for unfolding them
+	within  model.Text // what they were parsed from, if that was a Literal of the same string
 }
 
 // Data returns a YAML value as templates see it. As in Helm, YAML 1.1 decides types and every number is a float.
-func Data(n *yamldoc.Node) any { return data(yamldoc.Entry{Value: n}, model.Text{}) }
+func (r *Release) Data(n *yamldoc.Node) any {
+	return (&document{release: r}).data(yamldoc.Entry{Value: n})
+}
 
 // Field returns what a map that Data made holds under a key.
 func Field(value any, key string) any {
@@ -25,37 +33,39 @@ func Field(value any, key string) any {
 	return entries[key]
 }
 
-func data(entry yamldoc.Entry, within model.Text) any {
+func (d *document) data(entry yamldoc.Entry) any {
 	n := entry.Value
 	if n == nil || n.Kind == yamldoc.Null {
 		return nil
 	}
 	if n.Kind != yamldoc.Scalar {
-		return &folded{node: n, within: within}
+		return &folded{document: d, node: n}
 	}
 	scalar := traced{n.Value.String(), n.Value, entry.Key}
 	if !n.Quoted {
 		scalar.plain = resolve(n.Value.String())
 	}
-	if within.Present() {
-		scalar.text, scalar.key = scalar.text.Onto(within), scalar.key.Onto(within)
+	if d.within.Present() {
+		scalar.text, scalar.key = scalar.text.Onto(d.within), scalar.key.Onto(d.within)
 	}
 	return scalar
 }
 
 func (f *folded) unfold() any {
-	switch {
-	case f.unfolded != nil:
-	case f.node.Kind == yamldoc.Map:
+	if f.unfolded != nil {
+		return f.unfolded
+	}
+	f.release.bytes += (len(f.node.Entries) + len(f.node.Items)) * tracedSize // the next step checks it
+	if f.node.Kind == yamldoc.Map {
 		entries := make(map[string]any, len(f.node.Entries))
 		for _, entry := range f.node.Entries {
-			entries[entry.Key.String()] = data(entry, f.within)
+			entries[entry.Key.String()] = f.data(entry)
 		}
 		f.unfolded = entries
-	default:
+	} else {
 		items := make([]any, len(f.node.Items))
 		for i, item := range f.node.Items {
-			items[i] = data(yamldoc.Entry{Value: item}, f.within)
+			items[i] = f.data(yamldoc.Entry{Value: item})
 		}
 		f.unfolded = items
 	}
@@ -68,7 +78,7 @@ func (f *folded) peek(key string) (value any, ok bool) {
 	if f.unfolded != nil || f.node.Kind != yamldoc.Map || len(f.node.Entries) > mostScanned {
 		return nil, false
 	}
-	value = data(f.node.Entry(key), f.within)
+	value = f.data(f.node.Entry(key))
 	_, nested := value.(*folded) // a template may change it, so it needs a place to stay
 	return value, !nested
 }
@@ -96,8 +106,8 @@ func resolve(s string) any {
 
 // Enabled reports whether a YAML value is a boolean, and which.
 func Enabled(n *yamldoc.Node) (enabled, isBoolean bool) {
-	if n != nil && n.Kind == yamldoc.Scalar {
-		enabled, isBoolean = plain(Data(n)).(bool)
+	if n != nil && !n.Quoted {
+		enabled, isBoolean = resolve(n.Str()).(bool)
 	}
 	return enabled, isBoolean
 }

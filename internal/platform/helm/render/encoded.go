@@ -45,7 +45,7 @@ func (s *state) decode(arg any, want yamldoc.Kind) any {
 	if isMap && want == yamldoc.Map || isList && want == yamldoc.List {
 		return value
 	}
-	return Data(&yamldoc.Node{Kind: want})
+	return s.Data(&yamldoc.Node{Kind: want})
 }
 
 // reread returns what a value is after it has been written and read again.
@@ -67,7 +67,7 @@ func (s *state) parse(text model.Text) any {
 		return nil
 	})
 	s.allocate(text.Len())
-	return data(yamldoc.Entry{Value: root}, text)
+	return (&document{s.Release, text}).data(yamldoc.Entry{Value: root})
 }
 
 // memo keeps what a costly function made of each string.

@@ -11,7 +11,7 @@ func (s *state) print(text model.Text) {
 		s.held = nil
 		s.print(held.spell().text)
 	}
-	s.allocate(text.Len())
+	s.allocate(text.Len() + tracedSize)
 	s.output = append(s.output, text)
 }
 

@@ -17,7 +17,7 @@ import (
 // Limits on one file, with all that it includes.
 const (
 	MaxDepth   = 1000      // blocks, includes and data inside each other
-	MaxSteps   = 2_000_000 // actions, function calls and turns of a loop
+	MaxSteps   = 1_000_000 // actions, function calls and turns of a loop
 	MaxBytes   = 128 << 20 // all the text and data that it makes, whether printed or not
 	MaxActions = 20_000
 )

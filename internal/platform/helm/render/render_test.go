@@ -33,7 +33,7 @@ func rendered(t testing.TB, source string) (model.Text, error) {
 	if err := release.Add("t.yaml", file); err != nil {
 		return model.Text{}, err
 	}
-	return release.Render(file, Data(documents[0].Root))
+	return release.Render(file, release.Data(documents[0].Root))
 }
 
 func TestOrigins(t *testing.T) {
@@ -152,7 +152,7 @@ func TestAgreesWithTextTemplate(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	documents, _ := yamldoc.Parse(model.FileText("values.yaml", values))
 	s := &state{Release: NewRelease()}
-	data, functions := s.copy(s.expand(Data(documents[0].Root), 0), plain, 0), sprig.TxtFuncMap()
+	data, functions := s.copy(s.expand(s.Data(documents[0].Root), 0), plain, 0), sprig.TxtFuncMap()
 	for range 300 {
 		source := "{{ $v := 1 }}" + randomTemplate(r, 3) + "{{ $v }}"
 		var want strings.Builder

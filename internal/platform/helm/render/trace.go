@@ -13,7 +13,7 @@ func (s *state) trace(name string, result any, args []any) any {
 	case model.Text:
 		return fromText(result)
 	case string:
-		s.allocate(len(result))
+		s.allocate(len(result) + tracedSize)
 		return fromText(s.traceString(name, result, args))
 	case int, int64, float64:
 		return traceNumber(result, args)

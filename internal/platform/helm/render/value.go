@@ -72,8 +72,11 @@ func number(value any) (float64, bool) {
 	return 0, false
 }
 
-// elementSize is what one element of a list or map counts for against MaxBytes.
-const elementSize = 32
+// What counts against MaxBytes besides text.
+const (
+	elementSize = 32  // for one element of a list or map
+	tracedSize  = 128 // for a value or a piece of output that knows its origin
+)
 
 // expand readies a value for something that walks all of it: it unfolds every part, and charges for it,
 // since a value may hold itself, or one part many times.

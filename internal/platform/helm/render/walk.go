@@ -36,6 +36,7 @@ func (s *state) step() {
 	if s.steps++; s.steps > MaxSteps {
 		s.stop("it takes more than the limit of %d steps", MaxSteps)
 	}
+	s.allocate(0)
 }
 
 func (s *state) allocate(bytes int) {

@@ -24,7 +24,7 @@ func (s *state) toYAML(value any) model.Text {
 }
 
 func (w *yamlWriter) write(s string) {
-	w.allocate(len(s) + 4*elementSize)
+	w.allocate(len(s) + tracedSize)
 	w.pieces = append(w.pieces, w.punctuation.get(s, w.here().As))
 }
 

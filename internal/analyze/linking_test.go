@@ -1,0 +1,95 @@
+package analyze
+
+import (
+	"strings"
+	"testing"
+
+	"poolcheck/internal/source"
+	"poolcheck/internal/source/sourcetest"
+)
+
+func TestWeakerSignsOfAModule(t *testing.T) {
+	task := func(port string) string {
+		return file("ecs/task.json", `{"containerDefinitions": [{"name": "__NAME__", "image": "__IMAGE__", "portMappings": [{"containerPort": `+port+`}]}]}`)
+	}
+	checkLinking(t, map[string]linking{
+		"the jar that it runs": {
+			files: module("orders", "db") + module("billing", "db") + file("Dockerfile", "FROM eclipse-temurin:21", "CMD java -jar lib/orders-1.2.jar") +
+				stack("compose.yaml", "x: {build: .}", db),
+			want: []string{"compose.yaml: orders 1×10 → db(100)", "profile default: billing 0×10 → db(100)"},
+		},
+		"what another plan makes of its image": {
+			files: module("orders", "db") + stack("a/compose.yaml", "orders: {image: acme/shop}", db) + stack("b/compose.yaml", "x: {image: 'acme/shop:2', scale: 3}", db),
+			want:  []string{"a/compose.yaml: orders 1×10 → db(100)", "b/compose.yaml: orders 3×10 → db(100)"},
+		},
+		"but not of Java's own": {
+			files: module("orders", "db") + stack("a/compose.yaml", "orders: {image: eclipse-temurin}", db) + stack("b/compose.yaml", "seed: {image: eclipse-temurin}", db),
+			want:  []string{"a/compose.yaml: orders 1×10 → db(100)"},
+		},
+		"a pipeline's image on Spring's port": {files: module("orders", "db") + task("8080"), want: []string{"ecs/task.json: orders 0×10"}},
+		"but not on another":                  {files: module("orders", "db") + task("3000"), want: []string{"profile default: orders 0×10"}},
+		"a tool under the project's name is none": {
+			files: module("orders", "db") + stack("compose.yaml", "mail: {image: axllent/mailpit, container_name: orders-mailpit}"),
+			want:  []string{"profile default: orders 0×10"},
+		},
+		"nor is a namesake in another language": {
+			files: module("worker", "db") + stack("compose.yaml", "worker: {image: suite, command: bundle exec sidekiq}"),
+			want:  []string{"profile default: worker 0×10"},
+		},
+		"nor is a server with a pool of its own": {
+			files: module("orders", "db") + stack("compose.yaml", "orders: {image: orders}", db,
+				"nacos: {image: nacos/nacos-server, environment: [SPRING_DATASOURCE_PLATFORM=mysql]}"),
+			want: []string{"compose.yaml: orders 1×10 → db(100)"},
+		},
+	})
+}
+
+func TestLooseFilesThatMeanSomethingElse(t *testing.T) {
+	deployed := module("orders", "db") + module("billing", "db") + stack("compose.yaml", "orders: {image: orders}", "front: {image: nginx, volumes: ['./a.conf:/etc/nginx/conf.d/a.conf']}") +
+		file("a.conf", location("orders:8080", "5s"))
+	const orders = "compose.yaml: orders 1×10 behind nginx 5 s"
+	checkLinking(t, map[string]linking{
+		"a proxy for another module": {
+			files: deployed + file("nginx.conf", location("orders-internal:8080", "9s")),
+			want:  []string{orders, "profile default: billing 0×10"},
+		},
+		"a proxy for no module": {
+			files: deployed + file("nginx.conf", location("upstream:8080", "9s")),
+			want:  []string{orders, "profile default: billing 0×10 behind nginx 9 s"},
+		},
+		"a workflow's database": {
+			files: module("orders", "localhost:5432") + stack(".github/workflows/db/compose.yaml", "db: {image: postgres, ports: ['5432:5432']}"),
+			want:  []string{"profile default: orders 0×10"},
+		},
+	})
+}
+
+func TestWhatIsUsedButNotReadIsListed(t *testing.T) {
+	app, huge := module("orders", "db"), strings.Repeat("#", source.MaxFileSize)
+	database := func(script string) string {
+		return stack("compose.yaml", "orders: {image: orders}", "db: {image: postgres, volumes: ['./init:/docker-entrypoint-initdb.d']}") + file("init/"+script, huge)
+	}
+	nesting := file("main.yaml", "Resources: {A: {Type: 'AWS::CloudFormation::Stack', Properties: {TemplateURL: inner.yaml}}}")
+	for want, files := range map[string]string{
+		"init/a.sql is larger": database("a.sql"),
+		"init/a.sh is larger":  database("a.sh"),
+		"!larger":              database("README.md") + file("other.yaml", huge),
+		"orders/start.sh is larger": stack("compose.yaml", "orders: {build: orders}") + file("orders/start.sh", huge) +
+			file("orders/Dockerfile", "FROM eclipse-temurin:21", "COPY start.sh /", `ENTRYPOINT ["/start.sh"]`),
+		"inner.yaml is larger":            nesting + file("inner.yaml", huge),
+		"cloudformation/a.json is larger": file("cloudformation/a.json", huge),
+		`"x" runs Java, but matches no`:   stack("compose.yaml", "x: {build: x}") + file("x/Dockerfile", "FROM eclipse-temurin:21"),
+	} {
+		t.Run(want, func(t *testing.T) {
+			result, err := analyse(t, app+files, Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			var reasons []string
+			for _, u := range result.Unchecked {
+				reasons = append(reasons, u.Reason)
+			}
+			sourcetest.Check(t, strings.Join(reasons, "\n"), want)
+		})
+	}
+}
