@@ -85,6 +85,8 @@ func checkOutputs(t *testing.T, dir string) {
 			forbidden = append(forbidden, " <img", " [a]", "`|")
 		case model.HasAnySuffix(command, "json", "sarif", "gitlab") && !json.Valid([]byte(out)):
 			t.Errorf("%s wrote no JSON", command)
+		case strings.HasSuffix(command, "sarif"):
+			forbidden = append(forbidden, "[a](b)")
 		case command == "alerts" && yaml.Unmarshal([]byte(out), new(yaml.Node)) != nil,
 			command == "init --print" && toml.Unmarshal([]byte(out), new(struct{})) != nil:
 			t.Errorf("%s wrote what does not parse:\n%s", command, out)
@@ -146,7 +148,9 @@ func TestNoOutputShowsASecretOrObeysTheRepository(t *testing.T) {
 			"dependencies { implementation 'org.springframework.boot:spring-boot-starter-data-jpa' }\n"},
 		"ignore comment": loose.with("application.yml", crowded+"# poolcheck:ignore \x1b[2J##[error]<img|[a](b) hunter2\n"),
 		"route":          loose.with("nginx.conf", "location / { proxy_pass http://app; }\nlocation '/"+hostile+"' { proxy_pass http://app; proxy_read_timeout 1s; }\n"),
-		"declared name":  loose.with("poolcheck.toml", "[services.\"\\u001b\\n::error::y ##[a]\"]\n"),
+		"other client": loose.with("compose.yaml", "services:\n  db: {image: postgres}\n  app: {build: .}\n  "+
+			quoted+": {image: keycloak, environment: {KC_DB_URL: 'jdbc:postgresql://db/auth'}}\n"),
+		"declared name": loose.with("poolcheck.toml", "[services.\"\\u001b\\n::error::y ##[a]\"]\n"),
 	} {
 		t.Run(name, func(t *testing.T) { checkOutputs(t, files.save(t, "shop")) })
 	}
