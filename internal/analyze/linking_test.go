@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"poolcheck/internal/config"
 	"poolcheck/internal/source"
 	"poolcheck/internal/source/sourcetest"
 )
@@ -44,6 +45,27 @@ func TestWeakerSignsOfAModule(t *testing.T) {
 	})
 }
 
+func TestProfilesThatNothingDeploys(t *testing.T) {
+	export := module("orders", "db") + profile("orders", "export", "spring.datasource.url=jdbc:h2:mem:a", size+"1")
+	checkLinking(t, map[string]linking{
+		"one in memory is for local use": {files: export, want: []string{"profile default: orders 0×10"}},
+		"and is checked on request":      {files: export, options: Options{Env: "export"}, want: []string{"profile export: orders 0×1"}},
+		"the Dockerfile's gives the name": {
+			files: module("orders", "db") + profile("orders", "prod", size+"7") + file("orders/Dockerfile", "FROM eclipse-temurin:21", "ENV SPRING_PROFILES_ACTIVE=prod"),
+			want:  []string{"profile prod: orders 0×7"},
+		},
+	})
+}
+
+func TestOnlyMainStandsForAServerWithAName(t *testing.T) {
+	files := module("orders", "db") + stack("compose.yaml", "orders: {image: orders}", db)
+	for name, rejected := range map[string]bool{"main": false, "dbb": true} {
+		if _, err := analyse(t, files+file(config.FileName, "databases."+name+".max-connections = 9"), Options{}); (err != nil) != rejected {
+			t.Errorf("%s gives %v", name, err)
+		}
+	}
+}
+
 func TestLooseFilesThatMeanSomethingElse(t *testing.T) {
 	deployed := module("orders", "db") + module("billing", "db") + stack("compose.yaml", "orders: {image: orders}", "front: {image: nginx, volumes: ['./a.conf:/etc/nginx/conf.d/a.conf']}") +
 		file("a.conf", location("orders:8080", "5s"))
@@ -76,6 +98,9 @@ func TestWhatIsUsedButNotReadIsListed(t *testing.T) {
 		"!larger":              database("README.md") + file("other.yaml", huge),
 		"orders/start.sh is larger": stack("compose.yaml", "orders: {build: orders}") + file("orders/start.sh", huge) +
 			file("orders/Dockerfile", "FROM eclipse-temurin:21", "COPY start.sh /", `ENTRYPOINT ["/start.sh"]`),
+		"the timeout of nginx is unknown": stack("compose.yaml", "orders: {image: orders}",
+			"a: {image: nginx, volumes: ['./a.conf:/etc/nginx/conf.d/a.conf']}", "b: {image: nginx, volumes: ['./b.conf:/etc/nginx/conf.d/a.conf']}") +
+			file("a.conf", location("b", "${T}")) + file("b.conf", location("orders:8080", "9s")),
 		"inner.yaml is larger":            nesting + file("inner.yaml", huge),
 		"cloudformation/a.json is larger": file("cloudformation/a.json", huge),
 		`"x" runs Java, but matches no`:   stack("compose.yaml", "x: {build: x}") + file("x/Dockerfile", "FROM eclipse-temurin:21"),

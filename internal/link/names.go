@@ -15,7 +15,7 @@ func isProductionProfile(profile string) bool {
 
 // Named reports whether a deployment goes by a name: its own, its file's, or a word that chooses it.
 func Named(d *model.Deployment, name string) bool {
-	return d.Name == name || d.File == name || strings.EqualFold(d.Environment, name) || model.HasWord(d.Environment, strings.ToLower(name))
+	return d.Name == name || d.Name == profilePrefix+name || d.File == name || strings.EqualFold(d.Environment, name) || model.HasWord(d.Environment, strings.ToLower(name))
 }
 
 // squeezed is a name without case and punctuation, so that "orderApi" equals "order-api".

@@ -49,6 +49,25 @@ func (l *linker) connectProxies(s *site) {
 	for _, n := range services {
 		n.service.Paths = r.pathsTo(n, nil)
 		n.chooseConnector()
+		skipUnknownHops(n.service)
+	}
+}
+
+// skipUnknownHops lists the first proxy with an unknown timeout, where a known one would else pass for the deadline.
+func skipUnknownHops(service *model.Service) {
+	var unknown model.Remarks
+	anyKnown := false
+	for _, path := range service.Paths {
+		for _, hop := range path.Hops {
+			if timeout := hop.Timeout; timeout.Known() {
+				anyKnown = true
+			} else if len(unknown.Gaps) == 0 {
+				unknown.Skip(model.AboutDeadline, timeout.Pos, "the timeout of %s is unknown: %s", hop.Product, timeout.Note)
+			}
+		}
+	}
+	if anyKnown {
+		service.Add(unknown)
 	}
 }
 

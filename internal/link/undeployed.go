@@ -44,10 +44,48 @@ func (l *linker) undeployedSites() []*site {
 	}
 	var sites []*site
 	for _, name := range slices.Sorted(maps.Keys(groups)) {
-		sites = append(sites, l.variantSite("profile "+name, name, groups[name]))
+		sites = append(sites, l.variantSite(profilePrefix+name, name, groups[name]))
 	}
 	dropFragments(sites)
+	for _, s := range sites {
+		s.nameAfterItsProfile(groups)
+	}
+	markInMemory(slices.Concat(l.planned, sites))
 	return append(sites, l.declaredSites(slices.Concat(l.planned, sites))...)
+}
+
+// nameAfterItsProfile names the modules' own defaults after the production profile that they all turn on.
+func (s *site) nameAfterItsProfile(taken map[string][]variant) {
+	services := filter(s.nodes, isService)
+	if !IsFallback(s.Deployment) || len(services) == 0 {
+		return
+	}
+	for _, profile := range filter(services[0].service.Profiles, isProductionProfile) {
+		if taken[profile] == nil && all(services, func(n *node) bool { return slices.Contains(n.service.Profiles, profile) }) {
+			s.Name = profilePrefix + profile
+		}
+	}
+}
+
+// markInMemory takes a profile to be for local use if it only swaps a server for a database in memory.
+func markInMemory(sites []*site) {
+	inMemory := func(n *node) bool {
+		return len(n.service.Pools) > 0 && n.service.Pools[0].Target.Engine == model.Embedded
+	}
+	usesServer := map[*model.Module]bool{}
+	for _, s := range sites {
+		for _, n := range filter(s.nodes, isService) {
+			if len(n.service.Pools) > 0 && !inMemory(n) && !model.IsDevelopment(s.Environment) {
+				usesServer[n.service.Module] = true
+			}
+		}
+	}
+	for _, s := range sites {
+		if s.Platform == model.Loose && !IsFallback(s.Deployment) && !model.IsStage(s.Environment) &&
+			all(filter(s.nodes, isService), func(n *node) bool { return inMemory(n) && usesServer[n.service.Module] }) {
+			s.Environment = "local"
+		}
+	}
 }
 
 // mountedFolders returns the folders whose configuration files a deployed service of another module loads.
@@ -188,4 +226,7 @@ func IsFallback(d *model.Deployment) bool {
 	return d.Platform == model.Loose && d.Environment == defaultProfile
 }
 
-const defaultProfile = "default"
+const (
+	defaultProfile = "default"
+	profilePrefix  = "profile " // of the name of a deployment that no plan makes
+)

@@ -36,9 +36,7 @@ var proxyExamples = []example{
 		"timeout 15 s stated ingress-values.yaml:1"},
 	{"controllers that differ", file + ingress("i", nginxClass) + controller("1") + object("v1", "ConfigMap", "inner-ingress-nginx-controller", "data: {}"),
 		"timeout unknown (the ingress-nginx controllers in the repository differ in proxy-read-timeout)"},
-	{"no class", file + ingress("i", ""), `
-		timeout unknown (it names no class
-		gap k.yaml:2: the timeout of the Ingress "i" is unknown`},
+	{"no class", file + ingress("i", ""), "timeout unknown (it names no class"},
 	{"the default class", file + ingress("i", "") + object("networking.k8s.io/v1", "IngressClass",
 		annotated("ingressclass.kubernetes.io/is-default-class: 'true'"), "spec: {controller: k8s.io/ingress-nginx}"), "timeout 60 s default"},
 	{"another controller ignores nginx's annotations", file + ingress(annotated(nginx+"proxy-read-timeout: '5'"), "ingressClassName: traefik,"),

@@ -109,9 +109,5 @@ func (r *reader) addProxy(o Object, routes []*model.Route) {
 	for _, route := range routes {
 		route.Timeout, route.KeepAlive = assume(route.Timeout, o.Assumed), assume(route.KeepAlive, o.Assumed)
 	}
-	if i := slices.IndexFunc(routes, func(route *model.Route) bool { return !route.Timeout.Known() }); i >= 0 {
-		timeout := routes[i].Timeout
-		r.Plan.Skip(model.AboutDeadline, timeout.Pos, "the timeout of the %s %q is unknown: %s", o.Kind(), o.Name(), timeout.Note)
-	}
 	r.Plan.Proxies = append(r.Plan.Proxies, &model.Proxy{Product: routes[0].Product, At: o.At(), Namespace: o.Namespace(), Routes: routes})
 }
