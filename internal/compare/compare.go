@@ -3,7 +3,6 @@ package compare
 
 import (
 	"cmp"
-	"slices"
 
 	"poolcheck/internal/model"
 )
@@ -16,7 +15,7 @@ type Entry struct {
 	File     string       `json:"file"`
 	Severity Severity     `json:"severity"`
 	Measure  int64        `json:"measure"`
-	Message  string       `json:"message"` // for the reader; it plays no part in matching
+	Message  string       `json:"message"`
 }
 
 // Entries returns what to remember of the findings of one checked folder.
@@ -36,48 +35,47 @@ type Outcome struct {
 	Moves   []Move  // only against a revision
 }
 
+// likenesses are the ways in which an entry may be the same finding as another, closest first.
+// Each keeps the fields that must be equal.
+var likenesses = []func(Entry) Entry{
+	func(e Entry) Entry { return Entry{"", e.Rule, e.Subject, e.File, e.Severity, e.Measure, ""} },
+	func(e Entry) Entry { return Entry{Rule: e.Rule, Subject: e.Subject, File: e.File} },
+	func(e Entry) Entry { return Entry{Rule: e.Rule, Subject: e.Subject} },               // its cause has moved to another file
+	func(e Entry) Entry { return Entry{Rule: e.Rule, File: e.File, Message: e.Message} }, // its method or module was renamed
+}
+
 // Subtract returns the findings that are new or worse than the earlier ones, in their order.
-// An entry answers for one finding: that of its own file, else one whose cause has moved to another.
 func Subtract(findings []model.Finding, earlier []Entry) (fresh []model.Finding, outcome Outcome) {
-	type identity struct {
-		rule    model.RuleID
-		subject string
+	today := Entries("", findings)
+	matches, gone := match(today, earlier)
+	for i, old := range matches {
+		if old == nil || cmp.Or(cmp.Compare(today[i].Severity, old.Severity), cmp.Compare(today[i].Measure, old.Measure)) > 0 {
+			fresh = append(fresh, findings[i])
+		}
 	}
-	unmatched := map[identity][]*Entry{}
-	for i, e := range earlier {
-		unmatched[identity{e.Rule, e.Subject}] = append(unmatched[identity{e.Rule, e.Subject}], &earlier[i])
-	}
-	matches, taken := make([]*Entry, len(findings)), map[*Entry]bool{}
-	for _, accepts := range []func(*Entry, *model.Finding) bool{
-		func(e *Entry, f *model.Finding) bool { return e.File == f.At.File && growth(e, f) == 0 },
-		func(e *Entry, f *model.Finding) bool { return e.File == f.At.File },
-		func(*Entry, *model.Finding) bool { return true },
-	} {
-		for i := range findings {
-			if f := &findings[i]; matches[i] == nil {
-				id := identity{f.Rule, f.Subject}
-				if j := slices.IndexFunc(unmatched[id], func(e *Entry) bool { return accepts(e, f) }); j >= 0 {
-					matches[i], taken[unmatched[id][j]] = unmatched[id][j], true
-					unmatched[id] = slices.Delete(unmatched[id], j, j+1)
-				}
+	return fresh, Outcome{Known: len(findings) - len(fresh), Gone: gone}
+}
+
+// match returns the earlier entry, if any, for each of today's, and those that are left over. Each answers for one.
+func match(today, earlier []Entry) (matches []*Entry, left []Entry) {
+	matches, taken := make([]*Entry, len(today)), make([]bool, len(earlier))
+	for _, like := range likenesses {
+		waiting := map[Entry][]int{}
+		for j, old := range earlier {
+			if !taken[j] {
+				waiting[like(old)] = append(waiting[like(old)], j)
+			}
+		}
+		for i, e := range today {
+			if queue := waiting[like(e)]; matches[i] == nil && len(queue) > 0 {
+				matches[i], taken[queue[0]], waiting[like(e)] = &earlier[queue[0]], true, queue[1:]
 			}
 		}
 	}
-	for i, f := range findings {
-		if matches[i] == nil || growth(matches[i], &f) > 0 {
-			fresh = append(fresh, f)
+	for j, old := range earlier {
+		if !taken[j] {
+			left = append(left, old)
 		}
 	}
-	outcome.Known = len(findings) - len(fresh)
-	for i, e := range earlier {
-		if !taken[&earlier[i]] {
-			outcome.Gone = append(outcome.Gone, e)
-		}
-	}
-	return fresh, outcome
-}
-
-// growth is positive where the finding is worse than the entry, and negative where it is milder.
-func growth(e *Entry, f *model.Finding) int {
-	return cmp.Or(cmp.Compare(f.Severity, model.Severity(e.Severity)), cmp.Compare(f.Measure, e.Measure))
+	return matches, left
 }

@@ -11,11 +11,13 @@ import (
 )
 
 func finding(subject, file string, severity model.Severity, measure int64) model.Finding {
-	return model.Finding{Rule: "budget", Subject: subject, At: model.FileStart(file), Severity: severity, Measure: measure}
+	return model.Finding{Rule: "budget", Subject: subject, At: model.FileStart(file), Severity: severity, Measure: measure, Message: subject + " is full"}
 }
 
 func TestSubtract(t *testing.T) {
 	old := finding("db", "a.yml", model.Warning, 10)
+	renamed, renamedAndMoved := old, old
+	renamed.Subject, renamedAndMoved.Subject, renamedAndMoved.At.File = "new", "new", "b.yml"
 	for name, c := range map[string]struct {
 		now         []model.Finding
 		fresh, gone int
@@ -26,6 +28,8 @@ func TestSubtract(t *testing.T) {
 		"further over":      {[]model.Finding{finding("db", "a.yml", model.Warning, 11)}, 1, 0},
 		"more severe":       {[]model.Finding{finding("db", "a.yml", model.Error, 1)}, 1, 0},
 		"another subject":   {[]model.Finding{finding("other", "a.yml", model.Warning, 10)}, 1, 1},
+		"renamed":           {[]model.Finding{renamed}, 0, 0},
+		"renamed and moved": {[]model.Finding{renamedAndMoved}, 1, 1},
 		"a second one":      {[]model.Finding{finding("db", "b.yml", model.Warning, 1), old}, 1, 0},
 		"repaired entirely": {nil, 0, 1},
 	} {
