@@ -5,12 +5,13 @@ import (
 	"poolcheck/parsers/jvmsource"
 )
 
-// Condition is one @Profile or @ConditionalOnProperty.
+// Condition is one @Profile or @ConditionalOnProperty, or a test of a property in the code.
 type Condition struct {
 	Profiles       []model.Text // expressions, of which one must match
 	Keys           []string     // all must be set
 	Value          model.Text   // that the keys must have; absent for anything but false
 	MatchIfMissing bool
+	OrPlaceholder  bool // any value will do that came through a placeholder, since the environment may give another
 }
 
 // Conditions returns what must hold for a bean to exist: a class, or one of its methods if that is not nil.

@@ -1,6 +1,10 @@
 package jvm
 
-import "poolcheck/parsers/jvmsource"
+import (
+	"cmp"
+
+	"poolcheck/parsers/jvmsource"
+)
 
 // Variable is a field, parameter or local, with the class whose code declares it.
 type Variable struct {
@@ -36,7 +40,7 @@ func (s Scope) memberField(owner *jvmsource.Class, n *jvmsource.Node) Variable {
 	if field := s.field(owner, n.Name); field.Variable != nil || n.Kind == jvmsource.Name {
 		return field
 	}
-	return s.field(owner, propertyOf(n.Name, "get"))
+	return s.field(owner, cmp.Or(propertyOf(n.Name, "get"), propertyOf(n.Name, "is")))
 }
 
 func (p *Program) field(owner *jvmsource.Class, name string) Variable {

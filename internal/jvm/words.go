@@ -27,6 +27,8 @@ const (
 	AboutTableIDs
 	AboutGeneratedIDs
 	AboutConnections
+	AboutJDBC
+	AboutBatchSteps
 	AboutRemoteCalls
 	AboutStreams
 	AboutExecutors
@@ -62,6 +64,8 @@ var subjectWords = []struct {
 	{AboutTableIDs, []string{"Type.TABLE", "@TableGenerator", "= TABLE"}},
 	{AboutGeneratedIDs, []string{"@GeneratedValue"}},
 	{AboutConnections, []string{"getConnection"}},
+	{AboutJDBC, []string{"JdbcTemplate", "JdbcOperations", "JdbcClient"}},
+	{AboutBatchSteps, []string{"StepBuilder"}},
 	{AboutRemoteCalls, remoteWords},
 	{AboutStreams, []string{"SseEmitter", "BodyEmitter", "StreamingResponseBody", "ServerSentEvent"}},
 	{AboutExecutors, []string{"Executor", "TaskScheduler", "AsyncConfigurer"}},
@@ -74,7 +78,8 @@ var subjectWords = []struct {
 
 var remoteWords = []string{
 	"RestTemplate", "RestOperations", "RestClient", "WebClient", "HttpClient", "FeignClient", "RequestLine", "service.annotation",
-	"URLConnection", "MailSender", "Transport.send", "amazonaws", "awssdk.", "MinioClient", "KafkaTemplate", "RabbitTemplate", ".sleep(", ".block(",
+	"URLConnection", "MailSender", "Transport.send", "amazonaws", "awssdk.", "MinioClient", "KafkaTemplate", "RabbitTemplate",
+	"SendGrid", "service.notify", "FirebaseMessaging", ".sleep(", ".block(",
 }
 
 // The scan looks at gramSize bytes in every stride, so it meets each word at one of its first stride offsets.
@@ -92,14 +97,15 @@ type wordAt struct {
 
 type wordTable struct {
 	slots       [1 << gramBits]uint8 // indexes of candidates; 0 has none
-	candidates  [][]wordAt
+	candidates  [256][]wordAt
+	last        uint8         // the index that was given out last
 	annotations [256][]wordAt // by the letter after the @
 }
 
 func hashGram(gram uint32) uint32 { return gram * 0x9E3779B1 >> (32 - gramBits) }
 
 var wordsTable = sync.OnceValue(func() *wordTable {
-	t := &wordTable{candidates: make([][]wordAt, 1, 256)}
+	t := &wordTable{}
 	for _, row := range subjectWords {
 		for _, word := range row.words {
 			t.add(word, row.subject)
@@ -116,7 +122,8 @@ func (t *wordTable) add(word string, subject Subject) {
 	for offset := range stride {
 		slot := &t.slots[hashGram(binary.LittleEndian.Uint32([]byte(word[offset:offset+gramSize])))]
 		if *slot == 0 {
-			*slot, t.candidates = uint8(len(t.candidates)), append(t.candidates, nil)
+			t.last = t.last%255 + 1 // beyond so many, grams share their candidates
+			*slot = t.last
 		}
 		t.candidates[*slot] = append(t.candidates[*slot], wordAt{word, offset, subject})
 	}

@@ -38,6 +38,7 @@ const (
 	Executor  WorkerKind = "executor"
 	Scheduler WorkerKind = "scheduler"
 	Listener  WorkerKind = "listener" // Kafka, Rabbit, JMS
+	Batch WorkerKind = "batch" // of a Spring Batch step
 	Quartz    WorkerKind = "Quartz"
 )
 
@@ -85,6 +86,9 @@ type Nesting struct {
 // AfterCommit is the Cause of a nesting in a listener or callback, which has no outer transaction left to join.
 const AfterCommit = "REQUIRES_NEW after a commit"
 
+// BesideView is the Cause of a nesting whose first connection only open-in-view holds.
+const BesideView = "JDBC while open-in-view holds the first"
+
 // Transaction is a transaction that sets its own timeout.
 type Transaction struct {
 	Timeout   Duration
@@ -99,6 +103,7 @@ type RemoteCall struct {
 	Timeout    Duration // Forever where it surely has none; unknown where we cannot tell
 	OpenInView bool     // no transaction is open: only open-in-view holds the connection
 	Chain      Chain
+	Entries []Entry // one for each group of threads and cap that reaches it, with no Chain
 }
 
 // Retry is a layer that repeats failed work.

@@ -1,9 +1,11 @@
 package jvmsource
 
-// How tightly operators bind. Only arithmetic is ever evaluated, so the rest share one level.
+// How tightly operators bind. Only arithmetic and logic are ever evaluated, so the rest share one level.
 const (
 	noOperator = iota
-	logical
+	disjunctive
+	conjunctive
+	comparing
 	additive
 	multiplicative
 )
@@ -11,7 +13,7 @@ const (
 // expression returns nil, and takes nothing, where none comes next.
 func (p *parser) expression() *Node {
 	defer p.ascend(p.descend())
-	left := p.operation(logical)
+	left := p.operation(disjunctive)
 	switch {
 	case left == nil:
 	case p.at("="):
@@ -33,18 +35,22 @@ func (p *parser) expression() *Node {
 func (p *parser) operatorLevel() int {
 	level := noOperator
 	switch word := p.peek(0); word {
+	case "||":
+		return disjunctive
+	case "&&":
+		return conjunctive
 	case "&", "|", "?:":
-		return logical
+		return comparing
 	case "*", "/", "%":
 		level = multiplicative
 	case "+", "-":
 		level = additive
 	case "<", ">", "==", "!=", "^", "..", "instanceof":
-		level = logical
+		level = comparing
 	case "else", "catch", "finally", "while", "by", "where", "get", "set":
 	default:
 		if p.file.Kotlin && (p.isWord(0) || word == "!") { // an infix function, is, !in
-			level = logical
+			level = comparing
 		}
 	}
 	if !p.continues() {
@@ -59,7 +65,7 @@ func (p *parser) operation(level int) *Node {
 	for found := p.operatorLevel(); left != nil && found >= level; found = p.operatorLevel() {
 		p.accept("!")
 		operator := p.node(Operation)
-		for p.accept("=") || p.accept("&") || p.accept("|") || p.accept("<") || p.accept(">") {
+		for p.accept("=") || p.accept("<") || p.accept(">") {
 			operator.Name += "="
 		}
 		if left.Kind != Operation || left.Name != operator.Name || len(left.Args) < 2 {

@@ -31,6 +31,9 @@ type lexer struct {
 	depth int // of strings inside string templates
 }
 
+// noBreakSpace comes with code that was copied from a web page. It is read as the space that it looks like.
+const noBreakSpace = "\u00a0"
+
 func isLetter(c byte) bool { return c|0x20-'a' < 26 || c == '_' || c == '$' || c >= 0x80 }
 func isDigit(c byte) bool  { return c-'0' < 10 }
 
@@ -63,10 +66,12 @@ func (l *lexer) tokens(tokens []token) []token {
 	return append(tokens, token{newline: true, start: int32(len(l.s)), end: int32(len(l.s))})
 }
 
-// next reads what starts at i. Comments and the operators that change no call give endToken.
+// next reads what starts at i. Comments, no-break spaces and the operators that change no call give endToken.
 func (l *lexer) next(i int) (kind tokenKind, end int) {
 	s, c := l.s, l.s[i]
 	switch {
+	case c == noBreakSpace[0] && strings.HasPrefix(s[i:], noBreakSpace):
+		return endToken, i + len(noBreakSpace)
 	case isLetter(c):
 		return wordToken, l.endOfWord(i)
 	case isDigit(c):
@@ -88,14 +93,14 @@ func (l *lexer) next(i int) (kind tokenKind, end int) {
 		return endToken, l.endOfComment(i)
 	case "++", "--", "!!":
 		return endToken, i + 2
-	case "->", "::", "?.", "?:", "==", "!=", "..":
+	case "->", "::", "?.", "?:", "==", "!=", "..", "&&", "||":
 		return symbolToken, i + 2
 	}
 	return symbolToken, i + 1
 }
 
 func (l *lexer) endOfWord(i int) int {
-	for s := l.s; i < len(s) && inWord[s[i]]; {
+	for s := l.s; i < len(s) && (inWord[s[i]] || s[i] == noBreakSpace[0] && !strings.HasPrefix(s[i:], noBreakSpace)); {
 		i++
 	}
 	return i
@@ -103,7 +108,7 @@ func (l *lexer) endOfWord(i int) int {
 
 var inWord = func() (table [256]bool) {
 	for c := range table {
-		table[c] = isLetter(byte(c)) || isDigit(byte(c))
+		table[c] = (isLetter(byte(c)) || isDigit(byte(c))) && byte(c) != noBreakSpace[0]
 	}
 	return table
 }()

@@ -58,6 +58,8 @@ func Skim(text model.Text, kotlin bool) Outline {
 			for i++; strings.HasPrefix(s[i:], "    "); { // indentation
 				i += 4
 			}
+		case c == noBreakSpace[0] && strings.HasPrefix(s[i:], noBreakSpace):
+			i += len(noBreakSpace)
 		case isLetter(c):
 			i = l.endOfWord(i)
 			word := s[start:i]

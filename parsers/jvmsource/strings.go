@@ -50,7 +50,7 @@ func (p *parser) template(text model.Text, escapes bool) *Node {
 			continue
 		case l.s[i] == '$' && next == '{':
 			end = l.endOfBraces(i + 1)
-		case l.s[i] == '$' && next != '$' && isLetter(next):
+		case l.s[i] == '$' && next != '$' && isLetter(next) && l.endOfWord(i+1) > i+1:
 			end = l.endOfWord(i + 1)
 			if dollar := strings.IndexByte(l.s[i+1:end], '$'); dollar >= 0 {
 				end = i + 1 + dollar

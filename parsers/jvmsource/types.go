@@ -80,11 +80,7 @@ func (p *parser) closesAngle() bool {
 			}
 		case "(":
 			ahead = int(p.token(ahead).closer) - p.i
-		case "&":
-			if p.peek(ahead+1) == "&" {
-				return false
-			}
-		case ",", ".", "?", "*", "[", "]", "@", ":", "->":
+		case "&", ",", ".", "?", "*", "[", "]", "@", ":", "->":
 		default:
 			if !p.isWord(ahead) {
 				return false

@@ -33,6 +33,7 @@ type (
 	Statement struct {
 		Pool    string
 		JPA     bool
+		Bare    bool       // it is plain JDBC, which begins no transaction of its own
 		Raw     bool       // it asks the DataSource, past any transaction
 		TableID model.Text // the id that it may have to refill
 	}
@@ -58,22 +59,31 @@ type (
 	Repeat    struct{ Retry *Retry }
 	// Exclusive is code that a lock keeps other threads out of.
 	Exclusive struct{ Monitor bool }
+	// Latent is code that the settings switch off, unless the environment says otherwise.
+	Latent struct{}
+	// Untransacted is code that runs only while no transaction does.
+	Untransacted struct{}
+	// Cached wraps a method that seldom runs, since a cache answers for it.
+	Cached struct{}
 )
 
-func (Call) isAction()        {}
-func (Invoke) isAction()      {}
-func (Branch) isAction()      {}
-func (Statement) isAction()   {}
-func (Remote) isAction()      {}
-func (Transaction) isAction() {}
-func (AfterCommit) isAction() {}
-func (Spawn) isAction()       {}
-func (Limit) isAction()       {}
-func (Acquire) isAction()     {}
-func (Release) isAction()     {}
-func (Repeat) isAction()      {}
-func (Exclusive) isAction()   {}
-func (Intercept) isAction()   {}
+func (Call) isAction()         {}
+func (Invoke) isAction()       {}
+func (Branch) isAction()       {}
+func (Statement) isAction()    {}
+func (Remote) isAction()       {}
+func (Transaction) isAction()  {}
+func (AfterCommit) isAction()  {}
+func (Spawn) isAction()        {}
+func (Limit) isAction()        {}
+func (Acquire) isAction()      {}
+func (Release) isAction()      {}
+func (Repeat) isAction()       {}
+func (Exclusive) isAction()    {}
+func (Intercept) isAction()    {}
+func (Untransacted) isAction() {}
+func (Latent) isAction()       {}
+func (Cached) isAction()       {}
 
 // Passed is code that a call hands to its target as the argument at an index.
 type Passed struct {
@@ -84,7 +94,7 @@ type Passed struct {
 
 type Way struct {
 	Ops    []*Op
-	Leaves bool // it returns or throws
+	Leaves bool // it throws, or is a catch
 }
 
 // The propagations that matter, as Spring and Jakarta both name them.

@@ -23,8 +23,9 @@ type Workers struct {
 	At               model.Pos
 	Sizing           Sizing
 	Core, Max, Queue model.Text
-	Jobs             int  // of a scheduler, which runs each on one thread at a time; 0 where we cannot count them
-	Own              bool // the application builds it to be shared
+	Tasks            model.Text // of a batch step: how many it hands its executor at once
+	Jobs             int        // of a scheduler, which runs each on one thread at a time; 0 where we cannot count them
+	Own              bool       // the application builds it to be shared
 	Displaced        model.Pos
 	Used             bool
 	Pools            []string

@@ -7,10 +7,11 @@ import (
 // Unit is a member as the few ops that touch threads or connections.
 type Unit struct {
 	jvm.Member
-	Advice  []*Op // what Spring's proxy wraps around it, outermost first
-	Body    []*Op
-	Callees []*Unit
-	Starts  bool // it holds something that a finding starts from
+	Advice   []*Op // what Spring's proxy wraps around it, outermost first
+	Body     []*Op
+	Callees  []*Unit
+	Starts   bool // it holds something that a finding starts from
+	UsesJDBC bool // it makes a Bare statement, which a finding starts from under open-in-view
 	Marks
 }
 

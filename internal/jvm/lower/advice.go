@@ -27,6 +27,9 @@ func (l *lowering) advise() {
 			l.emit(found.Text, flow.Limit{Limiter: limiter})
 		}
 	}
+	if cacheable := find("Cacheable"); cacheable.Found() && l.Enabled("EnableCaching") {
+		l.emit(cacheable.Text, flow.Cached{})
+	}
 	l.applyAspects(true)
 	if found := find("Transactional", "ApplicationModuleListener"); found.Found() && l.isTransactional(u.Method) {
 		t := l.annotatedTransaction(found)

@@ -26,6 +26,8 @@ func clientAccess(t jvm.Typed) wiring.Access {
 	return wiring.NoAccess
 }
 
+var isBareJDBC = jvm.EndingIn("JdbcTemplate", "JdbcOperations", "JdbcClient")
+
 // repositoryCall reads a call of a method that a repository inherits from its library.
 func (l *lowering) repositoryCall(repository *jvmsource.Class, n *jvmsource.Node) bool {
 	access := l.Access(repository)
@@ -52,7 +54,7 @@ func (l *lowering) databaseCall(receiver jvm.Typed, n *jvmsource.Node) bool {
 	if access == wiring.NoAccess || receiver.Static {
 		return false
 	}
-	s := flow.Statement{Pool: l.poolOf(n.On, receiver), JPA: access == wiring.JPAAccess}
+	s := flow.Statement{Pool: l.poolOf(n.On, receiver), JPA: access == wiring.JPAAccess, Bare: isBareJDBC(receiver.Root())}
 	switch {
 	case n.Name == "getConnection" && n.On.Name == "getDataSource":
 		s.Raw = true

@@ -17,6 +17,7 @@ func (l *lowering) block(n *jvmsource.Node) []*flow.Op {
 			l.ops = l.readAll(n.Args)
 		case n.Kind == jvmsource.Reference:
 			l.readCall(l.in.TypeOf(n.On), n)
+			l.readWait(n)
 		case n.Kind == jvmsource.Cast && n.On != nil:
 			l.ops = l.block(n.On)
 		case n.Class != nil:

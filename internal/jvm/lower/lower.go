@@ -15,14 +15,14 @@ type lowering struct {
 	ops     []*flow.Op
 	locks   bool                               // the method takes a Lock
 	blocks  map[*jvmsource.Variable][]*flow.Op // the lambdas that locals hold
-	futures map[*jvmsource.Node]*flow.Op       // the last op of each call
+	futures map[*jvmsource.Node]*flow.Op       // the last op of each call whose result is kept
 	clients map[*jvmsource.Variable]flow.Client
 }
 
 func (g *Graph) translate(u *flow.Unit) {
 	l := &lowering{Graph: g, current: u, blocks: map[*jvmsource.Variable][]*flow.Op{}, futures: map[*jvmsource.Node]*flow.Op{}, clients: map[*jvmsource.Variable]flow.Client{}}
 	l.in = jvm.Scope{Program: g.Program, Class: u.Method.Class, Self: u.Self, Inferred: map[*jvmsource.Variable]jvm.Typed{}}
-	u.Callees, u.Starts = nil, false
+	u.Callees, u.Starts, u.UsesJDBC = nil, false, false
 	u.Advice = l.capture(l.advise)
 	if IsRouter(u.Method) {
 		u.Body = l.capture(l.readRoutes)
@@ -53,6 +53,7 @@ func (l *lowering) emit(at model.Text, action flow.Action, body ...*flow.Op) {
 		l.current.Starts = l.current.Starts || action.Suspends() || action.Timeout.Present()
 	case flow.Statement:
 		l.current.Starts = l.current.Starts || action.Raw
+		l.current.UsesJDBC = l.current.UsesJDBC || action.Bare
 	case flow.Spawn:
 		l.current.Starts = l.current.Starts || action.Workers.Own || action.Workers.Sizing != flow.ByCode || action.Workers.Displaced.Valid()
 	case flow.Remote, flow.Repeat:
@@ -70,7 +71,7 @@ func (l *lowering) capture(read func()) []*flow.Op {
 }
 
 func (l *lowering) readAll(nodes []*jvmsource.Node) []*flow.Op {
-	return l.capture(func() { l.readEach(nodes) })
+	return l.capture(func() { l.readStatements(nodes) })
 }
 
 // read emits what running n does, and returns the type that it is called on, if it is a call.
@@ -85,8 +86,7 @@ func (l *lowering) read(n *jvmsource.Node) (receiver jvm.Typed) {
 	case jvmsource.Block:
 		l.readBlock(n)
 	case jvmsource.Branch:
-		l.read(n.On)
-		l.readWays(n.Args...)
+		l.readBranch(n)
 	case jvmsource.Call:
 		receiver = l.readTyped(n.On)
 		l.readEach(n.Args)
@@ -126,20 +126,6 @@ func (l *lowering) readLocal(v *jvmsource.Variable) {
 	}
 }
 
-// readWait marks the call whose future is waited for with no deadline.
-func (l *lowering) readWait(n *jvmsource.Node) {
-	future := n.On
-	if future == nil || len(n.Args) > 0 || n.Name != "get" && n.Name != "join" {
-		return
-	}
-	if future.Var != nil {
-		future = future.Var.Value
-	}
-	if o := l.futures[future]; o != nil {
-		o.Awaited = true
-	}
-}
-
 func (l *lowering) readEach(nodes []*jvmsource.Node) {
 	for _, n := range nodes {
 		l.read(n)
@@ -155,25 +141,6 @@ func (l *lowering) readBlock(n *jvmsource.Node) {
 			l.emit(n.Text, flow.Branch{Ways: []flow.Way{{Ops: ops, Leaves: true}}})
 		}
 	default:
-		l.readEach(n.Args)
+		l.readStatements(n.Args)
 	}
-}
-
-func (l *lowering) readWays(nodes ...*jvmsource.Node) {
-	var ways []flow.Way
-	for i, n := range nodes {
-		if ops := l.readAll(nodes[i : i+1]); len(ops) > 0 {
-			ways = append(ways, flow.Way{Ops: ops, Leaves: leaves(n)})
-		}
-	}
-	if len(ways) > 0 {
-		l.emit(model.Text{}, flow.Branch{Ways: ways})
-	}
-}
-
-func leaves(n *jvmsource.Node) bool {
-	if n.Kind == jvmsource.Block && n.Name == "" && len(n.Args) > 0 {
-		return leaves(n.Args[len(n.Args)-1])
-	}
-	return n.Kind == jvmsource.Block && n.Name == "throw"
 }

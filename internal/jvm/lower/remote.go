@@ -16,6 +16,7 @@ type remoteMethod struct {
 	library string   // a word in their package, where the name alone is too common
 	methods []string // by the starts of their names
 	fluent  bool     // the method ends a chain of calls
+	beside  string   // a word in the file that writes their type, where that may also be local
 	after   string   // a call that must come earlier in that chain
 }
 
@@ -25,11 +26,15 @@ var remoteMethods = []remoteMethod{
 	{what: "RestTemplate call", types: []string{"RestTemplate", "RestOperations"}, methods: []string{"getFor", "postFor", "patchFor", "headFor", "exchange", "execute", "put", "delete"}},
 	{what: "RestClient call", types: []string{"RestClient"}, methods: []string{"retrieve", "exchange"}, fluent: true},
 	{what: "blocking WebClient call", types: []string{"WebClient"}, methods: []string{"block"}, fluent: true},
+	{what: "blocking WebClient call", types: []string{"Mono", "Flux"}, beside: "WebClient", methods: []string{"block"}, fluent: true},
 	{what: "HTTP call", types: []string{"HttpClient"}, library: "java.net.http", methods: []string{"send"}, fluent: true},
 	{what: "HTTP call", types: []string{"HttpClient", "HttpClients", "HttpClientBuilder"}, methods: []string{"execute"}, fluent: true},
 	{what: "HTTP call", types: []string{"HttpURLConnection", "HttpsURLConnection"}, methods: []string{"getResponseCode", "getInputStream"}},
 	{what: "mail delivery", types: []string{"MailSender", "JavaMailSenderImpl"}, methods: []string{"send"}},
 	{what: "mail delivery", types: []string{"Transport"}, library: "mail", methods: []string{"send"}},
+	{what: "mail delivery", types: []string{"SendGrid"}, methods: []string{"api"}},
+	{what: "GOV.UK Notify call", types: []string{"NotificationClient", "NotificationClientApi"}, library: "service.notify", methods: []string{"send"}},
+	{what: "Firebase push", types: []string{"FirebaseMessaging"}, methods: []string{"send"}, fluent: true},
 	{what: "object storage call", types: []string{"S3Client", "AmazonS3", "MinioClient"}, methods: storageVerbs},
 	{what: "AWS call", types: []string{"Client", "AmazonSQS", "AmazonSNS", "AmazonSimpleEmailService"}, library: "amazon", methods: []string{"send", "publish", "invoke", "put", "delete", "receive", "admin", "query", "scan"}},
 	{what: "blocking Kafka send", types: []string{"KafkaTemplate"}, methods: []string{"get", "join"}, fluent: true, after: "send"},
@@ -40,7 +45,8 @@ var remoteMethods = []remoteMethod{
 func (m remoteMethod) matches(receiver jvm.Typed, n *jvmsource.Node) bool {
 	return jvm.StartingWith(m.methods...)(n.Name) && jvm.EndingIn(m.types...)(receiver.Root()) && (m.fluent || !receiver.Derived) &&
 		!strings.Contains(n.Name+receiver.Name, "Async") &&
-		(m.library == "" || receiver.From(m.library)) && (m.after == "" || upstream(n, m.after) != "")
+		(m.library == "" || receiver.From(m.library)) && (m.beside == "" || receiver.In != nil && strings.Contains(receiver.In.File.Text.String(), m.beside)) &&
+		(m.after == "" || upstream(n, m.after) != "")
 }
 
 func (l *lowering) remoteCall(receiver jvm.Typed, n *jvmsource.Node) bool {

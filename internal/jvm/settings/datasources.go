@@ -46,9 +46,6 @@ type beans struct {
 }
 
 func dataSources(p *jvm.Program) []*DataSource {
-	if !p.Mentions(jvm.AboutBeans) {
-		return nil
-	}
 	b := &beans{Program: p, classes: p.Classes(jvm.AboutDataSources)}
 	for _, class := range b.classes {
 		for _, method := range class.Methods {
@@ -58,6 +55,13 @@ func dataSources(p *jvm.Program) []*DataSource {
 		}
 	}
 	var found []*DataSource
+	for _, class := range b.classes {
+		if p.Annotated(&class.Declaration, class, "Component", "Service", "Repository").Found() && p.Extends(class, dataSourceBases...) {
+			found = append(found, &DataSource{
+				Name: jvm.Decapitalize(class.Name), At: class.Text.Pos(), Conditions: p.Conditions(class, nil), Primary: class.Annotation("Primary") != nil, Wrapper: true,
+			})
+		}
+	}
 	for _, method := range b.methods {
 		if isDataSource(method.Returns.Simple()) || method.Returns.Name == "" {
 			found = append(found, b.builtBy(method)...)
@@ -65,6 +69,9 @@ func dataSources(p *jvm.Program) []*DataSource {
 	}
 	return found
 }
+
+// dataSourceBases are what an application's own DataSource extends.
+var dataSourceBases = []string{"AbstractRoutingDataSource", "DelegatingDataSource", "LazyConnectionDataSourceProxy", "AbstractDataSource", "DataSource"}
 
 func isDataSource(class string) bool {
 	return (strings.HasSuffix(class, "DataSource") || strings.HasSuffix(class, "DataSourceProxy")) && !strings.HasPrefix(class, "JR") ||

@@ -61,7 +61,7 @@ func (r *run) createOwn(class *jvmsource.Class) *object {
 		o = &object{kind: config, DataSource: DataSource{Class: "HikariConfig"}}
 	case r.Extends(class, "DataSourceProperties"):
 		o = &object{kind: properties}
-	case r.Extends(class, "AbstractRoutingDataSource", "DelegatingDataSource", "LazyConnectionDataSourceProxy", "AbstractDataSource", "DataSource"):
+	case r.Extends(class, dataSourceBases...):
 		return &object{kind: wrapper}
 	default:
 		return nil

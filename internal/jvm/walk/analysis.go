@@ -59,7 +59,7 @@ func (l Launch) worthwhile(p *jvm.Program) bool {
 	if l.Pools == 0 {
 		return l.mayRetry(p)
 	}
-	return l.VirtualThreads || l.Pools > 1 || l.Probe != "" || p.Mentions(lower.IDSubjects(l.Setup)|jvm.AboutWorkers|jvm.AboutStreams) ||
+	return l.VirtualThreads || l.Pools > 1 || l.Probe != "" || p.Mentions(lower.IDSubjects(l.Setup)|jvm.AboutWorkers|jvm.AboutBatchSteps|jvm.AboutStreams) ||
 		slices.ContainsFunc(p.Files, func(f *jvm.File) bool { return l.mayMatter(p, f) })
 }
 
@@ -76,6 +76,9 @@ func (l Launch) mayMatter(p *jvm.Program, f *jvm.File) bool {
 		return f.Subjects&jvm.AboutRetries != 0
 	}
 	subjects := jvm.StartingSubjects
+	if l.OpenInView {
+		subjects |= jvm.AboutJDBC
+	}
 	if !l.OpenInView && !p.Mentions(jvm.AboutTransactions) { // no connection is held
 		subjects &^= jvm.AboutRemoteCalls | jvm.AboutConnections
 	}
@@ -95,6 +98,9 @@ func (a *analysis) run() *Facts {
 	w.serve(handlers)
 	if a.launch.Pools > 0 {
 		w.work(a.Jobs())
+		for _, workers := range a.BatchWorkers() {
+			w.use(workers)
+		}
 		w.visitAsync(a.LowerAll(a.UnitsOf(a.Classes(jvm.AboutAsync), lower.AnyMethod)))
 	}
 	w.finish()

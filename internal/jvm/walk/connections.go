@@ -42,17 +42,17 @@ func (w *walker) transaction(o *flow.Op, tx flow.Transaction, t thread, at place
 	case l.held >= maxHeld || tx.Propagation != flow.RequiresNew && (!begins || l.open):
 		return inner(t, at)
 	}
-	cause, where := flow.RequiresNew, o.At
+	cause, how, where := flow.RequiresNew, flow.RequiresNew, o.At
 	switch {
 	case l.suspended:
-		cause, where = causeOf(t.suspender), t.suspender.At
+		cause, how, where = causeOf(t.suspender), "a new transaction", t.suspender.At
 	case t.committed:
-		cause = model.AfterCommit
+		cause, how = model.AfterCommit, model.AfterCommit
 	}
 	if l.held++; l.held == 1 {
 		at = at.to(o, taking(1, "transaction"))
 	} else {
-		at = at.to(o, taking(l.held, cause))
+		at = at.to(o, taking(l.held, how))
 		w.noteNesting(Nesting{Cause: cause, Pool: tx.Pool, Connections: int(l.held), Unsure: tx.Unsure}, where, t, at.trail)
 	}
 	l.open, l.suspended, t.committed, t.started = true, false, false, false
@@ -100,6 +100,9 @@ func (w *walker) statement(o *flow.Op, s flow.Statement, t thread, at place) pro
 		nest(Nesting{Cause: "DataSource.getConnection"}, o.At, l.held)
 	case l.held > 0 && l.suspended:
 		nest(Nesting{Cause: causeOf(t.suspender)}, t.suspender.At, l.held)
+	case l.held == 0 && s.Bare && slot == 0 && t.session && !w.launch.LazyConnections:
+		// Spring lends JPA's connection to JDBC only inside a transaction. The query before may have been in a branch.
+		nest(Nesting{Cause: model.BesideView, Unsure: true}, o.At, 1)
 	}
 	if !l.open {
 		w.noteLoan(s.Pool, t, here)
@@ -128,8 +131,8 @@ func (w *walker) remote(o *flow.Op, client *flow.Client, t thread, at place) {
 	switch {
 	case t.unsure:
 	case open && !t.committed && (t.started || !w.launch.LazyConnections):
-		w.noteRemoteCall(client, false, here)
+		w.noteRemoteCall(client, false, t, here)
 	case t.session && !t.holds():
-		w.noteRemoteCall(client, true, here)
+		w.noteRemoteCall(client, true, t, here)
 	}
 }

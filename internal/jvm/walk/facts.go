@@ -62,4 +62,5 @@ type RemoteCall struct {
 	Client     *flow.Client
 	OpenInView bool
 	Chain      model.Chain // ends at the call
+	Entries    []Entry     // with no Chain
 }

@@ -18,6 +18,7 @@ type findings struct {
 	nestings     []*nestingWay
 	nestingWays  map[nestingKey]*nestingWay
 	remoteCalls  map[*flow.Op]remoteWay
+	callers      map[model.Pos][]reach // of each remote call
 	timeouts     map[model.Pos]*Transaction
 	pinned       map[*flow.Op]bool
 	requestPools map[string]bool
@@ -43,7 +44,7 @@ type remoteWay struct {
 	trail *trail
 }
 
-// reach is a request's work asking a pool for its first connection.
+// reach is a group of threads arriving somewhere, inside some caps.
 type reach struct {
 	workers *flow.Workers
 	caps    *capList
@@ -54,7 +55,7 @@ func newFindings() findings {
 	return findings{
 		facts:       &Facts{},
 		nestingWays: map[nestingKey]*nestingWay{}, remoteCalls: map[*flow.Op]remoteWay{}, timeouts: map[model.Pos]*Transaction{},
-		pinned: map[*flow.Op]bool{}, requestPools: map[string]bool{},
+		callers: map[model.Pos][]reach{}, pinned: map[*flow.Op]bool{}, requestPools: map[string]bool{},
 	}
 }
 
@@ -79,7 +80,7 @@ func (w *walker) noteNesting(n Nesting, at model.Text, t thread, way *trail) {
 	if w.surveying || strings.HasPrefix(n.Pool, wiring.UnknownPool) {
 		return
 	}
-	n.At, n.Unsure = at.Pos(), n.Unsure || t.unsure || t.loose
+	n.At, n.Unsure = at.Pos(), n.Unsure || t.unsure || t.latent || t.loose
 	key := nestingKey{n.At, t.workers, t.caps, n.Unsure}
 	switch known := w.nestingWays[key]; {
 	case known == nil:
@@ -127,11 +128,13 @@ func (w *walker) notePinning(t thread, way *trail) {
 }
 
 // noteRemoteCall prefers a transaction to open-in-view, and then the shortest way.
-func (w *walker) noteRemoteCall(client *flow.Client, openInView bool, way *trail) {
+func (w *walker) noteRemoteCall(client *flow.Client, openInView bool, t thread, way *trail) {
 	known, found := w.remoteCalls[way.op]
 	if !found || known.call.OpenInView && !openInView || known.call.OpenInView == openInView && way.depth < known.trail.depth {
 		w.remoteCalls[way.op] = remoteWay{RemoteCall{Client: client, OpenInView: openInView}, way}
 	}
+	at := way.op.At.Pos()
+	w.callers[at] = distinct(append(w.callers[at], reach{workers: t.workers, caps: t.caps}))
 }
 
 func (w *walker) noteHandler(u *flow.Unit) {
@@ -152,6 +155,9 @@ func (w *walker) finish() {
 	w.gatherNestings()
 	for way := range maps.Values(w.remoteCalls) {
 		way.call.Chain = way.trail.chain(nil)
+		for _, r := range w.callers[way.trail.op.At.Pos()] {
+			way.call.Entries = append(way.call.Entries, Entry{Workers: r.workers, Caps: r.caps.all()})
+		}
 		w.facts.RemoteCalls = append(w.facts.RemoteCalls, &way.call)
 	}
 	slices.SortFunc(w.facts.RemoteCalls, compareRemoteCalls)

@@ -28,7 +28,7 @@ func (a *analysis) markRelevant() []*flow.Unit {
 		}
 	}
 	for _, u := range a.LowerAll(a.UnitsOf(r.startingClasses(), lower.AnyMethod)) {
-		if u.Starts {
+		if u.Starts || u.UsesJDBC && a.launch.OpenInView {
 			mark(u)
 		}
 	}

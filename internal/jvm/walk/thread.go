@@ -14,6 +14,7 @@ type thread struct {
 	requested bool          // a request started the work
 	filtering bool          // it is in a filter or an interceptor, which may lie outside open-in-view
 	unsure    bool          // it may never get here
+	latent    bool          // it gets here only if the environment switches a feature on
 	loose     bool          // fewer threads than its group has may get here at once
 	retry     *flow.Retry
 	monitor   *flow.Op
@@ -42,6 +43,10 @@ type loan struct {
 
 func (t thread) holds() bool {
 	return slices.ContainsFunc(t.loans[:], func(l loan) bool { return l.held > 0 })
+}
+
+func (t thread) inTransaction() bool {
+	return slices.ContainsFunc(t.loans[:], func(l loan) bool { return l.open })
 }
 
 // capList is the caps that a thread is inside. Equal lists are one pointer.

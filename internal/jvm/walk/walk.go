@@ -244,18 +244,27 @@ func (w *walker) wrap(o *flow.Op, t thread, at place, inner code) progress {
 		return w.transaction(o, action, t, at, inner)
 	case flow.Spawn:
 		w.use(action.Workers)
-		inner(thread{workers: action.Workers, requested: t.requested, unsure: t.unsure, loose: !t.requested}, at.to(o, "continues on "+action.Workers.Name))
+		inner(thread{workers: action.Workers, requested: t.requested, unsure: t.unsure, latent: t.latent, loose: !t.requested}, at.to(o, "continues on "+action.Workers.Name))
 		if o.Awaited {
 			w.await(o, t, at, inner)
 		}
 		return before
 	case flow.AfterCommit:
-		switch open := slices.ContainsFunc(t.loans[:], func(l loan) bool { return l.open }); {
+		switch open := t.inTransaction(); {
 		case !open && !action.Always:
 			return before
 		case open && !action.Before:
 			t.committed, t.started, at = true, true, at.to(o, "after the commit, with the connection still held")
 		}
+	case flow.Latent:
+		t.latent = true
+	case flow.Untransacted:
+		if t.inTransaction() {
+			return before
+		}
+	case flow.Cached:
+		inner(t, at)
+		return before
 	case flow.Limit:
 		after := inner(w.capped(t, action.Limiter), at)
 		after.caps = before.caps

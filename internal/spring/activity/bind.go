@@ -15,6 +15,9 @@ import (
 	"poolcheck/internal/spring/environment"
 )
 
+// handlingMode can make Hibernate release the connection that open-in-view would hold.
+const handlingMode = "spring.jpa.properties.hibernate.connection.handling_mode"
+
 type binder struct {
 	env     *environment.Environment
 	service *model.Service
@@ -55,7 +58,7 @@ func (b *binder) launch() walk.Launch {
 	launch := walk.Launch{
 		Setup:          wiring.Setup{ForcedExecutor: b.is("spring.task.execution.mode", "force") && s.Module.Boot.V.AtLeast(3, 5), FeignPrefix: b.retryingFeignPrefix()},
 		VirtualThreads: s.Server.VirtualThreads.V && !s.Server.Reactive,
-		OpenInView:     s.OpenInView.V,
+		OpenInView:     s.OpenInView.V && !strings.Contains(strings.ToUpper(b.env.Get(handlingMode).String()), "RELEASE"),
 		Probe:          b.ownProbe(),
 	}
 	for _, pool := range s.Pools {
@@ -96,15 +99,21 @@ func (b *binder) pool(name string) *model.Pool {
 
 func (b *binder) bindNestings(nestings []*walk.Nesting) {
 	for _, n := range nestings {
-		nesting := model.Nesting{At: n.At, Cause: n.Cause, Pool: b.pool(n.Pool), Connections: n.Connections, TableIDs: n.TableIDs, Unsure: n.Unsure}
-		for _, entry := range n.Entries {
-			caps := slices.DeleteFunc(slices.Clone(entry.Caps), func(c *flow.Cap) bool { return c.PerLoan })
-			nesting.Entries = append(nesting.Entries, model.Entry{Workers: b.group(entry.Workers), Cap: b.tightest(caps), Chain: entry.Chain})
-		}
-		if nesting.Pool != nil {
-			b.service.Activity.Nestings = append(b.service.Activity.Nestings, nesting)
+		if pool := b.pool(n.Pool); pool != nil {
+			b.service.Activity.Nestings = append(b.service.Activity.Nestings, model.Nesting{
+				At: n.At, Cause: n.Cause, Pool: pool, Connections: n.Connections, TableIDs: n.TableIDs, Unsure: n.Unsure, Entries: b.entries(n.Entries),
+			})
 		}
 	}
+}
+
+func (b *binder) entries(entries []walk.Entry) []model.Entry {
+	var bound []model.Entry
+	for _, entry := range entries {
+		caps := slices.DeleteFunc(slices.Clone(entry.Caps), func(c *flow.Cap) bool { return c.PerLoan })
+		bound = append(bound, model.Entry{Workers: b.group(entry.Workers), Cap: b.tightest(caps), Chain: entry.Chain})
+	}
+	return bound
 }
 
 func (b *binder) bindTransactions(transactions []*walk.Transaction) {

@@ -18,6 +18,7 @@ func (b *binder) bindRemoteCalls(calls []*walk.RemoteCall) {
 	for _, call := range calls {
 		b.service.Activity.RemoteCalls = append(b.service.Activity.RemoteCalls, model.RemoteCall{
 			At: call.At(), What: call.Client.What, Timeout: b.timeout(call.Client), OpenInView: call.OpenInView, Chain: call.Chain,
+			Entries: b.entries(call.Entries),
 		})
 	}
 }

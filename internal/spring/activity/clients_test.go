@@ -25,6 +25,10 @@ func TestRemoteCalls(t *testing.T) {
 		{name: "injected from elsewhere", code: during(`RestTemplate http`, get), want: "RestTemplate call ?"},
 		{name: "Boot's builder", code: during(`RestClient c; Orders(RestClient.Builder b) { c = b.build(); }`, `c.get().retrieve().body(A.class)`), properties: "spring.http.clients.read-timeout=4s", want: "RestClient call 4 s"},
 		{name: "blocking WebClient", code: during(`WebClient c`, `c.get().retrieve().bodyToMono(A.class).block()`), want: "blocking WebClient call ?"},
+		{name: "a Mono of another class", code: during(`Bank b`, `b.pay().block(d)`) + `@Service class Bank { WebClient c; Mono<A> pay() {} }`, want: "blocking WebClient call ?"},
+		{name: "a Mono with no client", code: during(``, `Mono.just(1).block()`)},
+		{name: "Firebase", code: during(``, `FirebaseMessaging.getInstance().send(m)`), want: "Firebase push ?"},
+		{name: "Firebase, not waited for", code: during(`FirebaseMessaging f`, `f.sendAsync(m)`)},
 		{name: "subscribed WebClient", code: during(`WebClient c`, `c.get().retrieve().bodyToMono(A.class).subscribe()`)},
 		{name: "Feign", code: during(`Bank bank`, `bank.pay()`) + `@FeignClient("bank") interface Bank { void pay(); }`, properties: "spring.cloud.openfeign.client.config.bank.read-timeout=900", want: "Feign call 900 ms"},
 		{name: "mail", code: during(`JavaMailSender mail`, `mail.send(m)`), want: "mail delivery unlimited"},
@@ -38,6 +42,19 @@ func TestRemoteCalls(t *testing.T) {
 		{name: "open-in-view before any query", code: orders(`RestTemplate http; void place() { ` + get + `; rows.count(); }`), with: openInView},
 		{name: "stream", code: `@RestController class Feed { Rows rows; @GetMapping("/") SseEmitter watch() { rows.count(); return e; } }`, with: openInView, want: "stream"},
 		{name: "stream with no query", code: `@RestController class Feed { @GetMapping("/") SseEmitter watch() { return e; } }`, with: openInView},
+	})
+}
+
+func TestThreadsThatReachARemoteCall(t *testing.T) {
+	const work = `@Transactional public void place() { Thread.sleep(1); }`
+	check(t, func(s *model.Service) (got []string) {
+		for _, entry := range s.Activity.RemoteCalls[0].Entries {
+			got = append(got, when(entry.Workers == nil, "requests")+when(entry.Cap != nil, "one job"))
+		}
+		return got
+	}, []example{
+		{name: "requests", code: orders(work), want: "requests"},
+		{name: "and a job", code: "@EnableScheduling " + orders(`@Scheduled(cron = "x") `+work), want: "requests; one job"},
 	})
 }
 

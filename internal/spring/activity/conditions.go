@@ -27,7 +27,7 @@ func hasValue(env *environment.Environment, key string, c jvm.Condition) bool {
 		return true
 	case !value.Present():
 		return c.MatchIfMissing
-	case !value.Known():
+	case !value.Known(), c.OrPlaceholder && len(value.Origin().Via) > 0:
 		return true
 	case wanted == "":
 		return !strings.EqualFold(value.String(), "false")

@@ -47,6 +47,8 @@ func TestProxies(t *testing.T) {
 			@Service class Fresh implements Step { ` + newTx + `public void go() {} }`, want: nests},
 		{name: "annotated on the interface", code: orders(`Log log; @Transactional public void place() { log.put(); }`) +
 			`interface Log { ` + newTx + `void put(); } @Service class Stored implements Log { public void put() {} }`, want: nests},
+		{name: "an overload that hands on", code: orders(`@Transactional public void place() { put("a"); } void put(String s) { put(make()); } void put(Row r) { audit.record(); }`), want: nests},
+		{name: "no-break spaces", code: orders("@Transactional\u00a0public\u00a0void place() { int µs; audit.record(); }"), want: nests},
 		{name: "another overload", code: orders(`Log log; @Transactional public void place() { log.put("a"); }`) +
 			`@Service class Log { ` + newTx + `public void put(Row r) {} public void put(String s) {} }`},
 		{name: "provider", code: orders(`ObjectProvider<Audit> audits; @Transactional public void place() { audits.getObject().record(); }`), want: nests},
@@ -62,6 +64,27 @@ func TestProxies(t *testing.T) {
 		{name: "profile on", code: callsSink + `@Profile("audit") @Service` + stored, properties: "spring.profiles.active=audit", want: nests},
 		{name: "property off", code: callsSink + `@ConditionalOnProperty(prefix = "a", name = "on") @Service` + stored, properties: "a.on=false"},
 		{name: "property on", code: callsSink + `@ConditionalOnProperty(prefix = "a", name = "on") @Service` + stored, properties: "a.on=true", want: nests},
+	})
+}
+
+func TestTestsThatTheSettingsDecide(t *testing.T) {
+	flagged := func(body string) string {
+		return orders(`@Value("${a.on:false}") boolean on; Flags flags; boolean other; @Transactional public void place() { `+body+` }`) +
+			`@ConfigurationProperties("b") class Flags { boolean strict = true; }`
+	}
+	check(t, nestings, []example{
+		{name: "off by default", code: flagged(`if (on) audit.record();`)},
+		{name: "switched on", code: flagged(`if (on) audit.record();`), properties: "a.on=true", want: nests},
+		{name: "a variable may switch it on", code: flagged(`if (on) audit.record();`), properties: "a.on=${ON:false}", want: nests + " unsure"},
+		{name: "else", code: flagged(`if (on) log(); else audit.record();`), want: nests},
+		{name: "one of several", code: flagged(`if (on && n == 1) audit.record();`)},
+		{name: "an alternative", code: flagged(`if (other || n == 1 && on) audit.record();`), want: nests},
+		{name: "early exit", code: flagged(`if (other || !on) { return; } audit.record();`)},
+		{name: "no exit", code: flagged(`if (!on) { log(); } audit.record();`), want: nests},
+		{name: "bound", code: flagged(`if (!flags.isStrict()) audit.record();`)},
+		{name: "bound and changed", code: flagged(`if (!flags.isStrict()) audit.record();`), properties: "b.strict=false", want: nests},
+		{name: "only with no transaction", code: flagged(`if (!TransactionSynchronizationManager.isSynchronizationActive()) audit.record();`)},
+		{name: "only in one", code: flagged(`if (TransactionSynchronizationManager.isActualTransactionActive()) audit.record();`), want: nests},
 	})
 }
 
@@ -163,6 +186,9 @@ func TestOtherCauses(t *testing.T) {
 		{name: "NOT_SUPPORTED with no query", code: suspends("")},
 		{name: "a wait for an executor", code: orders(`ExecutorService e = Executors.newFixedThreadPool(2); @Transactional public void place() { e.submit(() -> rows.count()).get(); }`), want: "2 by a wait for another thread"},
 		{name: "a wait for @Async", code: orders(`Other o; @Transactional public void place() { var f = o.f(); f.join(); }`) + later, want: "2 by a wait for another thread"},
+		{name: "a wait for a stream of them", code: orders(`Other o; @Transactional public void place() { all.stream().map(x -> o.f()).map(CompletableFuture::join).toList(); }`) + later, want: "2 by a wait for another thread"},
+		{name: "a wait for all", code: orders(`Other o; @Transactional public void place() { for (var x : all) kept.add(o.f()); CompletableFuture.allOf(kept).join(); }`) + later, want: "2 by a wait for another thread"},
+		{name: "a wait for others", code: orders(`Other o; @Transactional public void place() { o.f(); CompletableFuture.allOf(kept).join(); }`) + later},
 		{name: "no wait", code: orders(`Other o; @Transactional public void place() { o.f(); }`) + later},
 		{name: "raw connection", code: orders(`DataSource d; @Transactional public void place() { try (var c = d.getConnection()) {} }`), want: "2 by DataSource.getConnection"},
 		{name: "a DataSource of its own", code: orders(`DataSource kept = make(); @Transactional public void place() { DataSource d = make(); d.getConnection(); kept.getConnection(); }`)},
@@ -175,6 +201,13 @@ func TestOtherCauses(t *testing.T) {
 		{name: "lazy, after a statement", code: orders(`@Transactional public void place() { rows.count(); audit.record(); }`), with: func(s *model.Service) { s.Pools[0].Lazy = true }, want: nests},
 		{name: "Hibernate connects late", code: orders(nesting), properties: "spring.jpa.properties.hibernate.connection.provider_disables_autocommit=true"},
 		{name: "open-in-view lends its own", code: orders(`public void place() { rows.count(); audit.record(); }`), with: openInView},
+		{name: "JDBC beside open-in-view", code: orders(`public void place() { rows.count(); jdbc.update(""); }`), with: openInView, want: "2 by " + model.BesideView + " unsure"},
+		{name: "JDBC before any JPA", code: orders(`public void place() { jdbc.update(""); rows.count(); }`), with: openInView},
+		{name: "JDBC in a transaction", code: orders(`@Transactional public void place() { rows.count(); jdbc.update(""); }`), with: openInView},
+		{name: "JDBC after Hibernate lets go", code: orders(`public void place() { rows.count(); jdbc.update(""); }`), with: openInView,
+			properties: handlingMode + "=DELAYED_ACQUISITION_AND_RELEASE_AFTER_TRANSACTION"},
+		{name: "lazy, after a cached query", with: func(s *model.Service) { s.Pools[0].Lazy = true },
+			code: orders(`Other o; @Transactional public void place() { o.f(); audit.record(); }`) + `@EnableCaching @Service class Other { Rows rows; @Cacheable("a") public A f() { rows.count(); } }`},
 		{name: "another pool", with: batchPool, code: orders(`@Transactional("batchTx") public void place() { audit.record(); }`) + `@Configuration class Pools {
 			@Bean @Primary DataSource dataSource() { return null; } @Bean DataSource batch() { return null; }
 			@Bean @Primary PlatformTransactionManager tx(DataSource d) { return null; } @Bean PlatformTransactionManager batchTx() { return new M(batch()); } }`},

@@ -23,6 +23,8 @@ func (b *binder) group(w *flow.Workers) *model.Workers {
 	switch w.Kind {
 	case model.Executor:
 		b.sizeExecutor(bound, w)
+	case model.Batch:
+		b.sizeStep(bound, w)
 	case model.Scheduler:
 		bound.Threads = b.schedulerSize(w)
 	case model.Listener:
@@ -60,6 +62,19 @@ func (b *binder) sizeExecutor(bound *model.Workers, w *flow.Workers) {
 	bound.Threads = bound.Core
 	if model.Bounded(bound.Queue) { // only a full queue starts more threads
 		bound.Threads = positiveOrUnlimited(size(w.Max, "maximum pool size", "pool.max-size", model.Unlimited))
+	}
+}
+
+// sizeStep leaves the threads unknown unless both the executor's and the step's own limit are known.
+func (b *binder) sizeStep(bound *model.Workers, w *flow.Workers) {
+	var executor model.Workers
+	b.sizeExecutor(&executor, w)
+	switch tasks := b.count(w.Tasks, "tasks of the step"); {
+	case !tasks.Known() || !executor.Threads.Known():
+	case tasks.V <= executor.Threads.V:
+		bound.Threads = tasks
+	default:
+		bound.Threads = executor.Threads
 	}
 }
 

@@ -15,6 +15,9 @@ func TestWorkers(t *testing.T) {
 	}
 	const spring = `var e = new ThreadPoolTaskExecutor(); e.setCorePoolSize(n / 2); e.setMaxPoolSize(n);`
 	const fixed = `return Executors.newFixedThreadPool(n);`
+	step := func(calls string) string {
+		return bean("pool", spring+`return e; } @Bean Step load(Executor pool) { return new StepBuilder("load", jobs)`+calls+`.build();`)
+	}
 	check(t, func(s *model.Service) (got []string) {
 		for _, w := range s.Activity.Workers {
 			got = append(got, fmt.Sprint(w.Name, " ", size(w.Threads), "+", size(w.Queue), when(len(w.Pools) > 0, " queries"), when(w.Displaced.Valid(), " displaced")))
@@ -38,6 +41,11 @@ func TestWorkers(t *testing.T) {
 		{name: "the only TaskExecutor", code: async + bean("other", spring+`return e;`), want: "other 3+∞ queries"},
 		{name: "the only TaskExecutor beside a library's", want: "other 3+∞ queries",
 			code: async + bean("other", spring+`return e; } @Bean Executor third() { return new EnhancedQueueExecutor.Builder().build();`)},
+		{name: "partitions", code: step(`.partitioner("a", p).gridSize(n).taskExecutor(new SimpleAsyncTaskExecutor())`), properties: "n=12", want: "load 12+? queries"},
+		{name: "more partitions than threads", code: step(`.partitioner("a", p).gridSize(50).taskExecutor(pool)`), want: "load 3+? queries"},
+		{name: "chunks keep to the throttle limit", code: step(`.chunk(9, tx).taskExecutor(pool())`), properties: "n=40", want: "load 4+? queries"},
+		{name: "a raised throttle limit", code: step(`.chunk(9, tx).taskExecutor(pool).throttleLimit(16)`), properties: "n=40", want: "load 16+? queries"},
+		{name: "a step on one thread", code: step(`.chunk(9, tx)`)},
 		{name: "Quartz", code: `class Nightly implements Job { Rows rows; public void execute(JobExecutionContext c) { rows.count(); } }`, properties: quartzKey + "=25", want: "Quartz 25+? queries"},
 		{name: "Quartz with no source", properties: "spring.quartz.job-store-type=jdbc", want: "Quartz 10+? queries"},
 	})
