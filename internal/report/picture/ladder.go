@@ -1,7 +1,6 @@
 package picture
 
 import (
-	"slices"
 	"time"
 
 	"poolcheck/internal/capacity"
@@ -40,10 +39,13 @@ func (in Input) ladder(s *model.Service) Ladder {
 	} else if rungs = in.callerRungs(s); model.Finite(deadline.Duration) {
 		limit = deadline.V
 	}
+	drawn := map[[2]string]bool{} // pools often share their timeouts, and a rung says nothing new the second time
 	for _, pool := range pools {
 		for _, rung := range in.poolRungs(s, pool, limit) {
-			// Pools often share their timeouts, and a rung says nothing new the second time.
-			if !slices.ContainsFunc(rungs, func(r Rung) bool { return r.Name == rung.Name && r.Time.String() == rung.Time.String() }) {
+			if key := [2]string{rung.Name, rung.Time.String()}; !drawn[key] {
+				if drawn[key] = true; pool != pools[0] {
+					rung.Name += " " + pool.Name
+				}
 				rungs = append(rungs, rung)
 			}
 		}
