@@ -63,5 +63,5 @@ func (c scope) reportEndlessCall(call model.RemoteCall) {
 	if key := call.Timeout.Key; key != "" {
 		f.Help = "set " + key + ", and the client's connect timeout"
 	}
-	c.report("call", f)
+	c.report("call", c.judgeByCallers(f, call))
 }

@@ -38,8 +38,8 @@ func (c scope) checkNestings(pool *model.Pool) {
 			proven = max(proven, minimum)
 		}
 	}
-	if !alone && len(nestings) > 1 {
-		c.checkDeadlock(pool, nestings)
+	if !alone && (len(nestings) < 2 || !c.checkDeadlock(pool, nestings)) {
+		c.listUnknownCrowds(pool, nestings)
 	}
 	threads := capacity.RequestThreads(s)
 	if !s.Activity.Read && !s.ConnectionsPerThread.Known() && pool == s.Pools[0] && model.Bounded(threads) && threads.V >= pool.Size.V {
@@ -47,6 +47,26 @@ func (c scope) checkNestings(pool *model.Pool) {
 			"there is no source to read; safe unless a request nests: two connections each would need %d, and the pool has %d", threads.V+1, pool.Size.V)
 	}
 }
+
+// listUnknownCrowds lists the nestings that threads of unknown number reach.
+func (c scope) listUnknownCrowds(pool *model.Pool, nestings []model.Nesting) {
+	for _, nesting := range nestings {
+		for _, entry := range nesting.Entries {
+			if threads := capacity.Entering(c.service, entry); !threads.Known() {
+				who := "request"
+				if entry.Workers != nil {
+					who = entry.Workers.Name
+				}
+				c.unchecked("", "the pool of %d deadlocks if over %d %s threads take nested connections, and their number is unknown%s",
+					pool.Size.V, safeThreads(pool, nesting.Connections), who, because(threads.Origin))
+				return
+			}
+		}
+	}
+}
+
+// safeThreads is the most threads that may each hold so many connections of a pool.
+func safeThreads(pool *model.Pool, connections int) int { return (pool.Size.V - 1) / (connections - 1) }
 
 // checkDeadlock reports nestings that together can drain the pool.
 func (c scope) checkDeadlock(pool *model.Pool, nestings []model.Nesting) bool {
@@ -105,10 +125,12 @@ func deadlockHelp(nesting model.Nesting, pool *model.Pool, connections, minimum 
 		help = "take ids from an identity column or a real sequence"
 	case nesting.Cause == model.AfterCommit:
 		help = "run this before the commit (phase = BEFORE_COMMIT) or on another thread (@Async); only dropping REQUIRES_NEW would lose its writes"
+	case nesting.Cause == model.BesideView:
+		help = "set spring.jpa.open-in-view to false, or run the JDBC call inside a transaction"
 	default:
 		help = "remove the nesting: join the outer transaction, or run the inner work after it has ended"
 	}
-	if safe := (pool.Size.V - 1) / (connections - 1); safe > 0 {
+	if safe := safeThreads(pool, connections); safe > 0 {
 		help += fmt.Sprintf("; else let at most %s in at once, from outside the transaction", model.Plural(safe, "thread"))
 	}
 	if minimum < model.Unlimited {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 
+	"poolcheck/internal/capacity"
 	"poolcheck/internal/model"
 )
 
@@ -46,5 +47,14 @@ func (c scope) reportRemoteCalls(calls []model.RemoteCall) {
 	for _, call := range calls[1:] {
 		f.Related = append(f.Related, call.At)
 	}
-	c.report("call", f)
+	c.report("call", c.judgeByCallers(f, calls...))
+}
+
+// judgeByCallers makes a note of a finding about calls that too few threads reach to crowd requests out.
+func (c scope) judgeByCallers(f model.Finding, calls ...model.RemoteCall) model.Finding {
+	if callers := capacity.Callers(c.service, calls...); len(c.service.Pools) > 0 && !capacity.Crowding(callers, c.service.Pools[0]) {
+		f.Severity = model.Note
+		f.Consequence = fmt.Sprintf("Only %s can be here at once, so the pool holds, but the transaction keeps its locks as long.", model.Plural(callers, "thread"))
+	}
+	return f
 }

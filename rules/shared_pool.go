@@ -32,7 +32,7 @@ func (c scope) checkShare(pool *model.Pool, workers *model.Workers) {
 	if !model.Bounded(threads) {
 		threads = workers.Core
 	}
-	if !threads.Written() || !model.Bounded(threads) || !model.Bounded(pool.Size) || threads.V == 1 || threads.V*2 <= pool.Size.V {
+	if !threads.Written() || !model.Bounded(threads) || !model.Bounded(pool.Size) || !capacity.Crowding(threads.V, pool) {
 		return
 	}
 	taken := "all"

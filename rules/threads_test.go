@@ -48,9 +48,10 @@ record Placed() {}
 
 func TestAHiddenValueIsListedUnderEachRuleThatNeedsIt(t *testing.T) {
 	for files, want := range map[string]model.RuleID{
-		app(hikari+"maximum-pool-size=${SIZE}") + declared("connections-per-thread = 2"): "pool-deadlock",
-		app(hikari+"maximum-pool-size=${SIZE}", "spring.threads.virtual.enabled=true"):   "virtual-threads-bulkhead",
-		app("spring.threads.virtual.enabled=${SIZE}"):                                    "virtual-threads-bulkhead",
+		app(hikari+"maximum-pool-size=${SIZE}") + declared("connections-per-thread = 2"):  "pool-deadlock",
+		app("server.tomcat.threads.max=${SIZE}") + declared("connections-per-thread = 2"): "pool-deadlock",
+		app(hikari+"maximum-pool-size=${SIZE}", "spring.threads.virtual.enabled=true"):    "virtual-threads-bulkhead",
+		app("spring.threads.virtual.enabled=${SIZE}"):                                     "virtual-threads-bulkhead",
 	} {
 		unchecked := run(t, sourcetest.Files(files)).Unchecked
 		if !slices.ContainsFunc(unchecked, func(u model.Unchecked) bool { return u.Rule == want && strings.Contains(u.Reason, "SIZE") }) {
@@ -81,9 +82,17 @@ func TestVirtualThreads(t *testing.T) {
 
 func TestWorkThatHoldsAConnection(t *testing.T) {
 	const call, core = `http.getForObject("/x", String.class);`, "spring.task.execution.pool.core-size="
+	const threads = "server.tomcat.threads.max="
 	async := handler("", "audit.record();", "@Async")
+	job := strings.NewReplacer(`@PostMapping("/orders")`, "@Scheduled(fixedDelay = 9)", "@EnableAsync", "@EnableScheduling").Replace(handler("@Transactional", call, ""))
+	if got := worst(run(t, sourcetest.Files(coded(job))), "remote-call-in-transaction"); got != model.Note {
+		t.Errorf("a scheduled call gives %v", got)
+	}
 	check(t, map[string]repository{
 		"a call in a transaction":      alarms(coded(handler("@Transactional", call, "")), "warning[remote-call-in-transaction] src/main/java/Orders.java:3"),
+		"by the scheduler's thread":    silent(coded(job)),
+		"by threads for half the pool": silent(coded(handler("@Transactional", call, ""), threads+"5")),
+		"by threads for more":          alarms(coded(handler("@Transactional", call, ""), threads+"6"), "warning[remote-call-in-transaction]"),
 		"a call outside it":            silent(coded(handler("", call, ""))),
 		"open-in-view with plain JDBC": silent(starters("web", "data-jpa") + coded(handler("", call, ""))),
 		"workers take half":            silent(coded(async, core+"5")),

@@ -14,7 +14,7 @@ func ServerThreads(s *model.Service) model.Count {
 // RequestThreads is the most requests that run at once in one instance.
 func RequestThreads(s *model.Service) model.Count {
 	if !s.Server.Threads.Known() && !s.Server.VirtualThreads.V {
-		return s.Bulkhead
+		return s.Bulkhead.Or(s.Server.Threads)
 	}
 	return Least(ServerThreads(s), proxyLimit(s), s.Bulkhead)
 }
@@ -39,6 +39,57 @@ func WaiterLimit(pool *model.Pool) int { return max(200, times(10, pool.Size.V))
 
 // AdvisedCap is a bulkhead size that keeps a pool busy while few wait.
 func AdvisedCap(pool *model.Pool) int { return times(3, pool.Size.V) }
+
+// Entering is the most threads that come by an entry at once. It is unknown if their group's size or their cap's is.
+func Entering(s *model.Service, entry model.Entry) model.Count {
+	threads := RequestThreads(s)
+	if entry.Workers != nil {
+		threads = entry.Workers.Threads
+	}
+	switch {
+	case entry.Cap == nil || !threads.Known():
+		return threads
+	case !entry.Cap.Size.Known():
+		return entry.Cap.Size
+	}
+	return Least(threads, entry.Cap.Size)
+}
+
+// A way is the group of threads and the cap of an entry. Entries with one way share their threads.
+type way struct {
+	workers *model.Workers
+	cap     model.Pos
+}
+
+func wayOf(entry model.Entry) way {
+	if entry.Cap == nil {
+		return way{workers: entry.Workers}
+	}
+	return way{entry.Workers, entry.Cap.At}
+}
+
+// Callers is the most threads that wait in the calls at once. It is Unlimited where that is not known.
+func Callers(s *model.Service, calls ...model.RemoteCall) int {
+	sum, counted := 0, map[way]bool{}
+	for _, call := range calls {
+		if len(call.Entries) == 0 {
+			return model.Unlimited
+		}
+		for _, entry := range call.Entries {
+			if threads := Entering(s, entry); !model.Bounded(threads) {
+				return model.Unlimited
+			} else if !counted[wayOf(entry)] {
+				counted[wayOf(entry)], sum = true, sum+threads.V
+			}
+		}
+	}
+	return sum
+}
+
+// Crowding reports whether so many threads can take over half of a pool. One alone crowds none.
+func Crowding(threads int, pool *model.Pool) bool {
+	return threads > 1 && (!pool.Size.Known() || threads*2 > pool.Size.V)
+}
 
 // Nestings returns the places where threads hold several connections of a pool, the declared one included.
 func Nestings(s *model.Service, pool *model.Pool) []model.Nesting {
@@ -65,16 +116,13 @@ type Crowd struct {
 // Crowds returns, for each group of threads of known size, how many can reach the nestings.
 func Crowds(nestings []model.Nesting, s *model.Service) []Crowd {
 	var crowds []Crowd
-	index, counted := map[*model.Workers]int{}, map[[2]model.Pos]bool{}
+	index, counted := map[*model.Workers]int{}, map[way]bool{}
 	for _, nesting := range nestings {
 		for _, entry := range nesting.Entries {
-			all, group := RequestThreads(s), model.Pos{}
-			if entry.Workers != nil {
-				all, group = entry.Workers.Threads, entry.Workers.At
-			}
-			if !all.Known() || entry.Cap != nil && !entry.Cap.Size.Known() {
+			if !Entering(s, entry).Known() {
 				continue
 			}
+			all := Entering(s, model.Entry{Workers: entry.Workers})
 			if _, found := index[entry.Workers]; !found {
 				index[entry.Workers], crowds = len(crowds), append(crowds, Crowd{Workers: entry.Workers})
 			}
@@ -84,8 +132,8 @@ func Crowds(nestings []model.Nesting, s *model.Service) []Crowd {
 			}
 			if entry.Cap == nil {
 				crowd.Threads = all
-			} else if key := [2]model.Pos{group, entry.Cap.At}; !counted[key] {
-				counted[key] = true // each cap lets its own threads in, up to the size of the group
+			} else if !counted[wayOf(entry)] {
+				counted[wayOf(entry)] = true // each cap lets its own threads in, up to the size of the group
 				crowd.Threads = Least(all, model.Count{V: crowd.Threads.V + entry.Cap.Size.V, Origin: entry.Cap.Size.Origin})
 			}
 		}
