@@ -1,12 +1,18 @@
 package analyze
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"poolcheck/internal/config"
+	"poolcheck/internal/daemon"
+	"poolcheck/internal/link"
+	"poolcheck/internal/platform/cloudformation"
+	"poolcheck/internal/platform/compose"
 	"poolcheck/internal/source"
 	"poolcheck/internal/source/sourcetest"
+	"poolcheck/parsers/dockerfile"
 )
 
 func TestWeakerSignsOfAModule(t *testing.T) {
@@ -101,9 +107,14 @@ func TestWhatIsUsedButNotReadIsListed(t *testing.T) {
 		"the timeout of nginx is unknown": stack("compose.yaml", "orders: {image: orders}",
 			"a: {image: nginx, volumes: ['./a.conf:/etc/nginx/conf.d/a.conf']}", "b: {image: nginx, volumes: ['./b.conf:/etc/nginx/conf.d/a.conf']}") +
 			file("a.conf", location("b", "${T}")) + file("b.conf", location("orders:8080", "9s")),
-		"inner.yaml is larger":            nesting + file("inner.yaml", huge),
-		"cloudformation/a.json is larger": file("cloudformation/a.json", huge),
-		`"x" runs Java, but matches no`:   stack("compose.yaml", "x: {build: x}") + file("x/Dockerfile", "FROM eclipse-temurin:21"),
+		"more lines or directives than the limit": file("postgresql.conf", strings.Repeat("\n", daemon.MaxEntries)),
+		"the Dockerfile is larger":                stack("compose.yaml", "orders: {build: orders}") + file("orders/Dockerfile", "FROM a", huge[:dockerfile.MaxSize]),
+		"services or 200 profiles":                stack("compose.yaml", "x: {image: x, profiles: ["+numbered("p%d,", compose.MaxProfiles+1)+"]}"),
+		"more resources than the limit":           file("t.yaml", "Resources:", numbered(" A%d: {Type: 'AWS::ECS::Service'}\n", cloudformation.MaxResources+1)),
+		"more containers than the limit":          file("task.json", `{"containerDefinitions": [`+numbered(`{"name": "a%d"},`, link.MaxWorkloads)+"{}]}"),
+		"inner.yaml is larger":                    nesting + file("inner.yaml", huge),
+		"cloudformation/a.json is larger":         file("cloudformation/a.json", huge),
+		`"x" runs Java, but matches no`:           stack("compose.yaml", "x: {build: x}") + file("x/Dockerfile", "FROM eclipse-temurin:21"),
 	} {
 		t.Run(want, func(t *testing.T) {
 			result, err := analyse(t, app+files, Options{})
@@ -117,4 +128,12 @@ func TestWhatIsUsedButNotReadIsListed(t *testing.T) {
 			sourcetest.Check(t, strings.Join(reasons, "\n"), want)
 		})
 	}
+}
+
+func numbered(format string, n int) string {
+	var all strings.Builder
+	for i := range n {
+		fmt.Fprintf(&all, format, i)
+	}
+	return all.String()
 }

@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"regexp"
-	"strings"
 	"sync"
 
 	"poolcheck/internal/model"
@@ -18,18 +17,13 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 
 // withoutTemplateTags puts a Hole for each tag that prints something, and drops the others.
 func withoutTemplateTags(text model.Text) (_ model.Text, templated bool) {
-	s := text.String()
-	if !strings.Contains(s, "{{") && !strings.Contains(s, "{%") && !strings.Contains(s, "<%") {
-		return text, false
+	if model.ContainsAny(text.String(), "{{", "{%", "<%") {
+		text = model.ReplaceAll(text, templateTag(), func(tag model.Text) model.Text {
+			if templated = true; model.HasAnyPrefix(tag.String(), "{{", "<%=") {
+				return model.Unresolved(tag.Pos(), "a template fills it in")
+			}
+			return model.Text{}
+		})
 	}
-	var parts []model.Text
-	start := 0
-	for _, span := range templateTag().FindAllStringIndex(s, -1) {
-		parts = append(parts, text.Slice(start, span[0]))
-		if tag := text.Slice(span[0], span[1]); strings.HasPrefix(tag.String(), "{{") || strings.HasPrefix(tag.String(), "<%=") {
-			parts = append(parts, model.Unresolved(tag.Pos(), "a template fills it in"))
-		}
-		start = span[1]
-	}
-	return model.Concat(append(parts, text.From(start))...), len(parts) > 0
+	return text, templated
 }

@@ -51,8 +51,7 @@ func targetOf(env model.Variables) (_ model.Target, found bool) {
 	}
 	for _, variable := range slices.Backward(env) {
 		name, host := variable.Name.String(), variable.Value
-		names := func(end string) bool { return strings.HasSuffix(name, end) }
-		if host.Len() == 0 || !slices.ContainsFunc(hostVariables, names) || model.ContainsAny(name, otherHosts...) {
+		if host.Len() == 0 || !model.HasAnySuffix(name, hostVariables...) || model.ContainsAny(name, otherHosts...) {
 			continue
 		}
 		stem := strings.TrimSuffix(strings.TrimSuffix(name, "HOST"), "ADDR")

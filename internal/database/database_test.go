@@ -161,3 +161,13 @@ func TestDeclared(t *testing.T) {
 		}
 	}
 }
+
+func TestSpecialSpaces(t *testing.T) {
+	const conf, cnf = "f:/var/lib/postgresql/data/postgresql.conf postgres", "f:/etc/my.cnf mysql"
+	expect(t, func(tree *source.Tree, w *model.Workload) string { return describe(FromWorkload(tree, w)) }, []run{
+		{conf, "max_connections\u00a0=\u00a0200", "200-3 fatal@f:1"},
+		{conf, "max_connections = 200 # a\u00a0b", "200-3"},
+		{cnf, "[mysqld]\n\u3000max_connections=200", "200 fatal@f:2"},
+		{cnf, "[mysqld]\n; a\u00a0b\nmax_connections=200", "200"},
+	})
+}

@@ -72,14 +72,7 @@ var packagings = []packaging{
 		engine: model.PostgreSQL, matches: numbered("postgresql"),
 		variables: [][2]string{{"POSTGRESQL_MAX_CONNECTIONS", "max_connections"}}, confs: []string{"/opt/app-root/src/postgresql-cfg/*.conf"},
 	},
-	{
-		engine: model.MySQL, matches: numbered("mysql"),
-		variables: [][2]string{{"MYSQL_MAX_CONNECTIONS", "max_connections"}}, confs: []string{"/etc/my.cnf.d/*.cnf", "/opt/app-root/src/mysql-cfg/*.cnf"},
-	},
-	{
-		engine: model.MariaDB, matches: numbered("mariadb"),
-		variables: [][2]string{{"MYSQL_MAX_CONNECTIONS", "max_connections"}}, confs: []string{"/etc/my.cnf.d/*.cnf", "/opt/app-root/src/mysql-cfg/*.cnf"},
-	},
+	redHatMySQL(model.MySQL, "mysql"), redHatMySQL(model.MariaDB, "mariadb"),
 	{
 		engine: model.PostgreSQL, matches: named("crunchy-postgres", "crunchy-postgres-gis"),
 		variables: [][2]string{{"MAX_CONNECTIONS", "max_connections"}}, confs: []string{"/pgconf/postgresql.conf"},
@@ -94,6 +87,13 @@ var packagings = []packaging{
 		confs: []string{"/config/custom.cnf"}, doubt: "the image brings its own custom.cnf",
 	},
 	officialPostgres, officialMySQL, officialMariaDB,
+}
+
+func redHatMySQL(engine model.Engine, product string) packaging {
+	return packaging{
+		engine: engine, matches: numbered(product),
+		variables: [][2]string{{"MYSQL_MAX_CONNECTIONS", "max_connections"}}, confs: []string{"/etc/my.cnf.d/*.cnf", "/opt/app-root/src/mysql-cfg/*.cnf"},
+	}
 }
 
 func named(names ...string) func(image.Ref) bool {

@@ -3,6 +3,7 @@ package database
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -139,11 +140,7 @@ func (s *server) sortedAccounts() []model.Account {
 	if each := s.settings.Count("max_user_connections"); model.Bounded(each) {
 		accounts = append(accounts, model.Account{Limit: each})
 	}
-	names := make([]accountName, 0, len(s.accounts))
-	for name := range s.accounts {
-		names = append(names, name)
-	}
-	slices.SortFunc(names, func(a, b accountName) int {
+	names := slices.SortedFunc(maps.Keys(s.accounts), func(a, b accountName) int {
 		return cmp.Or(cmp.Compare(a.role, b.role), cmp.Compare(a.database, b.database))
 	})
 	for _, name := range names {

@@ -10,12 +10,6 @@ import (
 
 const maxAliasHops = 8
 
-func isService(n *node) bool { return n.service != nil }
-func isStore(n *node) bool   { return n.database != nil || n.pooler != nil }
-func isServer(n *node) bool  { return n.database != nil }
-func isPooler(n *node) bool  { return n.pooler != nil }
-func takesHTTP(n *node) bool { return n.service != nil || n.proxy != nil }
-
 func isLocal(host string) bool {
 	address, err := netip.ParseAddr(strings.Trim(host, "[]"))
 	return host == "localhost" || err == nil && (address.IsLoopback() || address.IsUnspecified())

@@ -32,15 +32,6 @@ type linker struct {
 	provisions     []*site // the cloud plans that run no service
 }
 
-// site is a deployment while it is being linked.
-type site struct {
-	*model.Deployment
-	nodes    []*node
-	hosts    map[string][]*node
-	aliases  map[string]string
-	borrowed map[borrowKey]*node
-}
-
 // Deployments links the plans, and the modules that no plan deploys. It returns those that run a
 // service, and the gaps of the rest. The error is a *model.Fault of poolcheck.toml.
 func Deployments(in Input) ([]*model.Deployment, []model.Gap, error) {
@@ -78,62 +69,4 @@ func Deployments(in Input) ([]*model.Deployment, []model.Gap, error) {
 		deployments = append(deployments, s.Deployment)
 	}
 	return deployments, gaps, l.declared.unused()
-}
-
-func newSite(d *model.Deployment, nodes []*node) *site {
-	s := &site{Deployment: d, hosts: map[string][]*node{}, borrowed: map[borrowKey]*node{}}
-	for _, n := range nodes {
-		s.add(n)
-	}
-	return s
-}
-
-func (s *site) add(n *node) {
-	s.nodes = append(s.nodes, n)
-	for _, host := range n.hosts {
-		if !slices.Contains(s.hosts[host], n) {
-			s.hosts[host] = append(s.hosts[host], n)
-		}
-	}
-}
-
-// provisionsFor returns the cloud plans of a deployment's environment that run no service themselves.
-func (l *linker) provisionsFor(s *site) []*site {
-	forProduction := func(s *site) bool {
-		return s.Environment == "" || IsFallback(s.Deployment) || model.IsProduction(s.Environment) || s.Environment == "aws"
-	}
-	if !forProduction(s) {
-		return filter(l.provisions, func(other *site) bool { return other.Environment == s.Environment })
-	}
-	return prefer(filter(l.provisions, forProduction), func(other *site) bool { return other.Environment != "" })
-}
-
-func (s *site) runsService() bool { return slices.ContainsFunc(s.nodes, isService) }
-
-// collect fills the deployment from its nodes.
-func (s *site) collect() {
-	for _, n := range s.nodes {
-		s.Add(n.remarks)
-		switch {
-		case n.service != nil:
-			s.Services = append(s.Services, n.service)
-		case n.proxy != nil:
-			s.Add(n.proxy.Remarks)
-		case n.database != nil:
-			s.Databases = append(s.Databases, n.database)
-			s.Add(n.database.Remarks)
-		case n.pooler != nil:
-			s.Poolers = append(s.Poolers, n.pooler)
-			s.Add(n.pooler.Remarks)
-		case n.client != nil:
-			s.Clients = append(s.Clients, n.client)
-		}
-	}
-}
-
-// pair records a link that rests only on where files lie.
-func (s *site) pair(what string) {
-	if !slices.Contains(s.Pairings, what) {
-		s.Pairings = append(s.Pairings, what)
-	}
 }

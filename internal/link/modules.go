@@ -3,6 +3,7 @@ package link
 import (
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"poolcheck/internal/model"
@@ -127,4 +128,34 @@ func (x *moduleIndex) ofName(w *model.Workload, near string) *model.Module {
 		}
 	}
 	return nil
+}
+
+// namedWithin finds the module whose name is the longest run of words in name, as "orders" is in "shop-orders-1".
+func (x *moduleIndex) namedWithin(name, near string) *model.Module {
+	const mostWords = 8
+	parts := model.Words(name)
+	if len(parts) > mostWords {
+		return nil
+	}
+	for length := len(parts) - 1; length > 0; length-- {
+		var found []*model.Module
+		for start := 0; start+length <= len(parts); start++ {
+			if rest := strings.Join(slices.Concat(parts[:start], parts[start+length:]), " "); !model.HasWord(rest, companionWords...) {
+				found = append(found, x.named(strings.Join(parts[start:start+length], ""))...)
+			}
+		}
+		if len(found) > 0 {
+			return only(slices.Compact(nearest(near, found, moduleDir)))
+		}
+	}
+	return nil
+}
+
+// startingWith finds the module whose name is name with a word for an application after it, as "orders-service" is for "orders".
+func (x *moduleIndex) startingWith(name, near string) *model.Module {
+	var found []*model.Module
+	for _, word := range applicationWords {
+		found = append(found, x.named(name+word)...)
+	}
+	return only(slices.Compact(nearest(near, found, moduleDir)))
 }

@@ -24,6 +24,12 @@ type node struct {
 	remarks  model.Remarks
 }
 
+func isService(n *node) bool { return n.service != nil }
+func isStore(n *node) bool   { return n.database != nil || n.pooler != nil }
+func isServer(n *node) bool  { return n.database != nil }
+func isPooler(n *node) bool  { return n.pooler != nil }
+func takesHTTP(n *node) bool { return n.service != nil || n.proxy != nil }
+
 func (n *node) targets() []*model.Target {
 	var targets []*model.Target
 	if n.client != nil {

@@ -147,3 +147,8 @@ func (p *Probe) Asked() string {
 	asked, _, _ := strings.Cut(p.Path.String(), "?")
 	return "/" + strings.Trim(asked, "/")
 }
+
+// Empty reports whether nothing runs or routes in the plan.
+func (p *Plan) Empty() bool {
+	return len(p.Workloads)+len(p.Proxies)+len(p.Databases)+len(p.Poolers) == 0
+}

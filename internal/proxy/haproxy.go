@@ -31,7 +31,7 @@ var haproxySystem = daemon.System{
 	},
 	Count:    daemon.Decimal,
 	Duration: func(s string, _ time.Duration) (time.Duration, bool) { return haproxy.Duration(s) },
-	Suffixes: nginxSystem.Suffixes,
+	Suffixes: usualSuffixes,
 	Misreads: func(string) bool { return true },
 }
 
@@ -40,6 +40,7 @@ var haproxyProduct = product{
 	syntax:     daemon.Syntax[directive.Block]{Name: "HAProxy", Parse: haproxy.Parse},
 	images:     []string{"haproxy"},
 	flag:       "-f",
+	inFolder:   "*.cfg",
 	mains:      []string{"/usr/local/etc/haproxy/haproxy.cfg", "/etc/haproxy/haproxy.cfg", "/bitnami/haproxy/conf/haproxy.cfg"},
 	recognises: recognisesHAProxy,
 	read:       readHAProxy,

@@ -12,7 +12,6 @@ import (
 
 var (
 	looseExtensions = []string{".conf", ".cfg", ".nginx", ".vhost", ".template", ".tmpl", ".tpl", ".tftpl", ".j2", ".erb"}
-	siteFolders     = []string{"sites-available", "sites-enabled", "nginx"}
 	// Files with these extensions may quote a configuration, but are none.
 	otherFormats = []string{
 		".md", ".txt", ".rst", ".adoc", ".html", ".yml", ".yaml", ".json", ".sh", ".ps1", ".bat", ".py", ".js", ".ts", ".lua",
@@ -29,9 +28,14 @@ func Loose(tree *source.Tree) []*model.Proxy {
 
 func candidates(tree *source.Tree) []string {
 	files := tree.WithExt(looseExtensions...)
-	for _, file := range tree.Under(".") {
-		if dir, name := path.Split(file); isSiteFolder(dir) && !strings.HasPrefix(name, "Dockerfile") {
-			files = append(files, file)
+	for _, p := range products {
+		if p.claims == nil {
+			continue
+		}
+		for _, file := range tree.Under(".") {
+			if p.claims(file) {
+				files = append(files, file)
+			}
 		}
 	}
 	slices.Sort(files)
@@ -41,11 +45,6 @@ func candidates(tree *source.Tree) []string {
 		enabled := strings.Replace(file, "sites-available/", "sites-enabled/", 1)
 		return slices.Contains(otherFormats, ext) || slices.Contains(otherFormats, inner) || enabled != file && tree.Has(enabled)
 	})
-}
-
-func isSiteFolder(dir string) bool {
-	dir = strings.TrimSuffix(dir, "/")
-	return slices.Contains(siteFolders, dir[strings.LastIndexByte(dir, '/')+1:])
 }
 
 func fromFile(tree *source.Tree, file string) *model.Proxy {
@@ -81,42 +80,6 @@ func unreadable(file string, err error) *model.Proxy {
 		}
 	}
 	return nil
-}
-
-// nearby finds what a loose file includes by the path that it has on its server: the longest end of
-// that path which exists beside the file or one folder up. A bare *.conf would match anything, so it is not tried.
-func (r *reader) nearby(written string) []string {
-	dir := path.Dir(r.root)
-	for rest, more := strings.TrimPrefix(written, "/"), true; more; _, rest, more = strings.Cut(rest, "/") {
-		if daemon.IsGlob(rest) && !strings.Contains(rest, "/") {
-			break
-		}
-		for _, pattern := range []string{rest, strings.Replace(rest, "sites-enabled", "sites-available", 1)} {
-			for _, base := range []string{dir, path.Dir(dir)} {
-				if names := slices.DeleteFunc(r.Glob(path.Join(base, pattern)), r.isRoot); len(names) > 0 {
-					return names
-				}
-			}
-		}
-	}
-	return r.onlySite(dir, written)
-}
-
-func (r *reader) isRoot(name string) bool { return name == r.root }
-
-// onlySite returns the one file beside a main file that can be what it means by conf.d/*.conf.
-func (r *reader) onlySite(dir, written string) []string {
-	if !strings.HasSuffix(written, "conf.d/*.conf") || r.Current() != r.root {
-		return nil
-	}
-	sites := slices.DeleteFunc(r.Glob(path.Join(dir, "*.conf")), func(name string) bool {
-		text, _ := r.Read(name) // an unreadable file is no site
-		return r.isRoot(name) || !opens(text.String(), "server") || opens(text.String(), "http")
-	})
-	if len(sites) != 1 {
-		return nil
-	}
-	return sites
 }
 
 // startsLine reports whether some line starts with the word and goes on as next accepts.

@@ -30,7 +30,7 @@ var nginxSystem = daemon.System{
 	},
 	Count:    daemon.Decimal,
 	Duration: func(s string, _ time.Duration) (time.Duration, bool) { return nginx.Duration(s) },
-	Suffixes: []daemon.Suffix{{Name: "h", Unit: time.Hour}, {Name: "m", Unit: time.Minute}, {Name: "s", Unit: time.Second}, {Name: "ms", Unit: time.Millisecond}},
+	Suffixes: usualSuffixes,
 }
 
 var nginxProduct = product{
@@ -51,6 +51,7 @@ var nginxProduct = product{
 	includes:   []string{"include"},
 	relative:   nginxPrefix,
 	prepare:    renderTemplates,
+	claims:     inSiteFolder,
 	recognises: recognisesNginx,
 	loose:      looseNginx,
 	read:       readNginx,
@@ -63,6 +64,12 @@ func nginxPrefix(root string) string {
 		return path.Dir(dir)
 	}
 	return dir
+}
+
+func inSiteFolder(file string) bool {
+	dir, name := path.Split(file)
+	folder := path.Base(dir)
+	return (folder == "sites-available" || folder == "sites-enabled" || folder == "nginx") && !strings.HasPrefix(name, "Dockerfile")
 }
 
 func recognisesNginx(contents string) (recognised, passes bool) {

@@ -2,33 +2,32 @@
 package proxy
 
 import (
-	"path"
-	"slices"
-	"strings"
+	"time"
 
 	"poolcheck/internal/daemon"
 	"poolcheck/internal/model"
-	"poolcheck/internal/platform/image"
 	"poolcheck/internal/source"
 	"poolcheck/parsers/directive"
-	"poolcheck/parsers/shell"
 )
 
 // product is one proxy program. To add one, write its reader and give it a row in products.
 type product struct {
-	system *daemon.System
-	syntax daemon.Syntax[directive.Block]
-	images []string // words in the names of its images
-	flag   string   // the option that names its main file
-	mark   string   // a word in every whole main file; one without it is only what a script appended to the stock one
+	system   *daemon.System
+	syntax   daemon.Syntax[directive.Block]
+	images   []string // words in the names of its images
+	flag     string   // the option that names its main file
+	inFolder string   // the files that it reads if the option names a folder; may be empty
+	mark     string   // a word in every whole main file; one without it is only what a script appended to the stock one
 
-	mains     []string // where a container holds its main file
-	fragments []string // what a stock main file includes
-	includes  []string // its directives that include files
-	relative  func(main string) string
+	mains     []string                 // where a container holds its main file
+	fragments []string                 // what a stock main file includes
+	includes  []string                 // its directives that include files
+	relative  func(main string) string // the folder that their paths start from
 
 	// prepare returns the files that a container writes at its start. It may be nil.
 	prepare func(c source.Container, w *model.Workload) []model.Mount
+	// claims reports whether a loose file may be its own by its path, though its extension does not say so. It may be nil.
+	claims func(file string) bool
 	// recognises is a cheap test of a loose file; passes tells one that names a target from one that only includes others.
 	recognises func(contents string) (recognised, passes bool)
 	// loose returns the files to read for a loose one, where those are more than itself. It may be nil.
@@ -39,6 +38,8 @@ type product struct {
 
 var products = []*product{&nginxProduct, &haproxyProduct, &httpdProduct}
 
+var usualSuffixes = []daemon.Suffix{{Name: "h", Unit: time.Hour}, {Name: "m", Unit: time.Minute}, {Name: "s", Unit: time.Second}, {Name: "ms", Unit: time.Millisecond}}
+
 // Systems returns the key tables of the proxies.
 func Systems() []*daemon.System {
 	var systems []*daemon.System
@@ -46,86 +47,4 @@ func Systems() []*daemon.System {
 		systems = append(systems, p.system)
 	}
 	return systems
-}
-
-// FromWorkload returns the proxy that a workload runs, alone or beside an application, or nil.
-func FromWorkload(tree *source.Tree, w *model.Workload) *model.Proxy {
-	for _, p := range products {
-		if !p.mayRunIn(w) {
-			continue
-		}
-		if proxy := p.fromWorkload(tree, w); proxy != nil {
-			return proxy
-		}
-	}
-	return nil
-}
-
-// mayRunIn is a cheap test: the image or a mount is named after the product, or a mount covers its folders.
-func (p *product) mayRunIn(w *model.Workload) bool {
-	return slices.ContainsFunc(w.Mounts, func(m model.Mount) bool {
-		covers := func(main string) bool { return strings.HasPrefix(main, m.Target) }
-		return model.ContainsAny(m.Target+m.Path+w.Image.String()+w.BaseImage.String(), p.images...) || slices.ContainsFunc(p.mains, covers)
-	})
-}
-
-func (p *product) fromWorkload(tree *source.Tree, w *model.Workload) *model.Proxy {
-	files := tree.Mounted(w.Mounts)
-	if p.prepare != nil {
-		files = tree.Mounted(slices.Concat(w.Mounts, p.prepare(files, w)))
-	}
-	roots := p.rootsOf(files, w)
-	if len(roots) == 0 {
-		return nil
-	}
-	r := newReader(p, tree, files)
-	r.env = w.Env.Get
-	if ref := image.Of(w); model.ContainsAny(ref.Name, p.images...) {
-		r.tag = ref.Tag
-	}
-	proxy := r.read(roots)
-	if len(proxy.Routes)+len(proxy.Relays)+len(proxy.Faults)+len(proxy.Gaps) == 0 {
-		return nil // it only serves files
-	}
-	proxy.At, proxy.Namespace = w.At, w.Namespace
-	return proxy
-}
-
-// rootsOf returns the main file, or where the image's own stays, the files that it includes.
-func (p *product) rootsOf(files source.Container, w *model.Workload) []string {
-	if named := p.namedFiles(files, w); len(named) > 0 {
-		return named
-	}
-	var roots []string
-	for _, main := range p.mains {
-		text, err := files.Read(main)
-		if err != nil || text.Present() && strings.Contains(text.String(), p.mark) {
-			return []string{main}
-		} else if text.Present() {
-			roots = append(roots, main)
-		}
-	}
-	for _, pattern := range p.fragments {
-		if !strings.Contains(pattern, "sites-available") || len(files.Glob(strings.Replace(pattern, "available", "enabled", 1))) == 0 {
-			roots = append(roots, files.Glob(pattern)...)
-		}
-	}
-	return roots
-}
-
-// namedFiles returns the files, or the folder's files, that the product's command names.
-func (p *product) namedFiles(files source.Container, w *model.Workload) []string {
-	words := slices.Concat(w.Entrypoint, w.Command)
-	if !model.ContainsAny(shell.Join(words).String()+image.Of(w).Name, p.images...) {
-		return nil
-	}
-	var named []string
-	for _, written := range daemon.Values(words, p.flag) {
-		name := daemon.Resolve("/"+w.WorkDir, written.String())
-		if _, found := files.Find(name); found {
-			named = append(named, name)
-		}
-		named = append(named, files.Glob(path.Join(name, "*.cfg"))...)
-	}
-	return named
 }

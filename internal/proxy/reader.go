@@ -1,7 +1,6 @@
 package proxy
 
 import (
-	"slices"
 	"strings"
 
 	"poolcheck/internal/daemon"
@@ -13,15 +12,6 @@ import (
 
 // MaxTargets is the most targets, over all routes, that are read of one proxy.
 const MaxTargets = 50_000
-
-// unseen names the directive that stands in for a file which may set anything.
-const unseen = model.Hole
-
-// harmless are parts of the names of files that come with a proxy or a certificate, and set no timeout.
-var harmless = []string{
-	"mime", "_params", "fastcgi", "ssl", "tls", "snakeoil", "module", "mods-", ".load", "ports.conf", "proxy-html",
-	"header", "cors", "gzip", "cloudflare", "real", "allow", "deny", "resolver",
-}
 
 // reader reads the configuration of one proxy.
 type reader struct {
@@ -69,52 +59,6 @@ func (r *reader) full() bool { return r.targets > MaxTargets }
 
 func (r *reader) settings() *daemon.Settings {
 	return r.product.system.Settings(model.Version{}, model.Pos{})
-}
-
-func (r *reader) appendFile(block directive.Block, name string, at model.Pos) directive.Block {
-	if !daemon.Load(r.Loader, name, at, r.product.syntax, func(file directive.Block) { block = r.appendExpanded(block, file) }) {
-		block = append(block, &directive.Directive{Name: model.Unresolved(at, "a file that it includes could not be read")})
-	}
-	return block
-}
-
-// appendExpanded copies directives, with each include replaced by what it names.
-func (r *reader) appendExpanded(block, directives directive.Block) directive.Block {
-	for _, d := range directives {
-		switch {
-		case slices.ContainsFunc(r.product.includes, d.Is):
-			block = r.appendIncluded(block, d.Arg(0))
-		case d.Block != nil:
-			block = append(block, &directive.Directive{Name: d.Name, Args: d.Args, Block: r.appendExpanded(directive.Block{}, d.Block)})
-		default:
-			block = append(block, d)
-		}
-	}
-	return block
-}
-
-func (r *reader) appendIncluded(block directive.Block, pattern model.Text) directive.Block {
-	written := pattern.String()
-	names := r.Glob(daemon.Resolve(r.product.relative(r.root), written))
-	if len(names) == 0 && r.loose {
-		names = r.nearby(written)
-	}
-	if len(names) == 0 && !daemon.IsGlob(written) && !model.ContainsAny(strings.ToLower(written), harmless...) {
-		return append(block, &directive.Directive{Name: model.Unresolved(pattern.Pos(), "a file that it includes is not in the repository")})
-	}
-	for _, name := range names {
-		block = r.appendFile(block, name, pattern.Pos())
-	}
-	return block
-}
-
-// doubt lowers a scope's defaults if d stands for something unseen.
-func doubt(settings *daemon.Settings, d *directive.Directive) {
-	if name := d.Name.String(); name == unseen {
-		settings.Doubt(d.Name.Origin().Note)
-	} else if strings.HasPrefix(name, "${") && len(d.Args) == 0 {
-		settings.Doubt("a template fills in more")
-	}
 }
 
 // anchor is where a key would be written in the block that d opens.

@@ -15,7 +15,7 @@ func stated(s string) model.Text { return model.FileText("f", s) }
 
 func describe(s Stack) string {
 	plan := &model.Plan{}
-	s.Plan(plan)
+	s.Fill(plan)
 	return awstest.Describe([]*model.Plan{plan}, model.Remarks{})
 }
 

@@ -11,14 +11,16 @@ import (
 // IdleAttribute is the load balancer attribute that holds the idle timeout.
 const IdleAttribute = "idle_timeout.timeout_seconds"
 
-// TCPIdleAttribute is the same on a network load balancer's listener.
+// DefaultIdleSeconds is its value where none is stated.
+const DefaultIdleSeconds = 60
+
+// TCPIdleAttribute is IdleAttribute on a network load balancer's listener.
 const TCPIdleAttribute = "tcp.idle_timeout.seconds"
 
 const (
-	alb                = "ALB"
-	defaultIdleSeconds = 60
-	nlb                = "NLB"
-	nlbIdleSeconds     = 350
+	alb            = "ALB"
+	nlb            = "NLB"
+	nlbIdleSeconds = 350
 )
 
 // LoadBalancer is an application, network or gateway load balancer.
@@ -143,7 +145,7 @@ func RelayNamed(host string, at model.Pos) *model.Relay {
 
 // route has one time for both limits: an ALB gives up on any connection that is silent for so long.
 func (b *LoadBalancer) route(at model.Pos, path string) *model.Route {
-	idle := model.Seconds(b.IdleTimeout.or(defaultIdleSeconds, alb, b.At))
+	idle := model.Seconds(b.IdleTimeout.or(DefaultIdleSeconds, alb, b.At))
 	return &model.Route{Product: alb, At: at, Path: path, Timeout: idle, KeepAlive: idle}
 }
 

@@ -84,8 +84,8 @@ func (s *Stack) AddFront(product string, at model.Pos) {
 	}
 }
 
-// Plan fills plan with what the stack runs, and reports whether that is anything.
-func (s *Stack) Plan(plan *model.Plan) bool {
+// Fill adds what the stack runs to a plan.
+func (s *Stack) Fill(plan *model.Plan) {
 	plan.Add(s.Remarks)
 	s.planServices(plan)
 	s.planMachines(plan)
@@ -103,7 +103,6 @@ func (s *Stack) Plan(plan *model.Plan) bool {
 	if len(plan.Workloads)+len(plan.Proxies) > 0 {
 		plan.Add(s.fronts)
 	}
-	return len(plan.Workloads)+len(plan.Proxies)+len(plan.Databases)+len(plan.Poolers) > 0
 }
 
 func hostOf(name model.Text) string { return strings.ToLower(strings.TrimSuffix(name.String(), ".")) }

@@ -23,9 +23,8 @@ func TaskFiles(tree *source.Tree) ([]*model.Plan, model.Remarks) {
 	for _, task := range files.Tasks {
 		file := task.At.File
 		plan := &model.Plan{Name: file, Environment: Stage(file), Platform: TaskFile, File: file}
-		if stack := (Stack{Tasks: []Task{task}}); stack.Plan(plan) {
-			plans = append(plans, plan)
-		}
+		(&Stack{Tasks: []Task{task}}).Fill(plan)
+		plans = append(plans, plan)
 	}
 	return plans, files.Remarks
 }
@@ -73,11 +72,7 @@ func taskFiles(tree *source.Tree) *Stack {
 
 // withoutPlaceholders puts a Hole for each ${NAME}, <NAME> and __NAME__.
 func withoutPlaceholders(text model.Text) model.Text {
-	var parts []model.Text
-	start := 0
-	for _, span := range placeholder().FindAllStringIndex(text.String(), -1) {
-		hole := model.Unresolved(text.Slice(span[0], span[0]).Pos(), "the deployment pipeline fills in a placeholder")
-		parts, start = append(parts, text.Slice(start, span[0]), hole), span[1]
-	}
-	return model.Concat(append(parts, text.From(start))...)
+	return model.ReplaceAll(text, placeholder(), func(written model.Text) model.Text {
+		return model.Unresolved(written.Slice(0, 0).Pos(), "the deployment pipeline fills in a placeholder")
+	})
 }

@@ -32,7 +32,7 @@ func Plans(tree *source.Tree) ([]*model.Plan, model.Remarks) {
 	}
 	var plans []*model.Plan
 	for _, group := range a.groups() {
-		if plan, runs := planOf(group); runs {
+		if plan := planOf(group); !plan.Empty() {
 			plans = append(plans, plan)
 		} else {
 			remarks.Add(plan.Remarks)
@@ -41,7 +41,7 @@ func Plans(tree *source.Tree) ([]*model.Plan, model.Remarks) {
 	return plans, remarks
 }
 
-func planOf(group []*deployment) (*model.Plan, bool) {
+func planOf(group []*deployment) *model.Plan {
 	var resources aws.Stack
 	lead := group[0]
 	for _, d := range group {
@@ -58,7 +58,8 @@ func planOf(group []*deployment) (*model.Plan, bool) {
 		d.read(&resources)
 	}
 	resources.AddTaskFiles(lead.account.tree)
-	return plan, resources.Plan(plan)
+	resources.Fill(plan)
+	return plan
 }
 
 // groups joins the deployments of one stage that share an imported stack, and adds what they import.

@@ -3,11 +3,12 @@ package cloudformation
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"poolcheck/internal/model"
-	"poolcheck/internal/platform/aws"
 	"poolcheck/parsers/yamldoc"
 )
 
@@ -108,8 +109,15 @@ func (s *stack) compute(node *yamldoc.Node) *yamldoc.Node {
 	return result
 }
 
+var dynamicReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{[^}"\n]+\}\}`) })
+
 func hideDynamic(text model.Text) model.Text {
-	return aws.Blank(text, "{{", "}}", "a dynamic reference is resolved at deployment")
+	if !strings.Contains(text.String(), "{{") {
+		return text
+	}
+	return model.ReplaceAll(text, dynamicReference(), func(written model.Text) model.Text {
+		return model.Unresolved(written.Slice(0, 0).Pos(), "a dynamic reference is resolved at deployment")
+	})
 }
 
 func (s *stack) apply(name string, call *yamldoc.Node) *yamldoc.Node {

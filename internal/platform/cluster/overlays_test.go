@@ -34,6 +34,8 @@ func TestOverlays(t *testing.T) {
 			prod-orders mounts /config/application.yml "server.port: 8080\n" stated base/config.yml:1
 			overlays/prod: ingress-nginx / → [{prod-orders 80}] timeout 60 s default
 			!gap`},
+		{"an image named with its tag", "-- a.yaml --\n" + object("v1", "Pod", "a", "spec: {containers: [{name: a, image: 'a:1'}, {name: b, image: 'a:2'}]}") +
+			"-- kustomization.yaml --\nresources: [a.yaml]\nimages: [{name: 'a:1', newName: acme/a}]\n", "a runs acme/a:1\nb runs a:2"},
 		{"a deleted resource and an uncommitted file", app + `-- kustomization.yaml --
 resources: [app.yaml]
 secretGenerator: [{name: s, envs: [.env], literals: [USER=shop]}]

@@ -23,7 +23,7 @@ func Plans(bundles []Bundle) ([]*model.Plan, model.Remarks) {
 	all := source.Map(bundles, func(b Bundle) *model.Plan { return (&reader{Bundle: b, index: newIndex(b, shared)}).read() })
 	lendProxies(all)
 	for _, plan := range all {
-		if len(plan.Workloads)+len(plan.Proxies)+len(plan.Databases)+len(plan.Poolers)+len(plan.Aliases) > 0 {
+		if !plan.Empty() || len(plan.Aliases) > 0 {
 			plans = append(plans, plan)
 		} else {
 			remarks.Add(plan.Remarks)

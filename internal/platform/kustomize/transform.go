@@ -132,7 +132,7 @@ func setImages(k kustomization, resources []*resource) {
 		for _, containers := range []string{"containers", "initContainers"} {
 			r.Node = edit(r.Node, append(r.PodPath(), "spec", containers, "*", "image"), func(image *yamldoc.Node) *yamldoc.Node {
 				name, version := splitImage(image.Text())
-				if change := changes[name.String()]; change != nil && image != nil {
+				if change := cmp.Or(changes[image.Str()], changes[name.String()]); change != nil && image != nil {
 					return yamldoc.String(changedImage(name, version, change))
 				}
 				return image

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"poolcheck/internal/daemon"
 	"poolcheck/internal/model"
@@ -17,27 +16,32 @@ import (
 
 // bouncerImage is how one family of images makes a pgbouncer.ini of its variables.
 type bouncerImage struct {
-	owner            string
-	prefix           string            // before the upper-case keys
-	host, port, name string            // the variables that name the database
-	alias            string            // the name that it offers without that variable
-	stock            map[string]string // where its defaults differ from PgBouncer's
-	inis             []string          // a file here replaces all of that
+	owner       string
+	prefix      string // before the upper-case keys
+	listenPort  string // a variable for listen_port that does not follow that rule
+	host, port  string // the variables that name the server
+	defaultHost string
+	names       []string          // the variables that name the database, strongest first
+	alias       string            // the name that it offers without them
+	stock       map[string]string // where its defaults differ from PgBouncer's
+	inis        []string          // a file here replaces all of that
 }
 
 var bouncerImages = []bouncerImage{
 	{
-		owner: "bitnami", prefix: "PGBOUNCER_", host: "POSTGRESQL_HOST", port: "POSTGRESQL_PORT", name: "PGBOUNCER_DATABASE", alias: "postgres",
+		owner: "bitnami", prefix: "PGBOUNCER_", listenPort: "PGBOUNCER_PORT",
+		host: "POSTGRESQL_HOST", port: "POSTGRESQL_PORT", defaultHost: "postgresql",
+		names: []string{"PGBOUNCER_DATABASE", "POSTGRESQL_DATABASE"}, alias: "postgres",
 		stock: map[string]string{"ignore_startup_parameters": "extra_float_digits"},
 		inis:  []string{"/bitnami/pgbouncer/conf/pgbouncer.ini", "/opt/bitnami/pgbouncer/conf/pgbouncer.ini"},
 	},
 	{
-		owner: "edoburu", host: "DB_HOST", port: "DB_PORT", name: "DB_NAME", alias: "*",
+		owner: "edoburu", host: "DB_HOST", port: "DB_PORT", names: []string{"DB_NAME"}, alias: "*",
 		stock: map[string]string{"listen_port": "5432", "ignore_startup_parameters": "extra_float_digits"},
 		inis:  []string{"/etc/pgbouncer/pgbouncer.ini"},
 	},
 	{
-		prefix: "PGBOUNCER_", host: "DATABASES_HOST", port: "DATABASES_PORT", name: "DATABASES_CLIENT_SIDE_DBNAME", alias: "*",
+		prefix: "PGBOUNCER_", host: "DATABASES_HOST", port: "DATABASES_PORT", names: []string{"DATABASES_CLIENT_SIDE_DBNAME"}, alias: "*",
 		inis: []string{"/etc/pgbouncer/pgbouncer.ini"},
 	},
 }
@@ -108,7 +112,7 @@ func (b *bouncer) setVariables(w *model.Workload, family bouncerImage) {
 			}
 		}
 	}
-	if port := w.Env.Get("PGBOUNCER_PORT"); family.owner == "bitnami" && port.Len() > 0 {
+	if port := w.Env.Get(family.listenPort); port.Len() > 0 {
 		b.settings.Set("listen_port", port)
 	}
 	b.databases = family.databases(w)
@@ -151,62 +155,12 @@ func (f bouncerImage) databases(w *model.Workload) []databaseLine {
 		}
 	}
 	host := w.Env.Get(f.host)
-	if f.owner == "bitnami" && host.Len() == 0 {
-		host = model.Literal("postgresql")
+	if host.Len() == 0 {
+		host = model.Literal(f.defaultHost)
 	}
 	if host.Len() > 0 || len(lines) == 0 {
-		alias := w.Env.Get(f.name).String()
-		if f.owner == "bitnami" {
-			alias = cmp.Or(alias, w.Env.Get("POSTGRESQL_DATABASE").String())
-		}
+		alias := w.Env.Get(firstSet(w.Env, f.names...)).String()
 		add(cmp.Or(alias, f.alias), host, w.Env.Get(f.port))
 	}
 	return lines
-}
-
-var rdsProxySystem = daemon.System{
-	Name: "RDS Proxy",
-	Keys: []daemon.Key{
-		{Name: "max_connections_percent", Default: "100"},
-		{Name: "connection_borrow_timeout", Default: "120", Unit: time.Second},
-		{Name: "idle_client_timeout", Default: "1800", Unit: time.Second},
-	},
-	Count:    daemon.Decimal,
-	Duration: fractional,
-}
-
-// rdsProxyLifetime is when RDS Proxy ends every client connection.
-const rdsProxyLifetime = 24 * time.Hour
-
-// PoolerFromManaged returns RDS Proxy, or the PgBouncer that an operator runs.
-func PoolerFromManaged(m *model.ManagedPooler) *model.Pooler {
-	if m.Provider == model.RDS || m.Provider == model.Aurora {
-		return rdsProxy(m)
-	}
-	b := newBouncer(nil, source.Container{}, model.Version{}, m.At)
-	b.settings.Set("listen_port", model.Literal("5432"))
-	for _, parameter := range m.Parameters {
-		b.settings.Set(parameter.Name.String(), parameter.Value)
-	}
-	b.databases = []databaseLine{{"*", model.Variables{{Name: model.Literal("host"), Value: model.Literal(cmp.Or(m.Target, model.Hole))}}}}
-	pooler := b.pooler(m.Name)
-	pooler.Instances = m.Instances
-	pooler.IgnoredParameters = append(pooler.IgnoredParameters, "extra_float_digits", "options") // CloudNativePG always adds these
-	return pooler
-}
-
-func rdsProxy(m *model.ManagedPooler) *model.Pooler {
-	s := rdsProxySystem.Settings(model.Version{}, m.At)
-	for _, parameter := range m.Parameters {
-		s.Set(parameter.Name.String(), parameter.Value)
-	}
-	// pgjdbc's first SET pins a client to its server connection, so none is shared.
-	mode := model.DefaultOf(model.SessionMode, rdsProxySystem.Name, "", m.At)
-	return &model.Pooler{
-		Name: m.Name, Product: rdsProxySystem.Name, At: m.At, Instances: m.Instances,
-		ClientIdle: s.Duration("idle_client_timeout"), ClientLifetime: model.DefaultOf(rdsProxyLifetime, rdsProxySystem.Name, "", m.At),
-		PercentOfServer: s.Count("max_connections_percent"),
-		Backends:        []*model.Backend{{Alias: "*", Target: model.Address{Host: m.Target}, Mode: mode}},
-		Remarks:         model.Remarks{Faults: s.Check()},
-	}
 }

@@ -1,0 +1,123 @@
+package link
+
+import (
+	"slices"
+
+	"poolcheck/internal/config"
+	"poolcheck/internal/database"
+	"poolcheck/internal/model"
+)
+
+func (d *declarations) databaseNames(s *site) []string {
+	var names []string
+	for _, scope := range d.scopes(s.Deployment, false) {
+		for _, declared := range scope.Databases {
+			names = append(names, declared.Name.String())
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// store returns the server that a service's "database" key names: one of the deployment's, or a declared one.
+func (d *declarations) store(s *site, name model.Text, target model.Target) *node {
+	if own := filter(s.nodes, func(n *node) bool { return n.goesBy(name.String()) }); len(own) > 0 {
+		d.used[name.String()] = true
+		return own[0]
+	}
+	if slices.Contains(d.databaseNames(s), name.String()) {
+		return s.declare(name.String(), model.Address{}, target.Engine)
+	}
+	d.wanted = append(d.wanted, name)
+	return nil
+}
+
+// databaseNamedBy returns the declared database that has the name of a target's host or database, or "".
+func (d *declarations) databaseNamedBy(s *site, target model.Target) string {
+	if isKnown(target.Host) {
+		d.servers[target.Host] = true
+	}
+	names := d.databaseNames(s)
+	for _, name := range []string{target.Host, target.Name} {
+		if slices.Contains(names, name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// soleStore gives the one declared database that nothing names, or of several the main one, to whatever
+// has no server. Distinct hosts stay distinct servers.
+func (d *declarations) soleStore(s *site, target model.Target) *node {
+	names := filter(d.databaseNames(s), func(name string) bool { return !d.isNamed(s, name) })
+	if names = prefer(names, func(name string) bool { return name == config.MainDatabase }); len(names) != 1 {
+		return nil
+	}
+	if !isKnown(target.Host) {
+		target.Address = model.Address{}
+	}
+	return s.declare(names[0], target.Address, target.Engine)
+}
+
+func (d *declarations) isNamed(s *site, name string) bool {
+	return slices.ContainsFunc(s.nodes, func(n *node) bool {
+		return len(n.hosts) > 0 && n.goesBy(name) ||
+			n.service != nil && d.forService(s.Deployment, n.service.Module).Database.String() == name ||
+			slices.ContainsFunc(n.targets(), func(t *model.Target) bool { return t.Host == name || t.Name == name })
+	})
+}
+
+func (n *node) goesBy(name string) bool {
+	return isStore(n) && slices.Contains(n.hosts, name) || n.database != nil && n.database.Name == name
+}
+
+// declare adds a server that only poolcheck.toml knows, once for each name and address.
+func (s *site) declare(name string, address model.Address, engine model.Engine) *node {
+	key := borrowKey{declared: name, address: address}
+	if s.borrowed[key] == nil {
+		server := database.Declared(engine, model.Pos{})
+		server.Name = name
+		s.borrowed[key] = &node{database: server}
+		s.add(s.borrowed[key])
+	}
+	return s.borrowed[key]
+}
+
+func (d *declarations) applyToDatabase(s *site, n *node) {
+	d.servers[n.database.Name] = true
+	names := d.databaseNames(s)
+	// The one declared database, which nothing names, describes the deployment's one server. If that has a
+	// name of its own, any other but "main" is more likely a slip.
+	isRival := func(other *node) bool { return other != n && isServer(other) }
+	sole := len(names) == 1 && !slices.ContainsFunc(s.nodes, isRival) && !d.isNamed(s, names[0]) &&
+		(len(n.hosts) == 0 || names[0] == config.MainDatabase)
+	for _, scope := range d.scopes(s.Deployment, false) {
+		for _, declared := range scope.Databases {
+			if sole || n.goesBy(declared.Name.String()) {
+				d.used[declared.Name.String()] = true
+				d.describe(n.database, declared)
+			}
+		}
+	}
+}
+
+func (d *declarations) describe(server *model.Database, declared config.Database) {
+	var described *model.Database
+	if file := declared.ConfigFile; file.Present() && !d.tree.Has(file.String()) {
+		d.reject("file", file, database.Files(d.tree))
+	} else if file.Present() {
+		described = database.FromFile(d.tree, file.String())
+	} else if declared.InstanceClass.Present() {
+		described = database.FromClass(declared.InstanceClass, server.Engine)
+	}
+	if described != nil {
+		described.Name, described.OtherClients, described.Relay = server.Name, server.OtherClients, server.Relay
+		*server = *described
+	}
+	if declared.MaxConnections.Known() {
+		server.MaxConnections, server.MaxAtBest = declared.MaxConnections, 0
+	}
+	if declared.IdleTimeout.Known() {
+		server.Relay = &model.Relay{Product: "the network", Idle: declared.IdleTimeout}
+	}
+	server.OtherClients, server.Cores = declared.OtherClients.Or(server.OtherClients), declared.Cores.Or(server.Cores)
+}

@@ -1,0 +1,65 @@
+package link
+
+import (
+	"slices"
+
+	"poolcheck/internal/config"
+	"poolcheck/internal/model"
+)
+
+// forService merges what is declared for a module in a deployment, which may be nil.
+func (d *declarations) forService(deployment *model.Deployment, module *model.Module) config.Service {
+	var merged config.Service
+	for _, scope := range d.scopes(deployment, false) {
+		for _, s := range scope.Services {
+			if d.means(s, module) {
+				merged = overlay(merged, s)
+			}
+		}
+	}
+	return merged
+}
+
+func overlay(base, over config.Service) config.Service {
+	if over.Profiles == nil {
+		over.Profiles = base.Profiles
+	}
+	if !over.Database.Present() {
+		over.Database = base.Database
+	}
+	over.Instances = overlayInstances(base.Instances, over.Instances)
+	over.ProxyTimeout, over.ClientTimeout = over.ProxyTimeout.Or(base.ProxyTimeout), over.ClientTimeout.Or(base.ClientTimeout)
+	over.ConnectionsPerThread, over.Bulkhead = over.ConnectionsPerThread.Or(base.ConnectionsPerThread), over.Bulkhead.Or(base.Bulkhead)
+	over.Load = model.Load{
+		RequestsPerSecond: over.Load.RequestsPerSecond.Or(base.Load.RequestsPerSecond),
+		HoldTime:          over.Load.HoldTime.Or(base.Load.HoldTime),
+		RequestTime:       over.Load.RequestTime.Or(base.Load.RequestTime),
+	}
+	over.Variables = slices.Concat(base.Variables, over.Variables)
+	return over
+}
+
+// overlayInstances keeps a rollout's surge in proportion when only the steady count is replaced.
+func overlayInstances(base, over model.Instances) model.Instances {
+	if !over.Steady.Known() {
+		return model.Instances{Steady: base.Steady, Peak: over.Peak.Or(base.Peak)}
+	}
+	if !over.Peak.Known() && base.Peak.Known() {
+		over.Peak = over.Steady
+		if steady := base.Steady.V; steady > 0 && base.Peak.V > steady {
+			// Rounded down, since a surge of one in a small count need not grow with it.
+			over.Peak.V = over.Steady.V + max(1, over.Steady.V*(base.Peak.V-steady-1)/steady)
+			over.Peak.Kind, over.Peak.Note = model.Assumed, "the rollout's surge on the declared count"
+		}
+	}
+	return over
+}
+
+func (d *declarations) applyToServices(s *site) {
+	for _, service := range s.Services {
+		declared := d.forService(s.Deployment, service.Module)
+		service.Instances = overlayInstances(service.Instances, declared.Instances)
+		service.ProxyTimeout, service.ClientTimeout = declared.ProxyTimeout, declared.ClientTimeout
+		service.ConnectionsPerThread, service.Bulkhead, service.Load = declared.ConnectionsPerThread, declared.Bulkhead, declared.Load
+	}
+}

@@ -1,0 +1,63 @@
+package link
+
+import (
+	"slices"
+
+	"poolcheck/internal/model"
+)
+
+// site is a deployment while it is being linked.
+type site struct {
+	*model.Deployment
+	nodes    []*node
+	hosts    map[string][]*node
+	aliases  map[string]string
+	borrowed map[borrowKey]*node
+}
+
+func newSite(d *model.Deployment, nodes []*node) *site {
+	s := &site{Deployment: d, hosts: map[string][]*node{}, borrowed: map[borrowKey]*node{}}
+	for _, n := range nodes {
+		s.add(n)
+	}
+	return s
+}
+
+func (s *site) add(n *node) {
+	s.nodes = append(s.nodes, n)
+	for _, host := range n.hosts {
+		if !slices.Contains(s.hosts[host], n) {
+			s.hosts[host] = append(s.hosts[host], n)
+		}
+	}
+}
+
+func (s *site) runsService() bool { return slices.ContainsFunc(s.nodes, isService) }
+
+// collect fills the deployment from its nodes.
+func (s *site) collect() {
+	for _, n := range s.nodes {
+		s.Add(n.remarks)
+		switch {
+		case n.service != nil:
+			s.Services = append(s.Services, n.service)
+		case n.proxy != nil:
+			s.Add(n.proxy.Remarks)
+		case n.database != nil:
+			s.Databases = append(s.Databases, n.database)
+			s.Add(n.database.Remarks)
+		case n.pooler != nil:
+			s.Poolers = append(s.Poolers, n.pooler)
+			s.Add(n.pooler.Remarks)
+		case n.client != nil:
+			s.Clients = append(s.Clients, n.client)
+		}
+	}
+}
+
+// pair records a link that rests only on where files lie.
+func (s *site) pair(what string) {
+	if !slices.Contains(s.Pairings, what) {
+		s.Pairings = append(s.Pairings, what)
+	}
+}
