@@ -116,3 +116,23 @@ func (p *Program) FileOf(class *jvmsource.Class) *File {
 	namesakes := p.byFileName()[fileName(own)]
 	return namesakes[slices.IndexFunc(namesakes, func(f *File) bool { return f.Path == own })]
 }
+
+type fileWord struct {
+	file *File
+	word string
+}
+
+// Naming returns the methods of a file that hold a word, in their body or as an annotation.
+func (p *Program) Naming(f *File, word string) []*jvmsource.Method {
+	return p.namers.Get(fileWord{f, word}, func() []*jvmsource.Method {
+		var methods []*jvmsource.Method
+		for _, class := range p.SyntaxOf(f).Classes {
+			for _, m := range class.Methods {
+				if m.Annotation(word) != nil || HasWord(m.Source.String(), word) {
+					methods = append(methods, m)
+				}
+			}
+		}
+		return methods
+	})
+}

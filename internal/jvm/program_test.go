@@ -102,3 +102,18 @@ func BenchmarkScan(b *testing.B) {
 		SubjectsOf(code)
 	}
 }
+
+func TestAModuleThatOnlyPackagesAnotherSharesItsProgram(t *testing.T) {
+	tree := sourcetest.Tree(t, "-- core/A.java --\n-- app/B.java --\n-- extra/C.java --\n")
+	module := func(dir string, uses ...*model.Module) *model.Module {
+		return &model.Module{Dir: dir, Sources: []string{dir}, Uses: uses}
+	}
+	core := module("core")
+	app := module("app", core)
+	if Read(tree, module("war", core, app)) != Read(tree, app) {
+		t.Error("the war has a program of its own")
+	}
+	if files := Read(tree, module("bundle", core, app, module("extra"))).Files; len(files) != 3 {
+		t.Errorf("the bundle has %d files", len(files))
+	}
+}

@@ -42,5 +42,5 @@ func (l *lowering) advise() {
 // isTransactional is false for the methods that Spring before 6.0 left alone.
 func (l *lowering) isTransactional(method *jvmsource.Method) bool {
 	public := method.Is(jvmsource.Public) || method.Class.Kind == jvmsource.Interface || method.Class.File.Kotlin && !method.Is(jvmsource.Protected)
-	return public || l.Module.Boot.V.AtLeast(3, 0)
+	return public || l.Libraries.Spring6
 }

@@ -25,7 +25,7 @@ func (g *Graph) isLibraryExecutor(kind string) bool {
 }
 
 func (g *Graph) hasBootExecutor() bool {
-	return g.Module.UsesBoot && (g.Setup.ForcedExecutor || len(g.ownExecutors()) == 0)
+	return g.Libraries.Boot && (g.Setup.ForcedExecutor || len(g.ownExecutors()) == 0)
 }
 
 // builtInGroup returns the one Workers of a name that the code does not build.

@@ -35,7 +35,7 @@ func (l *lowering) annotatedCap(a jvm.Scoped) *flow.Cap {
 		return l.limiter(c.At.String(), c)
 	}
 	c.Bulkhead, c.Threaded = a.Value("name"), a.Constant("type") == "THREADPOOL"
-	if c.Name = BulkheadName(c.Bulkhead.String()); !wiring.HasAspectJ(l.Module) {
+	if c.Name = BulkheadName(c.Bulkhead.String()); !l.Libraries.AspectJ {
 		c.Flaw = NoAspectJ
 	}
 	return l.limiter(c.Name+c.Flaw, c)

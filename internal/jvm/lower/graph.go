@@ -122,20 +122,30 @@ func (g *Graph) translateApart(u *flow.Unit) *basis {
 	return &basis{answers, g.Aspects}
 }
 
-// UnitsOf returns the wanted methods of classes, once for each class that inherits them.
-func (g *Graph) UnitsOf(classes []*jvmsource.Class, wanted func(*jvmsource.Method) bool) []*flow.Unit {
+// Units returns methods once for each class that inherits them. Constructors run at start-up, so they are left out.
+func (g *Graph) Units(methods []*jvmsource.Method) []*flow.Unit {
 	var units []*flow.Unit
-	for _, class := range classes {
-		for _, method := range class.Methods {
-			if method.Constructor || !wanted(method) {
-				continue
-			}
+	for _, method := range methods {
+		if !method.Constructor {
 			for _, self := range g.Selves(method) {
 				units = append(units, g.unit(method, self))
 			}
 		}
 	}
 	return units
+}
+
+// UnitsOf returns the Units of the wanted methods of classes.
+func (g *Graph) UnitsOf(classes []*jvmsource.Class, wanted func(*jvmsource.Method) bool) []*flow.Unit {
+	var methods []*jvmsource.Method
+	for _, class := range classes {
+		for _, method := range class.Methods {
+			if wanted(method) {
+				methods = append(methods, method)
+			}
+		}
+	}
+	return g.Units(methods)
 }
 
 func (g *Graph) Lower(u *flow.Unit) {

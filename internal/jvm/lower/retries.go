@@ -8,7 +8,6 @@ import (
 
 	"poolcheck/internal/jvm"
 	"poolcheck/internal/jvm/flow"
-	"poolcheck/internal/jvm/wiring"
 	"poolcheck/internal/model"
 	"poolcheck/parsers/jvmsource"
 )
@@ -35,7 +34,7 @@ func (l *lowering) annotatedRetry(a jvm.Scoped) *flow.Retry {
 	r := flow.Retry{Name: "@" + a.Name + " on " + a.Scope.Class.Name + "." + l.current.Method.Name}
 	switch {
 	case a.Name == "Retry":
-		if !wiring.HasAspectJ(l.Module) || !a.From("resilience4j") {
+		if !l.Libraries.AspectJ || !a.From("resilience4j") {
 			return nil
 		}
 		r.Instance, r.Recovers = a.Value("name"), a.Arg("fallbackMethod") != nil

@@ -171,7 +171,7 @@ func (w *walker) finish() {
 	}
 	if w.steps > MaxSteps {
 		var remarks model.Remarks
-		remarks.Skip(model.AboutCode, w.Module.Build, "the code has more paths than the limit of %d calls, so some were not followed", MaxSteps)
+		remarks.Skip(model.AboutCode, w.Build, "the code has more paths than the limit of %d calls, so some were not followed", MaxSteps)
 		w.facts.Gaps = remarks.Gaps
 	}
 }

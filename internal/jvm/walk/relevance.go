@@ -157,9 +157,13 @@ func (r *relevance) follow(leads []lead) {
 		}
 	}
 	r.LowerAll(slices.Concat(source.Map(files, func(f *jvm.File) []*flow.Unit {
-		names, whole := fresh[f], len(r.searched[f]) > maxSearches
-		return r.UnitsOf(r.SyntaxOf(f).Classes, func(m *jvmsource.Method) bool {
-			return whole || m.Annotation(names...) != nil || slices.ContainsFunc(names, func(name string) bool { return jvm.HasWord(m.Source.String(), name) })
-		})
+		if len(r.searched[f]) > maxSearches {
+			return r.UnitsOf(r.SyntaxOf(f).Classes, lower.AnyMethod)
+		}
+		var units []*flow.Unit
+		for _, name := range fresh[f] {
+			units = append(units, r.Units(r.Naming(f, name))...)
+		}
+		return units
 	})...))
 }

@@ -21,17 +21,17 @@ func (a *App) Access(class *jvmsource.Class) Access {
 	switch {
 	case a.Extends(class, "JpaRepository", "JpaSpecificationExecutor", "SimpleJpaRepository", "QuerydslRepositorySupport"):
 		return JPAAccess
-	case a.Extends(class, "BaseMapper", "ServiceImpl", "IService") && a.Uses("mybatis"):
+	case a.Extends(class, "BaseMapper", "ServiceImpl", "IService") && a.Libraries.MyBatis:
 		return JDBCAccess
 	case class.Kind != jvmsource.Interface:
 	case a.isSpringData(class):
-		if a.Uses("data-jpa") {
+		if a.Libraries.DataJPA {
 			return JPAAccess
 		}
-		if a.Uses("data-jdbc") || !a.Uses("-data-") {
+		if a.Libraries.DataJDBC {
 			return JDBCAccess
 		}
-	case a.Uses("mybatis") && jvm.EndingIn("Mapper", "Dao", "DAO")(class.Name) && !strings.Contains(class.File.Text.String(), "org.mapstruct"):
+	case a.Libraries.MyBatis && jvm.EndingIn("Mapper", "Dao", "DAO")(class.Name) && !strings.Contains(class.File.Text.String(), "org.mapstruct"):
 		return JDBCAccess
 	}
 	return NoAccess

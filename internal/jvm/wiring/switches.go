@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"poolcheck/internal/jvm"
-	"poolcheck/internal/model"
 	"poolcheck/parsers/jvmsource"
 )
 
@@ -22,12 +21,6 @@ func (a *App) Switch(name string) jvm.Scoped {
 
 // Enabled reports whether a Switch is in force.
 func (a *App) Enabled(name string) bool { return a.Switch(name).Found() }
-
-// HasAspectJ reports whether Resilience4j's annotations can take effect in a module.
-func HasAspectJ(m *model.Module) bool {
-	return m.Opaque || m.Has("spring-boot-starter-aop", "spring-boot-starter-aspectj", "aspectjweaver", "spring-aspects",
-		"spring-boot-starter-data-jpa", "spring-boot-starter-integration", "spring-cloud-starter-sleuth")
-}
 
 func (a *App) IsResilient() bool {
 	return a.Enabled("EnableResilientMethods") || len(a.BeansOf(jvm.EndingIn("ConcurrencyLimitBeanPostProcessor", "RetryAnnotationBeanPostProcessor"))) > 0

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"time"
 
+	"poolcheck/internal/jvm"
 	"poolcheck/internal/jvm/flow"
 	"poolcheck/internal/jvm/lower"
 	"poolcheck/internal/jvm/walk"
-	"poolcheck/internal/jvm/wiring"
 	"poolcheck/internal/model"
 )
 
@@ -91,7 +91,7 @@ func (b *binder) bindConfiguredBulkheads() {
 			continue
 		case activity.Read:
 			c.Flaw = "no annotation or registry call applies it"
-		case module.Build.Valid() && !wiring.HasAspectJ(module):
+		case module.Build.Valid() && !jvm.LibrariesOf(module).AspectJ:
 			c.Flaw = lower.NoAspectJ
 		default:
 			activity.Entries = append(activity.Entries, model.Entry{Cap: b.limiter(c)})
