@@ -15,6 +15,7 @@ const (
 	AboutDataSources                         // anything named …DataSource…, HikariConfig
 	AboutServer                              // customizers of the web server
 	AboutDefaults                            // properties that the code sets
+	AboutTaskProperties                      // executors that the code builds from Boot's task properties
 	AboutDefaultTimeouts                     // setters of transaction and query timeouts
 
 	AboutSwitches
@@ -52,6 +53,7 @@ var subjectWords = []struct {
 	{AboutDataSources, []string{"DataSource", "HikariConfig"}},
 	{AboutServer, []string{"ProtocolHandler", "WebServerFactory", "ConnectorCustomizer"}},
 	{AboutDefaults, []string{"@PropertySource", "spring.config.name", "DefaultProperties", "defaultProperties", ".properties(", "System.setProperty"}},
+	{AboutTaskProperties, []string{"TaskExecutorBuilder", "TaskSchedulerBuilder", "TaskExecutionProperties", "TaskSchedulingProperties"}},
 	{AboutDefaultTimeouts, []string{"DefaultTimeout", "defaultTimeout", "QueryTimeout", "queryTimeout"}},
 
 	{AboutSwitches, []string{"@Enable"}},

@@ -3,6 +3,7 @@ package settings
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"poolcheck/internal/jvm"
@@ -15,28 +16,28 @@ import (
 type Reads struct {
 	BuildsExecutors bool // it applies Boot's task properties to executors of its own
 
-	roots []*literals
+	roots func() []*literals
 }
 
-// ReadsOf scans all of a module's source, so it is for settings that are already under suspicion.
+// ReadsOf returns what a module may read.
 func ReadsOf(tree *source.Tree, module *model.Module) *Reads {
 	var roots []string
 	for _, m := range append([]*model.Module{module}, module.Uses...) {
 		roots = slices.Concat(roots, m.Sources, m.Resources)
 	}
 	reads, _ := source.Memo(tree, strings.Join(roots, "\x00"), func() (*Reads, error) {
-		reads := &Reads{roots: source.Map(roots, func(root string) *literals { return literalsUnder(tree, root) })}
-		reads.BuildsExecutors = slices.ContainsFunc(reads.roots, func(l *literals) bool { return l.buildsExecutors })
-		return reads, nil
+		return &Reads{
+			BuildsExecutors: jvm.Read(tree, module).Mentions(jvm.AboutTaskProperties),
+			roots: sync.OnceValue(func() []*literals {
+				return source.Map(roots, func(root string) *literals { return literalsUnder(tree, root) })
+			}),
+		}, nil
 	})
 	return reads
 }
 
 // literals is what the files under one directory may read. The modules that use it share it.
-type literals struct {
-	buildsExecutors bool
-	names, prefixes map[string]bool
-}
+type literals struct{ names, prefixes map[string]bool }
 
 func literalsUnder(tree *source.Tree, root string) *literals {
 	found, _ := source.Memo(tree, root, func() (*literals, error) {
@@ -56,22 +57,20 @@ func literalsUnder(tree *source.Tree, root string) *literals {
 
 // Covers reports whether a key or variable is named, or lies below a named prefix that is not one of
 // those that the caller has accounted for. It gives that test the prefix's letters.
+// It scans all of the source, so it is for settings that are already under suspicion.
 func (r *Reads) Covers(name string, accounted func(letters string) bool) bool {
 	for i, c := range name {
 		if c == '.' || c == '_' {
-			if prefix := letters(name[:i]); slices.ContainsFunc(r.roots, func(l *literals) bool { return l.prefixes[prefix] }) && !accounted(prefix) {
+			if prefix := letters(name[:i]); slices.ContainsFunc(r.roots(), func(l *literals) bool { return l.prefixes[prefix] }) && !accounted(prefix) {
 				return true
 			}
 		}
 	}
 	whole := letters(name)
-	return slices.ContainsFunc(r.roots, func(l *literals) bool { return l.names[whole] })
+	return slices.ContainsFunc(r.roots(), func(l *literals) bool { return l.names[whole] })
 }
 
 func (l *literals) scan(contents string) {
-	if !l.buildsExecutors && strings.Contains(contents, "Task") {
-		l.buildsExecutors = model.ContainsAny(contents, "TaskExecutorBuilder", "TaskSchedulerBuilder", "TaskExecutionProperties", "TaskSchedulingProperties")
-	}
 	for {
 		before, rest, found := strings.Cut(contents, `"`)
 		if !found {
@@ -92,15 +91,20 @@ func (l *literals) addString(s, before string) {
 		}
 		return
 	}
-	if s == "" || model.ContainsAny(s, " ", "/") {
+	if s == "" || strings.Contains(s, " ") || strings.Contains(s, "/") {
 		return
 	}
+	var name string
 	if model.ContainsAny(s, ".", "_") {
-		l.names[letters(s)] = true
+		name = letters(s)
+		l.names[name] = true
 	}
 	binds := strings.Contains(s, ".") || model.ContainsAny(before, "ConfigurationProperties", "bind", "refix", "PREFIX")
 	if binds && !strings.Contains(before, "ConditionalOn") {
-		l.prefixes[letters(s)] = true
+		if name == "" {
+			name = letters(s)
+		}
+		l.prefixes[name] = true
 	}
 }
 

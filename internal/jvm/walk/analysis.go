@@ -85,9 +85,12 @@ func (l Launch) mayMatter(p *jvm.Program, f *jvm.File) bool {
 	return f.Subjects&subjects != 0 || f.Subjects&jvm.AboutTimeouts != 0 && f.Subjects&jvm.AboutTransactions != 0
 }
 
+// hasOtherPools reports whether some pool does not lie behind the primary DataSource, so that it matters who uses which.
+func (a *analysis) hasOtherPools() bool { return !a.Routes() || len(a.UnusedPools(nil)) > 0 }
+
 func (a *analysis) run() *Facts {
 	w := newWalker(a)
-	w.everything = a.launch.Pools > 0 && (a.launch.VirtualThreads || a.launch.Pools > 1 || a.HasTableIDs())
+	w.everything = a.launch.Pools > 0 && (a.launch.VirtualThreads || a.HasTableIDs() || a.launch.Pools > 1 && a.hasOtherPools())
 	var handlers []*flow.Unit
 	if w.everything {
 		handlers = a.handlers(append(a.UnitsOf(a.Classes(jvm.AboutHandlers), lower.AnyMethod), a.UnitsOf(a.Classes(jvm.AboutFilters), isFilterMethod)...))
