@@ -7,12 +7,19 @@ import (
 // Unit is a member as the few ops that touch threads or connections.
 type Unit struct {
 	jvm.Member
+	Code
+	Marks
+}
+
+// Code is what lowering makes of a member.
+type Code struct {
 	Advice   []*Op // what Spring's proxy wraps around it, outermost first
 	Body     []*Op
 	Callees  []*Unit
+	Caps     []*Cap // flawed ones too, which no op holds
+	Retries  []*Retry
 	Starts   bool // it holds something that a finding starts from
 	UsesJDBC bool // it makes a Bare statement, which a finding starts from under open-in-view
-	Marks
 }
 
 // Marks are what one analysis has noted about a unit.
@@ -23,6 +30,7 @@ type Marks struct {
 	Running  int     // on the walker's stack
 }
 
+// IsAsync reports whether a call through the proxy continues on another thread.
 func (u *Unit) IsAsync() bool {
 	if len(u.Advice) == 0 {
 		return false

@@ -28,13 +28,8 @@ func (g *Graph) hasBootExecutor() bool {
 	return g.Libraries.Boot && (g.Setup.ForcedExecutor || len(g.ownExecutors()) == 0)
 }
 
-// builtInGroup returns the one Workers of a name that the code does not build.
-func (g *Graph) builtInGroup(sizing flow.Sizing, kind model.WorkerKind, name string) *flow.Workers {
-	return g.registry.workers.Get(site{name: name}, func() *flow.Workers { return &flow.Workers{Kind: kind, Name: name, Sizing: sizing} })
-}
-
-func (g *Graph) bootExecutor() *flow.Workers {
-	return g.builtInGroup(flow.ByBootExecutor, model.Executor, "applicationTaskExecutor")
+func bootExecutor() *flow.Workers {
+	return &flow.Workers{Kind: model.Executor, Name: "applicationTaskExecutor", Sizing: flow.ByBootExecutor}
 }
 
 // asyncWorkers finds the executor of @Async as Spring does.
@@ -42,12 +37,12 @@ func (g *Graph) asyncWorkers(name string) *flow.Workers {
 	own := g.ownExecutors()
 	if name != "" {
 		if b := wiring.ChooseBean(own, wiring.Injection{Qualifier: name}); b != nil {
-			return g.executor(g.BeanRecipe(b))
+			return executor(g.BeanRecipe(b))
 		}
 		if g.hasBootExecutor() && (name == "applicationTaskExecutor" || name == "taskExecutor") {
-			return g.bootExecutor()
+			return bootExecutor()
 		}
-		return g.builtInGroup(flow.ByCode, model.Executor, name)
+		return &flow.Workers{Kind: model.Executor, Name: name}
 	}
 	for _, u := range g.UnitsOf(g.Classes(jvm.AboutExecutors), func(m *jvmsource.Method) bool { return m.Name == "getAsyncExecutor" }) {
 		returned := jvm.Result(u.Method)
@@ -56,18 +51,18 @@ func (g *Graph) asyncWorkers(name string) *flow.Workers {
 		}
 		if returned != nil && u.Method.Annotation("Bean") == nil {
 			if r := g.RecipeOf(g.Scope(u.Self), returned, u.Method, isExecutor); r.Shared {
-				return g.executor(r)
+				return executor(r)
 			}
 		}
 		r := g.RecipeIn(u.Method)
 		r.Shared = true
-		return g.executor(r)
+		return executor(r)
 	}
 	switch {
 	case g.hasBootExecutor():
-		return g.bootExecutor()
+		return bootExecutor()
 	case len(own) == 0:
-		return g.builtInGroup(flow.ByCode, model.Executor, "@Async")
+		return &flow.Workers{Kind: model.Executor, Name: "@Async"}
 	}
 	return g.defaultExecutor(own)
 }
@@ -82,24 +77,22 @@ func (g *Graph) defaultExecutor(own []*wiring.Bean) *flow.Workers {
 	})
 	scheduled := g.Enabled("EnableScheduling") // the scheduler is a TaskExecutor too
 	if b := wiring.ChooseBean(spring, wiring.Injection{}); b != nil && (b.Primary || !scheduled || isScheduler(b.Kind)) {
-		return g.executor(g.BeanRecipe(b))
+		return executor(g.BeanRecipe(b))
 	}
 	if b := wiring.ChooseBean(own, wiring.Injection{Qualifier: "taskExecutor"}); b != nil {
-		return g.executor(g.BeanRecipe(b))
+		return executor(g.BeanRecipe(b))
 	}
 	if scheduled && len(spring) == 0 {
 		return g.scheduler()
 	}
-	displacing := jvm.Scoped{Node: own[0].Method.Annotation("Bean")}
-	return g.group(displacing.Text, func() flow.Workers {
-		unlimited := model.TextAt(strconv.Itoa(model.Unlimited), model.Origin{Kind: model.Default, Pos: own[0].Method.Text.Pos(), Note: "@Async with no executor"})
-		return flow.Workers{Kind: model.Executor, Name: "@Async", Core: unlimited, Max: unlimited, Displaced: own[0].Method.Text.Pos()}
-	})
+	displacing := own[0].Method
+	unlimited := model.TextAt(strconv.Itoa(model.Unlimited), model.Origin{Kind: model.Default, Pos: displacing.Text.Pos(), Note: "@Async with no executor"})
+	return &flow.Workers{Kind: model.Executor, Name: "@Async", At: displacing.Annotation("Bean").Text.Pos(), Core: unlimited, Max: unlimited, Displaced: displacing.Text.Pos()}
 }
 
 func (g *Graph) scheduler() *flow.Workers {
 	if b := wiring.ChooseBean(g.BeansOf(isScheduler), wiring.Injection{Name: "taskScheduler"}); b != nil {
-		return g.executor(g.BeanRecipe(b))
+		return executor(g.BeanRecipe(b))
 	}
-	return g.builtInGroup(flow.ByBootScheduler, model.Scheduler, "taskScheduler")
+	return &flow.Workers{Kind: model.Scheduler, Name: "taskScheduler", Sizing: flow.ByBootScheduler}
 }

@@ -17,9 +17,9 @@ func BulkheadName(instance string) string { return fmt.Sprintf("Resilience4j bul
 // NoAspectJ is the flaw of a Resilience4j annotation that nothing applies.
 const NoAspectJ = "AspectJ is not on the classpath, so its annotation is ignored"
 
-// limiter returns the one Cap with a key.
-func (g *Graph) limiter(key string, c flow.Cap) *flow.Cap {
-	return g.registry.caps.Get(key, func() *flow.Cap { return &c })
+func (l *lowering) describe(c flow.Cap) *flow.Cap {
+	l.current.Caps = append(l.current.Caps, &c)
+	return &c
 }
 
 func (l *lowering) annotatedCap(a jvm.Scoped) *flow.Cap {
@@ -32,13 +32,13 @@ func (l *lowering) annotatedCap(a jvm.Scoped) *flow.Cap {
 		if !l.IsResilient() {
 			c.Flaw = "nothing declares @EnableResilientMethods"
 		}
-		return l.limiter(c.At.String(), c)
+		return l.describe(c)
 	}
 	c.Bulkhead, c.Threaded = a.Value("name"), a.Constant("type") == "THREADPOOL"
 	if c.Name = BulkheadName(c.Bulkhead.String()); !l.Libraries.AspectJ {
 		c.Flaw = NoAspectJ
 	}
-	return l.limiter(c.Name+c.Flaw, c)
+	return l.describe(c)
 }
 
 // capCall reads the use of a Semaphore or of a Resilience4j bulkhead.
@@ -49,8 +49,8 @@ func (l *lowering) capCall(receiver jvm.Typed, n *jvmsource.Node) bool {
 		for kind, holder = "Bulkhead", n.Args[0]; guarded.On != nil && guarded.On.Kind == jvmsource.Call; {
 			guarded = guarded.On // up to ofSupplier(work)
 		}
-	case n.On == nil && l.current.Method.Receiver.Simple() == "Semaphore": // inside a Kotlin extension
-		kind, holder = "Semaphore", n
+	case n.On == nil && l.current.Method.Receiver.Simple() == "Semaphore": // inside a Kotlin extension, which stands for it
+		kind, holder = "Semaphore", &jvmsource.Node{Kind: jvmsource.Name, Name: l.current.Method.Name, Text: l.current.Method.Text}
 	case !slices.Contains([]string{"Semaphore", "Bulkhead", "BulkheadRegistry", "ThreadPoolBulkhead"}, kind):
 		return false
 	case receiver.Static && len(n.Args) > 0: // Bulkhead.decorateSupplier(bulkhead, work)
@@ -82,15 +82,8 @@ func (l *lowering) builtCap(kind string, r wiring.Recipe, use *jvmsource.Node) *
 		c.Name, c.Size = "bulkhead "+r.Name, r.Property("maxConcurrentCalls")
 		if instance := r.Last("bulkhead").Argument(0); instance.Present() && !c.Size.Present() {
 			c.Name, c.Bulkhead, c.Threaded = BulkheadName(instance.String()), instance, kind == "ThreadPoolBulkhead"
-			return l.limiter(c.Name, c)
 		}
 	}
-	limiter := l.limiter(c.At.String(), c)
-	limiter.Blocks = limiter.Blocks || kind == "Semaphore" && strings.HasPrefix(use.Name, "acquire")
-	return limiter
-}
-
-// Caps returns those of all the units lowered so far, in the order of their places.
-func (g *Graph) Caps() []*flow.Cap {
-	return slices.SortedFunc(slices.Values(g.registry.caps.All()), func(x, y *flow.Cap) int { return x.At.Compare(y.At) })
+	c.Blocks = kind == "Semaphore" && strings.HasPrefix(use.Name, "acquire")
+	return l.describe(c)
 }

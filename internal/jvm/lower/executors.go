@@ -38,7 +38,7 @@ func (l *lowering) executorCall(receiver jvm.Typed, n *jvmsource.Node) bool {
 	default:
 		return false
 	}
-	workers := l.group(n.Text, func() flow.Workers { return flow.Workers{Kind: model.Executor, Name: "background threads"} })
+	workers := &flow.Workers{Kind: model.Executor, Name: "background threads", At: n.Text.Pos()}
 	if executor != nil {
 		workers = l.workersOf(executor)
 	}
@@ -54,9 +54,9 @@ func (l *lowering) workersOf(n *jvmsource.Node) *flow.Workers {
 	}
 	r := l.RecipeOf(l.in, n, l.current.Method, kind)
 	if v.Field && !builds(r) && !isScheduler(v.Type.Simple()) && jvm.EndingIn("TaskExecutor")(v.Type.Simple()) && l.hasBootExecutor() {
-		return l.bootExecutor()
+		return bootExecutor()
 	}
-	return l.executor(r)
+	return executor(r)
 }
 
 // builds reports whether a recipe shows the making of an executor.
@@ -66,25 +66,13 @@ func builds(r wiring.Recipe) bool {
 	})
 }
 
-// group returns the one Workers of a place.
-func (g *Graph) group(at model.Text, build func() flow.Workers) *flow.Workers {
-	pos := at.Pos()
-	return g.registry.workers.Get(site{at: pos}, func() *flow.Workers {
-		workers := build()
-		workers.At = pos
-		return &workers
-	})
-}
-
-func (g *Graph) executor(r wiring.Recipe) *flow.Workers {
-	return g.group(r.At, func() flow.Workers {
-		w := sized(r)
-		w.Name, w.Own = r.Name, r.Shared
-		if !r.Shared { // each caller builds its own, so its size bounds nothing
-			w.Core, w.Max, w.Queue, w.Sizing = model.Text{}, model.Text{}, model.Text{}, flow.ByCode
-		}
-		return w
-	})
+func executor(r wiring.Recipe) *flow.Workers {
+	w := sized(r)
+	w.Name, w.At, w.Own = r.Name, r.At.Pos(), r.Shared
+	if !r.Shared { // each caller builds its own, so its size bounds nothing
+		w.Core, w.Max, w.Queue, w.Sizing = model.Text{}, model.Text{}, model.Text{}, flow.ByCode
+	}
+	return &w
 }
 
 // builtIn is a library's default, placed where the object is built.

@@ -18,7 +18,11 @@ func (g *Graph) Gates() []*flow.Cap {
 		if name != "doFilter" && name != "doFilterInternal" && name != "preHandle" && name != "getConnection" && u.Method.Annotation("Around") == nil {
 			continue
 		}
-		if limiter := capEntered(g.search(u, func(o *flow.Op) bool { return capEntered(o) != nil })); limiter != nil && !slices.Contains(gates, limiter) {
+		entry := g.search(u, func(o *flow.Op) bool { return capEntered(o) != nil })
+		if entry == nil {
+			continue
+		}
+		if limiter := g.Cap(capEntered(entry)); !slices.Contains(gates, limiter) {
 			limiter.PerLoan = name == "getConnection"
 			gates = append(gates, limiter)
 		}
@@ -26,15 +30,13 @@ func (g *Graph) Gates() []*flow.Cap {
 	return gates
 }
 
-// capEntered returns nil for any other op, and for none.
+// capEntered returns nil for an op that enters none.
 func capEntered(o *flow.Op) *flow.Cap {
-	if o != nil {
-		switch action := o.Action.(type) {
-		case flow.Acquire:
-			return action.Limiter
-		case flow.Limit:
-			return action.Limiter
-		}
+	switch action := o.Action.(type) {
+	case flow.Acquire:
+		return action.Limiter
+	case flow.Limit:
+		return action.Limiter
 	}
 	return nil
 }
@@ -46,7 +48,7 @@ func (g *Graph) beanGates() []*flow.Cap {
 		r := g.BeanRecipe(b)
 		if built := r.Last("Semaphore", "ConcurrencyThrottleInterceptor"); built.Found() || jvm.HasWord(b.Method.Source.String(), "Semaphore") {
 			c := flow.Cap{Name: "limit in " + r.Name, At: r.At.Pos(), Size: cmp.Or(built.Argument(0), r.Property("concurrencyLimit"))}
-			gates = append(gates, g.limiter(c.At.String(), c))
+			gates = append(gates, g.Cap(&c))
 		}
 	}
 	return gates

@@ -14,40 +14,23 @@ import (
 // Graph is a program's units under one App. It lowers a unit when it is first asked to.
 type Graph struct {
 	*wiring.App
-	*surroundings
-	registry *registry
+	*shared
 }
 
-// surroundings are what the code of any unit may set off without naming it.
-type surroundings struct {
+// shared is what a Graph has in common with its forks.
+type shared struct {
+	flow.Registry
 	store     *Store
 	listening wiring.Results[struct{}, []listener]
 	Aspects   []aspect
 	tableIDs  map[*jvmsource.Class]model.Text
 }
 
-// registry holds the one object for each thing that several units may use. The first to ask describes it.
-type registry struct {
-	workers jvm.Cache[site, *flow.Workers]
-	caps    jvm.Cache[string, *flow.Cap]
-	retries jvm.Cache[model.Pos, *flow.Retry]
-}
-
-// site is where a group of threads is built, or its name if the code does not build it.
-type site struct {
-	at   model.Pos
-	name string
-}
-
-func (r *registry) empty() bool {
-	return len(r.workers.All())+len(r.caps.All())+len(r.retries.All()) == 0
-}
-
 // Store keeps units from one Graph for the next, which must have the same program and Setup.
 // Deployments mostly differ in a few beans, so few units are lowered again.
 type Store struct {
 	units jvm.Cache[jvm.Member, *flow.Unit]
-	bases map[*flow.Unit]basis // of those that may be used again
+	bases map[*flow.Unit]basis
 }
 
 // basis is what the ops of a unit rest on.
@@ -64,7 +47,7 @@ func NewGraph(application *wiring.App, store *Store) *Graph {
 	for _, u := range store.units.All() {
 		u.Marks = flow.Marks{}
 	}
-	g := &Graph{App: application, surroundings: &surroundings{store: store}, registry: &registry{}}
+	g := &Graph{App: application, shared: &shared{store: store}}
 	g.Listeners() // now, so that no two goroutines look for them
 	g.findTableIDs()
 	g.findAspects()
@@ -72,15 +55,14 @@ func NewGraph(application *wiring.App, store *Store) *Graph {
 }
 
 // under returns the graph as a fork of its App sees it.
-func (g *Graph) under(fork *wiring.App) *Graph { return &Graph{fork, g.surroundings, g.registry} }
+func (g *Graph) under(fork *wiring.App) *Graph { return &Graph{fork, g.shared} }
 
 func (g *Graph) unit(method *jvmsource.Method, self *jvmsource.Class) *flow.Unit {
 	member := jvm.Member{Method: method, Self: self}
 	return g.store.units.Get(member, func() *flow.Unit { return &flow.Unit{Member: member} })
 }
 
-// LowerAll lowers units on all cores, and returns them. One that names threads, a cap or a retry is
-// lowered again in its turn, so that the registry does not depend on scheduling.
+// LowerAll lowers units on all cores, and returns them.
 func (g *Graph) LowerAll(units []*flow.Unit) []*flow.Unit {
 	var fresh, stale []*flow.Unit
 	for _, u := range units {
@@ -90,15 +72,13 @@ func (g *Graph) LowerAll(units []*flow.Unit) []*flow.Unit {
 			}
 		}
 	}
-	for i, rested := range source.Map(stale, g.translateApart) {
-		if u := stale[i]; rested != nil {
-			g.store.bases[u] = *rested
-		} else {
-			delete(g.store.bases, u)
-			g.translate(u)
-		}
+	for i, answers := range source.Map(stale, func(u *flow.Unit) wiring.Answers {
+		return g.Fork(func(fork *wiring.App) { g.under(fork).translate(u) })
+	}) {
+		g.store.bases[stale[i]] = basis{answers, g.Aspects}
 	}
 	for _, u := range fresh {
+		g.Enter(u)
 		for _, callee := range u.Callees {
 			callee.Callers = append(callee.Callers, u)
 		}
@@ -110,16 +90,6 @@ func (g *Graph) LowerAll(units []*flow.Unit) []*flow.Unit {
 func (g *Graph) stillHolds(u *flow.Unit) bool {
 	rested, found := g.store.bases[u]
 	return found && slices.Equal(rested.aspects, g.Aspects) && rested.answers.Agree(g.Ask)
-}
-
-// translateApart returns nil for a unit that needs the registry.
-func (g *Graph) translateApart(u *flow.Unit) *basis {
-	var own registry
-	answers := g.Fork(func(fork *wiring.App) { (&Graph{fork, g.surroundings, &own}).translate(u) })
-	if !own.empty() {
-		return nil
-	}
-	return &basis{answers, g.Aspects}
 }
 
 // Units returns methods once for each class that inherits them. Constructors run at start-up, so they are left out.
@@ -148,6 +118,7 @@ func (g *Graph) UnitsOf(classes []*jvmsource.Class, wanted func(*jvmsource.Metho
 	return g.Units(methods)
 }
 
+// Lower is LowerAll for one unit.
 func (g *Graph) Lower(u *flow.Unit) {
 	if !u.Lowered {
 		g.LowerAll([]*flow.Unit{u})
@@ -168,4 +139,5 @@ func (g *Graph) LowerReachable(units []*flow.Unit) {
 	}
 }
 
+// AnyMethod wants all methods.
 func AnyMethod(*jvmsource.Method) bool { return true }

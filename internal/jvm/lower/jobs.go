@@ -16,6 +16,7 @@ type Job struct {
 	Limiter *flow.Cap
 }
 
+// Jobs returns the scheduled methods, the listeners of message brokers and the Quartz jobs.
 func (g *Graph) Jobs() []Job {
 	var jobs []Job
 	isJob := func(m *jvmsource.Method) bool {
@@ -24,13 +25,14 @@ func (g *Graph) Jobs() []Job {
 	for _, u := range g.UnitsOf(g.Classes(jvm.AboutWorkers), isJob) {
 		switch declared := jvm.FirstNamed(g.AnnotationsFor(u.Member), "Scheduled", "KafkaListener", "RabbitListener", "JmsListener", "SqsListener"); {
 		case isQuartzJob(u.Method):
-			jobs = append(jobs, Job{Unit: u, Workers: g.builtInGroup(flow.ByQuartz, model.Quartz, "Quartz")})
+			jobs = append(jobs, Job{Unit: u, Workers: g.Workers(&flow.Workers{Kind: model.Quartz, Name: "Quartz", Sizing: flow.ByQuartz})})
 		case !declared.Found() || declared.Value("autoStartup").String() == "false":
 		case declared.Name != "Scheduled":
-			jobs = append(jobs, Job{Unit: u, Workers: g.consumers(u, declared)})
+			jobs = append(jobs, Job{Unit: u, Workers: g.Workers(g.consumers(u, declared))})
 		case g.Enabled("EnableScheduling"):
-			jobs = append(jobs, Job{u, g.scheduler(), jobCap(declared)})
-			g.scheduler().Jobs++
+			scheduler := g.Workers(g.scheduler())
+			scheduler.Jobs++
+			jobs = append(jobs, Job{u, scheduler, jobCap(declared)})
 		}
 	}
 	return jobs
@@ -40,25 +42,24 @@ func isQuartzJob(m *jvmsource.Method) bool {
 	return (m.Name == "execute" || m.Name == "executeInternal") && len(m.Params) == 1 && m.Params[0].Type.Simple() == "JobExecutionContext"
 }
 
+var listenerSizings = map[string]flow.Sizing{"KafkaListener": flow.ByKafka, "RabbitListener": flow.ByRabbit, "JmsListener": flow.ByJMS}
+
 // consumers returns the threads of a listener, which has a container of its own.
 func (g *Graph) consumers(u *flow.Unit, declared jvm.Scoped) *flow.Workers {
-	return g.group(declared.Text, func() flow.Workers {
-		sizing := map[string]flow.Sizing{"KafkaListener": flow.ByKafka, "RabbitListener": flow.ByRabbit, "JmsListener": flow.ByJMS}[declared.Name]
-		w := flow.Workers{Kind: model.Listener, Name: u.Label(), Sizing: sizing, Core: declared.Value("concurrency")}
-		if declared.Name == "SqsListener" {
-			w.Core = declared.Value("maxConcurrentMessages") // else a factory that we cannot read decides
-			return w
-		}
-		name := cmp.Or(declared.Value("containerFactory").String(), jvm.Decapitalize(declared.Name)+"ContainerFactory")
-		if factory := g.BeanNamed(name); factory != nil && !w.Core.Present() {
-			r := g.BeanRecipe(factory)
-			w.Core = cmp.Or(r.Property("maxConcurrentConsumers"), r.Property("concurrentConsumers"), r.Property("concurrency"))
-			if !w.Core.Present() && !r.Last("configure").Found() { // Boot's settings reach only a factory that its configurer has seen
-				w.Core = builtIn(1, declared)
-			}
-		}
+	w := &flow.Workers{Kind: model.Listener, Name: u.Label(), At: declared.Text.Pos(), Sizing: listenerSizings[declared.Name], Core: declared.Value("concurrency")}
+	if declared.Name == "SqsListener" {
+		w.Core = declared.Value("maxConcurrentMessages") // else a factory that we cannot read decides
 		return w
-	})
+	}
+	name := cmp.Or(declared.Value("containerFactory").String(), jvm.Decapitalize(declared.Name)+"ContainerFactory")
+	if factory := g.BeanNamed(name); factory != nil && !w.Core.Present() {
+		r := g.BeanRecipe(factory)
+		w.Core = cmp.Or(r.Property("maxConcurrentConsumers"), r.Property("concurrentConsumers"), r.Property("concurrency"))
+		if !w.Core.Present() && !r.Last("configure").Found() { // Boot's settings reach only a factory that its configurer has seen
+			w.Core = builtIn(1, declared)
+		}
+	}
+	return w
 }
 
 // jobCap says that a scheduled method runs on one thread at a time.

@@ -22,7 +22,7 @@ type lowering struct {
 func (g *Graph) translate(u *flow.Unit) {
 	l := &lowering{Graph: g, current: u, blocks: map[*jvmsource.Variable][]*flow.Op{}, futures: map[*jvmsource.Node]*flow.Op{}, clients: map[*jvmsource.Variable]flow.Client{}}
 	l.in = jvm.Scope{Program: g.Program, Class: u.Method.Class, Self: u.Self, Inferred: map[*jvmsource.Variable]jvm.Typed{}}
-	u.Callees, u.Starts, u.UsesJDBC = nil, false, false
+	u.Code = flow.Code{}
 	u.Advice = l.capture(l.advise)
 	if IsRouter(u.Method) {
 		u.Body = l.capture(l.readRoutes)
@@ -56,7 +56,9 @@ func (l *lowering) emit(at model.Text, action flow.Action, body ...*flow.Op) {
 		l.current.UsesJDBC = l.current.UsesJDBC || action.Bare
 	case flow.Spawn:
 		l.current.Starts = l.current.Starts || action.Workers.Own || action.Workers.Sizing != flow.ByCode || action.Workers.Displaced.Valid()
-	case flow.Remote, flow.Repeat:
+	case flow.Repeat:
+		l.current.Starts, l.current.Retries = true, append(l.current.Retries, action.Retry)
+	case flow.Remote:
 		l.current.Starts = true
 	}
 }

@@ -21,17 +21,11 @@ const (
 	feignDelay       = 100
 )
 
-// retry returns the one Retry of a place.
-func (g *Graph) retry(at model.Text, r flow.Retry) *flow.Retry {
-	r.At = at.Pos()
-	return g.registry.retries.Get(r.At, func() *flow.Retry { return &r })
-}
-
 func (l *lowering) annotatedRetry(a jvm.Scoped) *flow.Retry {
 	if !a.Found() {
 		return nil
 	}
-	r := flow.Retry{Name: "@" + a.Name + " on " + a.Scope.Class.Name + "." + l.current.Method.Name}
+	r := flow.Retry{At: a.Text.Pos(), Name: "@" + a.Name + " on " + a.Scope.Class.Name + "." + l.current.Method.Name}
 	switch {
 	case a.Name == "Retry":
 		if !l.Libraries.AspectJ || !a.From("resilience4j") {
@@ -57,7 +51,7 @@ func (l *lowering) annotatedRetry(a jvm.Scoped) *flow.Retry {
 		return nil
 	}
 	r.Exceptions = classNames(a.Elements("value", "retryFor", "include", "includes"))
-	return l.retry(a.Text, r)
+	return &r
 }
 
 // classNames returns the X of each X.class.
@@ -81,7 +75,7 @@ func (l *lowering) retryCall(receiver jvm.Typed, n *jvmsource.Node) bool {
 	}
 	made := l.RecipeOf(l.in, n.On, l.current.Method, isTemplate)
 	r := flow.Retry{
-		Name: "RetryTemplate in " + l.current.Label(), Recovers: len(n.Args) > 1,
+		Name: "RetryTemplate in " + l.current.Label(), At: n.Text.Pos(), Recovers: len(n.Args) > 1,
 		Attempts:   cmp.Or(made.Property("maxAttempts"), made.Last("SimpleRetryPolicy", "MaxAttemptsRetryPolicy").Argument(0)),
 		Delay:      made.Last("fixedBackoff", "exponentialBackoff", "setBackOffPeriod", "setInitialInterval", "delay").Argument(0),
 		Multiplier: cmp.Or(made.Last("exponentialBackoff").Argument(1), made.Property("multiplier")),
@@ -99,7 +93,7 @@ func (l *lowering) retryCall(receiver jvm.Typed, n *jvmsource.Node) bool {
 			r.Exceptions = append(r.Exceptions, classNames(step.Args)...)
 		}
 	}
-	l.emit(n.Text, flow.Repeat{Retry: l.retry(n.Text, r)}, l.block(n.Args[0])...)
+	l.emit(n.Text, flow.Repeat{Retry: &r}, l.block(n.Args[0])...)
 	return true
 }
 
@@ -112,11 +106,11 @@ func (l *lowering) feignRetry(feign jvm.Scoped, client *flow.Client) *flow.Retry
 	if !built.Found() {
 		return nil
 	}
-	return l.retry(feign.Text, flow.Retry{
-		Name: fmt.Sprintf("Feign client %q", client.Name), Exceptions: []string{"RetryableException", "FeignException"},
+	return &flow.Retry{
+		At: feign.Text.Pos(), Name: fmt.Sprintf("Feign client %q", client.Name), Exceptions: []string{"RetryableException", "FeignException"},
 		Attempts: cmp.Or(built.Argument(2), builtIn(feignAttempts, built)), Multiplier: model.Literal("1.5"),
 		Delay: cmp.Or(built.Argument(0), builtIn(feignDelay, built)), MaxDelay: cmp.Or(built.Argument(1), builtIn(springDelay, built)),
-	})
+	}
 }
 
 // feignRetryer finds the making of a client's Retryer.Default. A setting beats a bean, which is in the client's

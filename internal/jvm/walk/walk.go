@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"poolcheck/internal/jvm/flow"
-	"poolcheck/internal/jvm/lower"
-	"poolcheck/internal/model"
 )
 
 // MaxSteps is how many calls the walk of one service follows before it gives up.
@@ -53,56 +51,6 @@ type code func(thread, place) progress
 
 func newWalker(a *analysis) *walker {
 	return &walker{analysis: a, findings: newFindings(), visited: map[visit]outcome{}, capLists: map[capList]*capList{}, pools: []string{""}}
-}
-
-func (w *walker) serve(handlers []*flow.Unit) {
-	request := thread{requested: true}
-	for _, gate := range w.Gates() {
-		request = w.capped(request, gate)
-	}
-	for _, u := range handlers {
-		switch {
-		case lower.IsRouter(u.Method):
-			w.Lower(u)
-			for _, route := range u.Body {
-				w.reached = nil
-				w.step(route, request, place{})
-				w.noteHandler(u)
-			}
-		case w.isFilter(u):
-			outside := request
-			outside.filtering = true
-			w.enter(u, u.Method.Name != "doFilterInternal", outside, place{}) // which the filter calls on itself
-		default:
-			w.handle(u, request)
-		}
-	}
-}
-
-func (w *walker) handle(u *flow.Unit, request thread) {
-	w.reached = nil
-	after := w.enter(u, true, request, place{})
-	w.noteHandler(u)
-	if after.session && returnsStream(u.Method) {
-		w.facts.Streams = append(w.facts.Streams, model.Chain{{At: u.Method.Text.Pos(), Label: u.Label(), Note: "queries, then answers with a stream"}})
-	}
-}
-
-func (w *walker) work(jobs []lower.Job) {
-	for _, j := range jobs {
-		w.use(j.Workers)
-		w.enter(j.Unit, true, w.capped(thread{workers: j.Workers, loose: j.Workers.Kind == model.Quartz}, j.Limiter), place{})
-	}
-}
-
-// visitAsync counts the executors of @Async methods whose callers we did not find as used, and concludes no more.
-func (w *walker) visitAsync(units []*flow.Unit) {
-	w.surveying = true
-	for _, u := range units {
-		if u.IsAsync() {
-			w.enter(u, true, thread{unsure: true}, place{})
-		}
-	}
 }
 
 // capped puts a thread inside a cap. One that it enters with a connection in hand limits nothing that matters.
@@ -182,9 +130,9 @@ func (w *walker) step(o *flow.Op, t thread, at place) progress {
 	case flow.Remote:
 		w.remote(o, action.Client, t, at)
 	case flow.Acquire:
-		return w.capped(t, action.Limiter).progress
+		return w.capped(t, w.Cap(action.Limiter)).progress
 	case flow.Release:
-		if t.caps != nil && t.caps.limiter == action.Limiter {
+		if t.caps != nil && t.caps.limiter == w.Cap(action.Limiter) {
 			t.caps = t.caps.outer
 		}
 	default:
@@ -243,11 +191,7 @@ func (w *walker) wrap(o *flow.Op, t thread, at place, inner code) progress {
 	case flow.Transaction:
 		return w.transaction(o, action, t, at, inner)
 	case flow.Spawn:
-		w.use(action.Workers)
-		inner(thread{workers: action.Workers, requested: t.requested, unsure: t.unsure, latent: t.latent, loose: !t.requested}, at.to(o, "continues on "+action.Workers.Name))
-		if o.Awaited {
-			w.await(o, t, at, inner)
-		}
+		w.spawn(o, w.Workers(action.Workers), t, at, inner)
 		return before
 	case flow.AfterCommit:
 		switch open := t.inTransaction(); {
@@ -266,12 +210,13 @@ func (w *walker) wrap(o *flow.Op, t thread, at place, inner code) progress {
 		inner(t, at)
 		return before
 	case flow.Limit:
-		after := inner(w.capped(t, action.Limiter), at)
+		after := inner(w.capped(t, w.Cap(action.Limiter)), at)
 		after.caps = before.caps
 		return after
 	case flow.Repeat:
-		w.noteRetry(action.Retry, t)
-		t.retry = action.Retry
+		retry := w.Retry(action.Retry)
+		w.noteRetry(retry, t)
+		t.retry = retry
 	case flow.Intercept:
 		return w.intercept(o, action.Advice, t, at, inner)
 	case flow.Exclusive:
@@ -281,4 +226,12 @@ func (w *walker) wrap(o *flow.Op, t thread, at place, inner code) progress {
 		}
 	}
 	return inner(t, at)
+}
+
+func (w *walker) spawn(o *flow.Op, workers *flow.Workers, t thread, at place, work code) {
+	w.use(workers)
+	work(thread{workers: workers, requested: t.requested, unsure: t.unsure, latent: t.latent, loose: !t.requested}, at.to(o, "continues on "+workers.Name))
+	if o.Awaited {
+		w.await(o, t, at, work)
+	}
 }
