@@ -43,6 +43,7 @@ func (p *Program) ownAnnotation(a *Scoped) *jvmsource.Class {
 	return nil
 }
 
+// Annotated returns the first of a declaration's annotations, composed ones included, with any of the names.
 func (p *Program) Annotated(d *jvmsource.Declaration, in *jvmsource.Class, names ...string) Scoped {
 	found := FirstNamed(p.AnnotationsOn(d, in), names...)
 	if !found.Found() {
@@ -51,6 +52,7 @@ func (p *Program) Annotated(d *jvmsource.Declaration, in *jvmsource.Class, names
 	return found
 }
 
+// FirstNamed returns the first of the annotations with any of the names.
 func FirstNamed(annotations []*Scoped, names ...string) Scoped {
 	for _, a := range annotations {
 		if slices.Contains(names, a.Name) {
@@ -74,6 +76,7 @@ func (p *Program) AnnotationsFor(m Member) []*Scoped {
 	return annotations
 }
 
+// MethodAnnotations lists those of a method and of the methods that it overrides.
 func (p *Program) MethodAnnotations(m Member) []*Scoped {
 	var annotations []*Scoped
 	for _, method := range p.declarations(m.Method, m.Self) {

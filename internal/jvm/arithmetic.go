@@ -17,6 +17,7 @@ func respell(t model.Text, s string) model.Text {
 	return model.TextAt(s, origin)
 }
 
+// Arithmetic joins two values by an operator, and computes the result unless it holds a placeholder.
 func Arithmetic(left model.Text, operator string, right model.Text) model.Text {
 	for _, operand := range []model.Text{left, right} {
 		if operand.String() == model.Hole {

@@ -12,6 +12,7 @@ type Cache[K comparable, V any] struct {
 	known map[K]V
 }
 
+// Get returns the result for a key, and computes it on first use.
 func (c *Cache[K, V]) Get(key K, compute func() V) V {
 	c.mu.RLock()
 	value, found := c.known[key]

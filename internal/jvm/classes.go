@@ -49,13 +49,14 @@ func (p *Program) searchClass(name string, from *jvmsource.Class) *jvmsource.Cla
 	if own := file.ClassesNamed(name); len(own) > 0 {
 		return own[0]
 	}
-	if imported := importOf(file, name); imported != "" {
+	if imported := ImportOf(file, name); imported != "" {
 		return p.qualified(imported)
 	}
 	return p.declared(name, func(c *jvmsource.Class) bool { return visible(ownerName(c), file) })
 }
 
-func importOf(file *jvmsource.File, name string) string {
+// ImportOf returns the qualified name under which a file imports a simple one, or "".
+func ImportOf(file *jvmsource.File, name string) string {
 	for _, imported := range file.Imports {
 		if imported.Name == name {
 			return imported.Path
@@ -143,6 +144,7 @@ func (p *Program) Extends(c *jvmsource.Class, names ...string) bool {
 	return found
 }
 
+// Ancestor returns the nearest supertype of c, in the program or in a library, whose simple name fits.
 func (p *Program) Ancestor(c *jvmsource.Class, fits func(simple string) bool) (Typed, bool) {
 	for _, class := range p.Lineage(c) {
 		for _, super := range class.Supers {
@@ -179,7 +181,7 @@ func (p *Program) staticOwners(name string, from *jvmsource.Class) []*jvmsource.
 }
 
 func (p *Program) findStaticOwners(name string, from *jvmsource.Class) []*jvmsource.Class {
-	file, imported := from.File, importOf(from.File, name)
+	file, imported := from.File, ImportOf(from.File, name)
 	importedFrom, _ := splitName(imported)
 	var owners []*jvmsource.Class
 	for _, i := range file.Imports {
@@ -202,8 +204,10 @@ func (p *Program) findStaticOwners(name string, from *jvmsource.Class) []*jvmsou
 	return slices.DeleteFunc(owners, func(c *jvmsource.Class) bool { return c == nil })
 }
 
+// PathOf returns the file of a class.
 func PathOf(class *jvmsource.Class) string { return class.File.Text.Slice(0, 0).Pos().File }
 
+// IsAbstract reports whether a class can have no objects of its own.
 func IsAbstract(class *jvmsource.Class) bool {
 	return class.Kind == jvmsource.Interface || class.Is(jvmsource.Abstract)
 }

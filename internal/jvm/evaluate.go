@@ -40,6 +40,7 @@ func (e evaluation) within(class *jvmsource.Class) evaluation {
 	return evaluation{e.Inside(class), e.budget}
 }
 
+// Computed is the value of an expression that we cannot evaluate.
 func Computed(n *jvmsource.Node) model.Text {
 	return model.Unresolved(n.Text.Pos(), "the code computes it")
 }

@@ -160,6 +160,7 @@ func (m Member) Label() string {
 	return cmp.Or(m.Self.Name, strings.TrimSuffix(path.Base(PathOf(m.Self)), ".kt")) + "." + m.Method.Name
 }
 
+// IsStatic reports whether a method belongs to no object that Spring could proxy.
 func IsStatic(method *jvmsource.Method) bool {
 	return method.Is(jvmsource.Static) || method.Class.Kind == jvmsource.Object || method.Class.Kind == jvmsource.TopLevel
 }

@@ -7,16 +7,9 @@ import (
 	"poolcheck/internal/model"
 )
 
+// EndingIn returns a test for names with any of the suffixes.
 func EndingIn(suffixes ...string) func(string) bool {
-	return func(name string) bool {
-		return model.HasAnySuffix(name, suffixes...)
-	}
-}
-
-func StartingWith(prefixes ...string) func(string) bool {
-	return func(name string) bool {
-		return model.HasAnyPrefix(name, prefixes...)
-	}
+	return func(name string) bool { return model.HasAnySuffix(name, suffixes...) }
 }
 
 // propertyOf turns an accessor's name into its property's, or gives "".
@@ -28,6 +21,7 @@ func propertyOf(accessor, verb string) string {
 	return Decapitalize(name)
 }
 
+// Decapitalize turns a class's name into its bean's.
 func Decapitalize(name string) string {
 	if name == "" {
 		return ""
@@ -40,7 +34,7 @@ func splitName(qualified string) (owner, name string) {
 	return qualified[:max(dot, 0)], qualified[dot+1:]
 }
 
-// HasWord searches for the word from its first capital, which is much rarer than its first letter.
+// HasWord reports whether code holds a whole word. It searches from the first capital, which is much rarer than the first letter.
 func HasWord(code, word string) bool {
 	isPart := func(i int) bool {
 		return i >= 0 && i < len(code) && (code[i]|0x20 >= 'a' && code[i]|0x20 <= 'z' || code[i] >= '0' && code[i] <= '9')

@@ -11,7 +11,7 @@ import (
 type Scope struct {
 	*Program
 	Class    *jvmsource.Class // that holds the code
-	Self     *jvmsource.Class // of the object that runs it: class, or a descendant
+	Self     *jvmsource.Class // of the object that runs it: Class, or a descendant
 	Depth    int              // of the definitions followed to get here
 	followed *int             // all that were followed since depth 0
 
@@ -25,6 +25,7 @@ const (
 	maxFollowed    = 500
 )
 
+// Scope returns the scope inside a class.
 func (p *Program) Scope(class *jvmsource.Class) Scope {
 	return Scope{Program: p, Class: class, Self: class}
 }
@@ -59,8 +60,10 @@ type Scoped struct {
 	Scope Scope
 }
 
+// Found reports whether there is a node.
 func (a Scoped) Found() bool { return a.Node != nil }
 
+// Value evaluates the argument passed by any of the names. It is absent where there is none.
 func (a Scoped) Value(names ...string) model.Text { return a.Scope.Evaluate(a.Arg(names...)) }
 
 // Values reads an array, which Kotlin also writes as several unnamed arguments.
@@ -72,6 +75,7 @@ func (a Scoped) Values(names ...string) []model.Text {
 	return texts
 }
 
+// Elements returns the nodes that Values evaluates.
 func (a Scoped) Elements(names ...string) []*jvmsource.Node {
 	arg := a.Arg(names...)
 	if arg != nil && arg.Label == "" && len(a.Args) > 1 {

@@ -34,7 +34,7 @@ func (t Typed) From(word string) bool {
 	if t.In == nil {
 		return false
 	}
-	if imported := importOf(t.In.File, t.Root()); imported != "" {
+	if imported := ImportOf(t.In.File, t.Root()); imported != "" {
 		return strings.Contains(imported, word)
 	}
 	return strings.Contains(t.Name, word) || slices.ContainsFunc(t.In.File.Imports, func(i jvmsource.Import) bool {
@@ -50,6 +50,7 @@ func (t Typed) Element() Typed {
 	return Typed{Type: t.Args[len(t.Args)-1], In: t.In}
 }
 
+// ClassOf returns the program's class of a type, or nil.
 func (s Scope) ClassOf(t Typed) *jvmsource.Class {
 	switch {
 	case t.In == nil || t.Derived:
@@ -76,6 +77,7 @@ func (s Scope) Written(t jvmsource.Type, in, self *jvmsource.Class) Typed {
 	return Typed{Type: t, In: in}
 }
 
+// TypeOf returns the type of an expression.
 func (s Scope) TypeOf(n *jvmsource.Node) Typed {
 	if n == nil || s.Depth > maxDefinitions {
 		return Typed{}
@@ -145,6 +147,7 @@ func (s Scope) typeOfVariable(v Variable, self *jvmsource.Class) Typed {
 	return s.Written(v.Type, v.In, self)
 }
 
+// IsConstruction tells Java's new and Kotlin's call of a constructor.
 func IsConstruction(n *jvmsource.Node) bool {
 	return n.Kind == jvmsource.New || n.Kind == jvmsource.Call && n.Name != "" && n.Name[0] >= 'A' && n.Name[0] <= 'Z'
 }
@@ -222,6 +225,7 @@ func isValueType(name string) bool {
 	return IsNumeric(name) || slices.Contains([]string{"String", "UUID", "List", "Set", "Map", "Collection", "boolean", "Boolean"}, name)
 }
 
+// IsNumeric tells the types of whole numbers.
 func IsNumeric(name string) bool {
 	return slices.Contains([]string{"int", "long", "short", "Int", "Integer", "Long", "Short", "BigInteger"}, name)
 }

@@ -13,10 +13,12 @@ type Variable struct {
 	Field bool
 }
 
+// IsThis tells the expression this.
 func IsThis(n *jvmsource.Node) bool {
 	return n != nil && n.Kind == jvmsource.Name && n.Name == "this"
 }
 
+// Variable returns the local, parameter or field that an expression names. A getter names its field.
 func (s Scope) Variable(n *jvmsource.Node) Variable {
 	if n == nil || s.Depth > maxDefinitions || n.Kind != jvmsource.Name && (n.Kind != jvmsource.Call || len(n.Args) > 0) {
 		return Variable{}

@@ -1,3 +1,5 @@
+// Package flow is the small language that methods are lowered to: the ops that touch threads or connections,
+// and the threads, caps, clients and retries that they use.
 package flow
 
 import (
@@ -37,6 +39,7 @@ type (
 		Raw     bool       // it asks the DataSource, past any transaction
 		TableID model.Text // the id that it may have to refill
 	}
+	// Remote waits for another system.
 	Remote struct{ Client *Client }
 	// Transaction wraps a body.
 	Transaction struct {
@@ -52,11 +55,16 @@ type (
 	}
 	// Intercept wraps a method in the advice of an aspect.
 	Intercept struct{ Advice *Unit }
-	Spawn     struct{ Workers *Workers }
-	Limit     struct{ Limiter *Cap }
-	Acquire   struct{ Limiter *Cap }
-	Release   struct{ Limiter *Cap }
-	Repeat    struct{ Retry *Retry }
+	// Spawn runs a body on other threads.
+	Spawn struct{ Workers *Workers }
+	// Limit runs a body inside a cap.
+	Limit struct{ Limiter *Cap }
+	// Acquire enters a cap.
+	Acquire struct{ Limiter *Cap }
+	// Release leaves a cap.
+	Release struct{ Limiter *Cap }
+	// Repeat runs a body again when it fails.
+	Repeat struct{ Retry *Retry }
 	// Exclusive is code that a lock keeps other threads out of.
 	Exclusive struct{ Monitor bool }
 	// Latent is code that the settings switch off, unless the environment says otherwise.
@@ -92,6 +100,7 @@ type Passed struct {
 	Ops   []*Op
 }
 
+// Way is one way of a Branch.
 type Way struct {
 	Ops    []*Op
 	Leaves bool // it throws, or is a catch
@@ -105,8 +114,10 @@ const (
 	NotSupported = "NOT_SUPPORTED"
 )
 
+// Suspends reports whether a running transaction is put aside, with its connection.
 func (t Transaction) Suspends() bool {
 	return t.Propagation == RequiresNew || t.Propagation == NotSupported
 }
 
+// IsJoinPoint tells the parameter by which advice runs the method that it wraps.
 func IsJoinPoint(v *jvmsource.Variable) bool { return v.Type.Simple() == "ProceedingJoinPoint" }

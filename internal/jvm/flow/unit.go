@@ -22,6 +22,26 @@ type Code struct {
 	UsesJDBC bool // it makes a Bare statement, which a finding starts from under open-in-view
 }
 
+// Note records what one of its ops leads to.
+func (c *Code) Note(action Action) {
+	switch action := action.(type) {
+	case Call:
+		c.Callees = append(c.Callees, action.Targets...)
+	case Intercept:
+		c.Callees = append(c.Callees, action.Advice)
+	case Transaction:
+		c.Starts = c.Starts || action.Suspends() || action.Timeout.Present()
+	case Statement:
+		c.Starts, c.UsesJDBC = c.Starts || action.Raw, c.UsesJDBC || action.Bare
+	case Spawn:
+		c.Starts = c.Starts || action.Workers.Own || action.Workers.Sizing != ByCode || action.Workers.Displaced.Valid()
+	case Repeat:
+		c.Starts, c.Retries = true, append(c.Retries, action.Retry)
+	case Remote:
+		c.Starts = true
+	}
+}
+
 // Marks are what one analysis has noted about a unit.
 type Marks struct {
 	Lowered  bool

@@ -9,9 +9,9 @@ import (
 	"poolcheck/parsers/jvmsource"
 )
 
-// aspect is advice of the application's own that starts a transaction, for the methods with an annotation.
+// Aspect is advice of the application's own that starts a transaction, for the methods with an annotation.
 // The usual one takes a distributed lock and then proceeds under REQUIRES_NEW.
-type aspect struct {
+type Aspect struct {
 	Unit       *flow.Unit
 	Annotation string
 	outside    bool // it runs before the method's own transaction begins
@@ -23,10 +23,10 @@ func (g *Graph) findAspects() {
 	isAdvice := func(m *jvmsource.Method) bool {
 		return m.Class.Annotation("Aspect") != nil && m.Annotation(adviceKinds...) != nil
 	}
-	var found []aspect
+	var found []Aspect
 	for _, u := range g.UnitsOf(g.Classes(jvm.AboutAspects), isAdvice) {
 		if name := g.advisedAnnotation(u.Method); name != "" && g.search(u, beginsTransaction) != nil {
-			found = append(found, aspect{u, name, g.precedesTransactions(u.Self)})
+			found = append(found, Aspect{u, name, g.precedesTransactions(u.Self)})
 		}
 	}
 	g.Aspects = found

@@ -21,7 +21,7 @@ func (g *Graph) ownExecutors() []*wiring.Bean {
 // isLibraryExecutor leaves out the program's own classes that are merely named …Executor.
 func (g *Graph) isLibraryExecutor(kind string) bool {
 	return slices.Contains([]string{"Executor", "ExecutorService", "ScheduledExecutorService", "ForkJoinPool"}, kind) ||
-		jvm.EndingIn("TaskExecutor", "ThreadPoolExecutor", "TaskScheduler")(kind)
+		model.HasAnySuffix(kind, "TaskExecutor", "ThreadPoolExecutor", "TaskScheduler")
 }
 
 func (g *Graph) hasBootExecutor() bool {

@@ -23,17 +23,24 @@ func (l *lowering) readCall(receiver jvm.Typed, n *jvmsource.Node) {
 		return
 	}
 	if c := l.resolve(receiver, owner, l.overloads(methods, n), n); len(c.Targets) > 0 {
-		for i, arg := range n.Args {
-			ops := l.block(arg)
-			if len(ops) == 0 && l.Mentions(jvm.AboutEvents) && publishes(c.Targets[0].Method, jvm.ParameterFor(c.Targets[0].Method, n, i)) {
-				ops = l.capture(func() { l.publish(n.Text, l.in.TypeOf(arg)) })
-			}
-			if len(ops) > 0 || arg.Kind == jvmsource.Lambda {
-				c.Passes = append(c.Passes, flow.Passed{Call: n, Index: i, Ops: ops})
-			}
-		}
+		c.Passes = l.passes(n, c.Targets[0].Method)
 		l.emit(n.Text, c)
 	}
+}
+
+// passes returns the lambdas among a call's arguments, and the events that the method publishes for its caller.
+func (l *lowering) passes(n *jvmsource.Node, method *jvmsource.Method) []flow.Passed {
+	var passes []flow.Passed
+	for i, arg := range n.Args {
+		ops := l.block(arg)
+		if len(ops) == 0 && l.Mentions(jvm.AboutEvents) && publishes(method, jvm.ParameterFor(method, n, i)) {
+			ops = l.capture(func() { l.publish(n.Text, l.in.TypeOf(arg)) })
+		}
+		if len(ops) > 0 || arg.Kind == jvmsource.Lambda {
+			passes = append(passes, flow.Passed{Call: n, Index: i, Ops: ops})
+		}
+	}
+	return passes
 }
 
 // overloads keeps the methods whose parameters fit the arguments best.

@@ -8,6 +8,7 @@ import (
 	"poolcheck/internal/jvm"
 	"poolcheck/internal/jvm/flow"
 	"poolcheck/internal/jvm/wiring"
+	"poolcheck/internal/model"
 	"poolcheck/parsers/jvmsource"
 )
 
@@ -56,9 +57,9 @@ func (l *lowering) capCall(receiver jvm.Typed, n *jvmsource.Node) bool {
 	case receiver.Static && len(n.Args) > 0: // Bulkhead.decorateSupplier(bulkhead, work)
 		holder = n.Args[0]
 	}
-	wraps := jvm.StartingWith("execute", "submit", "decorate", "withPermit", "withBulkhead")(n.Name)
-	acquires := jvm.StartingWith("acquire", "tryAcquire")(n.Name)
-	if !wraps && !acquires && !jvm.StartingWith("release", "onComplete")(n.Name) {
+	wraps := model.HasAnyPrefix(n.Name, "execute", "submit", "decorate", "withPermit", "withBulkhead")
+	acquires := model.HasAnyPrefix(n.Name, "acquire", "tryAcquire")
+	if !wraps && !acquires && !model.HasAnyPrefix(n.Name, "release", "onComplete") {
 		return false
 	}
 	r := l.RecipeOf(l.in, holder, l.current.Method, jvm.EndingIn(kind))

@@ -7,6 +7,7 @@ import (
 	"poolcheck/internal/jvm"
 	"poolcheck/internal/jvm/flow"
 	"poolcheck/internal/jvm/wiring"
+	"poolcheck/internal/model"
 	"poolcheck/parsers/jvmsource"
 )
 
@@ -26,12 +27,10 @@ func clientAccess(t jvm.Typed) wiring.Access {
 	return wiring.NoAccess
 }
 
-var isBareJDBC = jvm.EndingIn("JdbcTemplate", "JdbcOperations", "JdbcClient")
-
 // repositoryCall reads a call of a method that a repository inherits from its library.
 func (l *lowering) repositoryCall(repository *jvmsource.Class, n *jvmsource.Node) bool {
 	access := l.Access(repository)
-	bare := n.On == nil && !jvm.StartingWith("save", "get", "list", "update", "remove", "find", "delete", "page", "count")(n.Name)
+	bare := n.On == nil && !model.HasAnyPrefix(n.Name, "save", "get", "list", "update", "remove", "find", "delete", "page", "count")
 	if access == wiring.NoAccess || bare || runsAtOnce(n.Name) || n.Name == "getReferenceById" {
 		return false
 	}
@@ -54,7 +53,8 @@ func (l *lowering) databaseCall(receiver jvm.Typed, n *jvmsource.Node) bool {
 	if access == wiring.NoAccess || receiver.Static {
 		return false
 	}
-	s := flow.Statement{Pool: l.poolOf(n.On, receiver), JPA: access == wiring.JPAAccess, Bare: isBareJDBC(receiver.Root())}
+	s := flow.Statement{Pool: l.poolOf(n.On, receiver), JPA: access == wiring.JPAAccess}
+	s.Bare = model.HasAnySuffix(receiver.Root(), "JdbcTemplate", "JdbcOperations", "JdbcClient")
 	switch {
 	case n.Name == "getConnection" && n.On.Name == "getDataSource":
 		s.Raw = true

@@ -10,8 +10,8 @@ import (
 	"poolcheck/parsers/jvmsource"
 )
 
-// listener is a method that Spring calls for the events of one class.
-type listener struct {
+// Listener is a method that Spring calls for the events of one class.
+type Listener struct {
 	Unit        *flow.Unit
 	Event       *jvmsource.Class
 	phase       *flow.AfterCommit // nil: at once
@@ -21,19 +21,19 @@ type listener struct {
 var listenerAnnotations = []string{"EventListener", "TransactionalEventListener", "ApplicationModuleListener"}
 
 // Listeners returns the methods that events may reach.
-func (g *Graph) Listeners() []listener {
-	return g.listening.Get(g.App, struct{}{}, func(fork *wiring.App) []listener { return g.under(fork).findListeners() })
+func (g *Graph) Listeners() []Listener {
+	return g.listening.Get(g.App, struct{}{}, func(fork *wiring.App) []Listener { return g.under(fork).findListeners() })
 }
 
-func (g *Graph) findListeners() []listener {
-	var listeners []listener
+func (g *Graph) findListeners() []Listener {
+	var listeners []Listener
 	isListener := func(m *jvmsource.Method) bool {
 		return m.Name == "onApplicationEvent" || g.Annotated(&m.Declaration, m.Class, listenerAnnotations...).Found()
 	}
 	for _, u := range g.UnitsOf(g.listeningClasses(), isListener) {
 		declared := g.Annotated(&u.Method.Declaration, u.Method.Class, listenerAnnotations...)
 		attribute := func(name string) string { return g.setting(u.Method, name).Constant(name) }
-		found := listener{Unit: u, conditional: g.setting(u.Method, "condition").Found()}
+		found := Listener{Unit: u, conditional: g.setting(u.Method, "condition").Found()}
 		if declared.Found() && declared.Name != "EventListener" {
 			found.phase = &flow.AfterCommit{Always: attribute("fallbackExecution") == "true", Before: attribute("phase") == "BEFORE_COMMIT"}
 		}

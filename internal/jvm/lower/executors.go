@@ -32,7 +32,7 @@ func (l *lowering) executorCall(receiver jvm.Typed, n *jvmsource.Node) bool {
 			executor = nil
 		}
 	case (isExecutor(receiver.Root()) && !receiver.Derived || receiver.Root() == "Executors" && receiver.Derived) &&
-		(n.Name == "execute" || jvm.StartingWith("submit", "schedule", "invokeAll")(n.Name)):
+		(n.Name == "execute" || model.HasAnyPrefix(n.Name, "submit", "schedule", "invokeAll")):
 		executor = n.On
 	case n.Name == "startVirtualThread" || n.Name == "start" && receiver.Root() == "Thread":
 	default:
@@ -53,7 +53,7 @@ func (l *lowering) workersOf(n *jvmsource.Node) *flow.Workers {
 		kind = isScheduler
 	}
 	r := l.RecipeOf(l.in, n, l.current.Method, kind)
-	if v.Field && !builds(r) && !isScheduler(v.Type.Simple()) && jvm.EndingIn("TaskExecutor")(v.Type.Simple()) && l.hasBootExecutor() {
+	if v.Field && !builds(r) && !isScheduler(v.Type.Simple()) && model.HasAnySuffix(v.Type.Simple(), "TaskExecutor") && l.hasBootExecutor() {
 		return bootExecutor()
 	}
 	return executor(r)

@@ -21,8 +21,8 @@ type Graph struct {
 type shared struct {
 	flow.Registry
 	store     *Store
-	listening wiring.Results[struct{}, []listener]
-	Aspects   []aspect
+	listening wiring.Results[struct{}, []Listener]
+	Aspects   []Aspect
 	tableIDs  map[*jvmsource.Class]model.Text
 }
 
@@ -36,7 +36,7 @@ type Store struct {
 // basis is what the ops of a unit rest on.
 type basis struct {
 	answers wiring.Answers
-	aspects []aspect
+	aspects []Aspect
 }
 
 // NewGraph takes over a store. The graph that had it before must no longer be used.

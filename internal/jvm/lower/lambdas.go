@@ -69,7 +69,7 @@ func (l *lowering) run(v *jvmsource.Variable, at model.Text) bool {
 }
 
 func isFunctionType(name string) bool {
-	return jvm.EndingIn("Runnable", "Callable", "Supplier", "Function", "Consumer", "Callback", "Operator", "Predicate", "Action", "Work", "Executable")(name)
+	return model.HasAnySuffix(name, "Runnable", "Callable", "Supplier", "Function", "Consumer", "Callback", "Operator", "Predicate", "Action", "Work", "Executable")
 }
 
 // isOwnFunctionType tells an interface of the program that only lambdas implement.

@@ -7,6 +7,7 @@ import (
 	"poolcheck/internal/jvm"
 	"poolcheck/internal/jvm/flow"
 	"poolcheck/internal/jvm/wiring"
+	"poolcheck/internal/model"
 	"poolcheck/parsers/jvmsource"
 )
 
@@ -49,7 +50,7 @@ var atOnce = []string{
 }
 
 func runsAtOnce(name string) bool {
-	return !strings.HasSuffix(name, "Async") && name != "withContext" && jvm.StartingWith(atOnce...)(name)
+	return !strings.HasSuffix(name, "Async") && name != "withContext" && model.HasAnyPrefix(name, atOnce...)
 }
 
 // isDeferred reports whether a pipeline runs later or on other threads.
@@ -57,20 +58,20 @@ func isDeferred(receiver jvm.Typed, n *jvmsource.Node) bool {
 	if slices.Contains([]string{"Mono", "Flux", "WebClient", "CompletableFuture", "Flow"}, receiver.Root()) {
 		return true
 	}
-	return strings.HasPrefix(upstream(n, "parallelStream", "parallel"), "parallel")
+	return follows(n, "parallelStream", "parallel")
 }
 
 // maxUpstream is how far back a chain of calls is searched.
 const maxUpstream = 16
 
-// upstream returns the nearest of the names among the calls that lead to n, or "".
-func upstream(n *jvmsource.Node, names ...string) string {
+// follows reports whether any of the names is among the calls that lead to n.
+func follows(n *jvmsource.Node, names ...string) bool {
 	for i := 0; i < maxUpstream && n.On != nil; i++ {
 		if n = n.On; slices.Contains(names, n.Name) {
-			return n.Name
+			return true
 		}
 	}
-	return ""
+	return false
 }
 
 // chainStart returns the variable or the call that a chain of calls starts from.

@@ -19,50 +19,47 @@ type lowering struct {
 	clients map[*jvmsource.Variable]flow.Client
 }
 
+// translate fills in a unit's Code.
 func (g *Graph) translate(u *flow.Unit) {
-	l := &lowering{Graph: g, current: u, blocks: map[*jvmsource.Variable][]*flow.Op{}, futures: map[*jvmsource.Node]*flow.Op{}, clients: map[*jvmsource.Variable]flow.Client{}}
-	l.in = jvm.Scope{Program: g.Program, Class: u.Method.Class, Self: u.Self, Inferred: map[*jvmsource.Variable]jvm.Typed{}}
+	l := &lowering{
+		Graph: g, current: u,
+		in:     jvm.Scope{Program: g.Program, Class: u.Method.Class, Self: u.Self, Inferred: map[*jvmsource.Variable]jvm.Typed{}},
+		blocks: map[*jvmsource.Variable][]*flow.Op{}, futures: map[*jvmsource.Node]*flow.Op{}, clients: map[*jvmsource.Variable]flow.Client{},
+	}
 	u.Code = flow.Code{}
 	u.Advice = l.capture(l.advise)
-	if IsRouter(u.Method) {
-		u.Body = l.capture(l.readRoutes)
-	} else {
-		u.Body = l.capture(func() { l.read(u.Method.Body()) })
-	}
+	u.Body = l.capture(l.readMethod)
 	if err := u.Method.Err(); err != nil {
 		g.GiveUp(jvm.PathOf(u.Method.Class), err)
 	}
+}
+
+func (l *lowering) readMethod() {
+	method := l.current.Method
 	switch {
-	case !u.Method.Source.Present():
-		u.Body = l.capture(l.generated)
-	case u.Method.Is(jvmsource.Synchronized) || u.Method.Annotation("Synchronized") != nil && l.in.Class.File.Kotlin:
-		u.Body = l.capture(func() { l.emit(u.Method.Text, flow.Exclusive{Monitor: true}, u.Body...) })
-	case l.locks && len(u.Body) > 0:
-		u.Body = l.capture(func() { l.emit(u.Method.Text, flow.Exclusive{}, u.Body...) })
+	case !method.Source.Present():
+		l.generated()
+		return
+	case IsRouter(method):
+		l.readRoutes()
+		return
+	}
+	switch body := l.capture(func() { l.read(method.Body()) }); {
+	case method.Is(jvmsource.Synchronized) || method.Annotation("Synchronized") != nil && method.Class.File.Kotlin:
+		l.emit(method.Text, flow.Exclusive{Monitor: true}, body...)
+	case l.locks && len(body) > 0:
+		l.emit(method.Text, flow.Exclusive{}, body...)
+	default:
+		l.ops = body
 	}
 }
 
 func (l *lowering) emit(at model.Text, action flow.Action, body ...*flow.Op) {
 	l.ops = append(l.ops, &flow.Op{At: at, Unit: l.current, Action: action, Body: body})
-	switch action := action.(type) {
-	case flow.Call:
-		l.current.Callees = append(l.current.Callees, action.Targets...)
-	case flow.Intercept:
-		l.current.Callees = append(l.current.Callees, action.Advice)
-	case flow.Transaction:
-		l.current.Starts = l.current.Starts || action.Suspends() || action.Timeout.Present()
-	case flow.Statement:
-		l.current.Starts = l.current.Starts || action.Raw
-		l.current.UsesJDBC = l.current.UsesJDBC || action.Bare
-	case flow.Spawn:
-		l.current.Starts = l.current.Starts || action.Workers.Own || action.Workers.Sizing != flow.ByCode || action.Workers.Displaced.Valid()
-	case flow.Repeat:
-		l.current.Starts, l.current.Retries = true, append(l.current.Retries, action.Retry)
-	case flow.Remote:
-		l.current.Starts = true
-	}
+	l.current.Note(action)
 }
 
+// capture returns the ops that read emits, and does not emit them.
 func (l *lowering) capture(read func()) []*flow.Op {
 	outer := l.ops
 	l.ops = nil

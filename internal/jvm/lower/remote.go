@@ -6,6 +6,7 @@ import (
 
 	"poolcheck/internal/jvm"
 	"poolcheck/internal/jvm/flow"
+	"poolcheck/internal/model"
 	"poolcheck/parsers/jvmsource"
 )
 
@@ -43,10 +44,10 @@ var remoteMethods = []remoteMethod{
 }
 
 func (m remoteMethod) matches(receiver jvm.Typed, n *jvmsource.Node) bool {
-	return jvm.StartingWith(m.methods...)(n.Name) && jvm.EndingIn(m.types...)(receiver.Root()) && (m.fluent || !receiver.Derived) &&
+	return model.HasAnyPrefix(n.Name, m.methods...) && model.HasAnySuffix(receiver.Root(), m.types...) && (m.fluent || !receiver.Derived) &&
 		!strings.Contains(n.Name+receiver.Name, "Async") &&
 		(m.library == "" || receiver.From(m.library)) && (m.beside == "" || receiver.In != nil && strings.Contains(receiver.In.File.Text.String(), m.beside)) &&
-		(m.after == "" || upstream(n, m.after) != "")
+		(m.after == "" || follows(n, m.after))
 }
 
 func (l *lowering) remoteCall(receiver jvm.Typed, n *jvmsource.Node) bool {

@@ -29,6 +29,7 @@ func (l *lowering) awaitAll() {
 	for call, o := range l.futures {
 		o.Awaited = o.Awaited || returnsFuture(o, call)
 	}
+	clear(l.futures)
 }
 
 func returnsFuture(o *flow.Op, call *jvmsource.Node) bool {

@@ -114,7 +114,7 @@ func assignment(n *jvmsource.Node) (name model.Text, target, value *jvmsource.No
 		return n.On.Text, n.On.On, n.Args[0]
 	}
 	if property, found := strings.CutPrefix(n.Name, "set"); found && property != "" && n.Kind == jvmsource.Call {
-		return n.Text.As(strings.ToLower(property[:1]) + property[1:]), n.On, n.Args[0]
+		return n.Text.As(jvm.Decapitalize(property)), n.On, n.Args[0]
 	}
 	return name, nil, nil
 }

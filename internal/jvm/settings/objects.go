@@ -1,9 +1,11 @@
 package settings
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"poolcheck/internal/jvm"
 	"poolcheck/internal/model"
 	"poolcheck/parsers/jvmsource"
 )
@@ -76,12 +78,7 @@ func isWrapper(class string) bool {
 
 // qualified tells apart the several classes that are called DataSource.
 func qualified(class jvmsource.Type, in *jvmsource.Class) string {
-	for _, imported := range in.File.Imports {
-		if imported.Name == class.Name {
-			return imported.Path
-		}
-	}
-	return class.Name
+	return cmp.Or(jvm.ImportOf(in.File, class.Name), class.Name)
 }
 
 // open records a new pool.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"poolcheck/internal/jvm"
 	"poolcheck/internal/model"
 	"poolcheck/parsers/jvmsource"
 )
@@ -181,7 +182,7 @@ func (r *run) inject(v *jvmsource.Variable, in *jvmsource.Class) *object {
 
 func (r *run) call(n *jvmsource.Node, f *frame) *object {
 	switch {
-	case n.Name != "" && n.Name[0] >= 'A' && n.Name[0] <= 'Z':
+	case jvm.IsConstruction(n):
 		return r.construct(jvmsource.Type{Name: n.Name}, n, f)
 	case n.Name == "create" && n.On != nil && strings.HasSuffix(n.On.Name, "DataSourceBuilder"):
 		return builder(n)

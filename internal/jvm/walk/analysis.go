@@ -1,3 +1,5 @@
+// Package walk follows threads from handlers and jobs through the ops of package flow, and notes what they hold on
+// the way. [Analyze] is the way into all of it.
 package walk
 
 import (
@@ -30,7 +32,7 @@ type finished struct {
 	facts   *Facts
 }
 
-// Analyze follows the calls from request handlers, jobs and listeners. holds tells which beans exist.
+// Analyze follows the calls from request handlers, jobs and listeners. holds says which conditions the deployment meets.
 // Callers share the result and must not change it.
 func Analyze(p *jvm.Program, launch Launch, holds func(jvm.Condition) bool) *Facts {
 	launch.EmulatedSequences = launch.EmulatedSequences && p.Mentions(jvm.AboutGeneratedIDs)

@@ -67,6 +67,17 @@ func TestTooManyPathsIsAGap(t *testing.T) {
 	}
 }
 
+func TestHelpersThatRunALambdaInManyBranchesDoNotMultiply(t *testing.T) {
+	const depth = maxReentries
+	p := read(t, `-- A.java --
+@RestController class A { JdbcTemplate jdbc;
+	@GetMapping void get() { `+strings.Repeat("as(() -> ", depth)+"jdbc.update()"+strings.Repeat(")", depth)+`; }
+	void as(Runnable r) { `+strings.Repeat("if (a) r.run(); ", 200)+` } }`)
+	if gaps := Analyze(p, Launch{Setup: onePool, VirtualThreads: true}, always).Gaps; len(gaps) > 0 {
+		t.Errorf("got %v", gaps)
+	}
+}
+
 func FuzzAnalyze(f *testing.F) {
 	f.Add(`@EnableAsync @RestController class A extends B { A a; Executor e = Executors.newFixedThreadPool(1 + N); TransactionTemplate t; Semaphore s; RestTemplate r;
 		@GetMapping @Async @Transactional(propagation = REQUIRES_NEW) void m(Runnable x) { s.acquire(); e.execute(() -> t.execute(a::m)); x.run(); r.put(); publishEvent(a); }

@@ -64,3 +64,6 @@ type RemoteCall struct {
 	Chain      model.Chain // ends at the call
 	Entries    []Entry     // with no Chain
 }
+
+// At is where the call is made.
+func (c *RemoteCall) At() model.Pos { return c.Chain[len(c.Chain)-1].At }

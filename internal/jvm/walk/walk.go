@@ -15,7 +15,7 @@ const maxReentries = 3
 // walker follows threads through the ops and notes what they meet.
 type walker struct {
 	*analysis
-	findings
+	notes
 	everything bool // no unit is skipped
 	surveying  bool // no thread is known to run the code that is being walked
 	steps      int
@@ -50,7 +50,7 @@ func (p place) to(o *flow.Op, note string) place {
 type code func(thread, place) progress
 
 func newWalker(a *analysis) *walker {
-	return &walker{analysis: a, findings: newFindings(), visited: map[visit]outcome{}, capLists: map[capList]*capList{}, pools: []string{""}}
+	return &walker{analysis: a, notes: newNotes(), visited: map[visit]outcome{}, capLists: map[capList]*capList{}, pools: []string{""}}
 }
 
 // capped puts a thread inside a cap. One that it enters with a connection in hand limits nothing that matters.

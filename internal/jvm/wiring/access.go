@@ -4,19 +4,21 @@ import (
 	"slices"
 	"strings"
 
-	"poolcheck/internal/jvm"
+	"poolcheck/internal/model"
 	"poolcheck/parsers/jvmsource"
 )
 
 // Access is how a class's methods reach the database without code of their own.
 type Access uint8
 
+// The kinds of access.
 const (
 	NoAccess Access = iota
 	JDBCAccess
 	JPAAccess
 )
 
+// Access tells the repositories and mappers that a library implements.
 func (a *App) Access(class *jvmsource.Class) Access {
 	switch {
 	case a.Extends(class, "JpaRepository", "JpaSpecificationExecutor", "SimpleJpaRepository", "QuerydslRepositorySupport"):
@@ -31,7 +33,7 @@ func (a *App) Access(class *jvmsource.Class) Access {
 		if a.Libraries.DataJDBC {
 			return JDBCAccess
 		}
-	case a.Libraries.MyBatis && jvm.EndingIn("Mapper", "Dao", "DAO")(class.Name) && !strings.Contains(class.File.Text.String(), "org.mapstruct"):
+	case a.Libraries.MyBatis && model.HasAnySuffix(class.Name, "Mapper", "Dao", "DAO") && !strings.Contains(class.File.Text.String(), "org.mapstruct"):
 		return JDBCAccess
 	}
 	return NoAccess
@@ -48,6 +50,7 @@ func (a *App) isSpringData(class *jvmsource.Class) bool {
 	return entity == nil || entity.Annotation("RedisHash", "Document", "Node") == nil
 }
 
+// EntityOf returns the class that a repository stores, or nil.
 func (a *App) EntityOf(repository *jvmsource.Class) *jvmsource.Class {
 	for _, class := range a.Lineage(repository) {
 		for _, super := range class.Supers {

@@ -27,7 +27,9 @@ func (a *App) Ask(condition jvm.Condition) bool {
 	defer a.asking.Unlock()
 	given := &answer{condition, a.holds(condition)}
 	a.answers = append(a.answers, given)
-	a.restOn(Answers{given})
+	if a.basis != nil {
+		*a.basis = append(*a.basis, given)
+	}
 	return given.holds
 }
 
@@ -55,19 +57,19 @@ func (a *App) restOn(answers Answers) {
 }
 
 // Results is a cache for one App. Whoever gets a result also rests on the answers behind it.
-type Results[K comparable, V any] struct{ known jvm.Cache[K, finding[V]] }
+type Results[K comparable, V any] struct{ known jvm.Cache[K, result[V]] }
 
-type finding[V any] struct {
+type result[V any] struct {
 	value V
 	basis Answers
 }
 
 // Get returns the result for a key, and computes it on first use.
 func (r *Results[K, V]) Get(a *App, key K, compute func(*App) V) V {
-	found := r.known.Get(key, func() finding[V] {
+	found := r.known.Get(key, func() result[V] {
 		var value V
 		basis := a.Fork(func(fork *App) { value = compute(fork) })
-		return finding[V]{value, basis}
+		return result[V]{value, basis}
 	})
 	a.restOn(found.basis)
 	return found.value

@@ -1,3 +1,5 @@
+// Package wiring puts a program together as Spring would in one deployment: which beans exist, what is
+// injected where, which pool lies behind what, and how the objects of libraries are built.
 package wiring
 
 import (

@@ -49,6 +49,7 @@ func (a *App) Has(b *Bean) bool {
 	return a.existing.Get(a, b, func(a *App) bool { return a.Exists(b.Method.Class, b.Method) })
 }
 
+// BeansOf returns the existing beans whose type has a simple name that fits.
 func (a *App) BeansOf(fits func(kind string) bool) []*Bean {
 	var beans []*Bean
 	for _, b := range a.Beans {
@@ -70,6 +71,7 @@ func (a *App) BeanNamed(name string) *Bean {
 // Injection is what a field or a parameter asks Spring for.
 type Injection struct{ Qualifier, Name string }
 
+// InjectionOf returns what a variable asks for.
 func (a *App) InjectionOf(v jvm.Variable) Injection {
 	if v.Variable == nil {
 		return Injection{}

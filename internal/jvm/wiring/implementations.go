@@ -7,6 +7,7 @@ import (
 	"poolcheck/parsers/jvmsource"
 )
 
+// Stereotype returns the annotation that makes a class a component.
 func (a *App) Stereotype(class *jvmsource.Class) jvm.Scoped {
 	return a.Annotated(&class.Declaration, class, "Service", "Component", "Repository", "RestController", "Controller", "Configuration", "Named")
 }
@@ -74,6 +75,7 @@ func (a *App) ObjectsOf(s jvm.Scope, receiver jvm.Typed, n *jvmsource.Node) []*j
 	return candidates
 }
 
+// Selves returns the classes of the objects on which a method may run.
 func (a *App) Selves(method *jvmsource.Method) []*jvmsource.Class {
 	if jvm.IsStatic(method) {
 		return []*jvmsource.Class{method.Class}

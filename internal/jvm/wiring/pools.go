@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"poolcheck/internal/jvm"
+	"poolcheck/internal/model"
 	"poolcheck/parsers/jvmsource"
 )
 
@@ -12,6 +13,7 @@ import (
 const UnknownPool = "?"
 
 var (
+	// IsDataSource and IsManager tell beans by their types.
 	IsDataSource = jvm.EndingIn("DataSource", "DataSourceProxy")
 	IsManager    = jvm.EndingIn("TransactionManager")
 	// isPlumbing tells the beans that may lie between a DataSource and the code that uses it.
@@ -72,9 +74,10 @@ func (a *App) primarySource() *Bean {
 	return ChooseBean(a.BeansOf(IsDataSource), Injection{Name: "dataSource"})
 }
 
+// PoolBehind names the pool that a bean is or leads to. The primary one is "".
 func (a *App) PoolBehind(b *Bean) string {
 	switch sources := a.sourcesBehind(b); {
-	case len(sources) == 0 && (a.Setup.Pools > 1 || jvm.EndingIn("MongoTransactionManager", "KafkaTransactionManager", "Neo4jTransactionManager")(b.Kind)):
+	case len(sources) == 0 && (a.Setup.Pools > 1 || model.HasAnySuffix(b.Kind, "MongoTransactionManager", "KafkaTransactionManager", "Neo4jTransactionManager")):
 		return UnknownPool + b.names[0]
 	case len(sources) == 0 || sources[0] == a.primarySource():
 		return ""
@@ -83,6 +86,7 @@ func (a *App) PoolBehind(b *Bean) string {
 	}
 }
 
+// ManagerPool names the pool of a transaction manager.
 func (a *App) ManagerPool(wanted Injection) string {
 	return a.managerPools.Get(a, wanted, func(a *App) string { return a.findManagerPool(wanted) })
 }

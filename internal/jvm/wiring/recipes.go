@@ -32,6 +32,7 @@ func (r Recipe) setter(property string) jvm.Scoped {
 	return r.Last(property, "set"+strings.ToUpper(property[:1])+property[1:])
 }
 
+// Property evaluates what a property is last set to.
 func (r Recipe) Property(name string) model.Text { return r.setter(name).Argument(0) }
 
 // RecipeOf follows an expression to where its object is built. kind picks the beans that may be injected for it.
@@ -91,12 +92,14 @@ func asStep(n *jvmsource.Node) *jvmsource.Node {
 	return nil
 }
 
+// BeanRecipe returns how a bean is built.
 func (a *App) BeanRecipe(b *Bean) Recipe {
 	r := a.RecipeIn(b.Method)
 	r.Name = b.names[0]
 	return r
 }
 
+// RecipeIn returns how a method builds its result.
 func (a *App) RecipeIn(method *jvmsource.Method) Recipe {
 	r := Recipe{Name: method.Name, At: method.Text, Shared: method.Annotation("Bean", "Override") != nil}
 	if !Chooses(method) {

@@ -22,6 +22,7 @@ func (a *App) Switch(name string) jvm.Scoped {
 // Enabled reports whether a Switch is in force.
 func (a *App) Enabled(name string) bool { return a.Switch(name).Found() }
 
+// IsResilient reports whether Spring Framework's own @Retryable and @ConcurrencyLimit take effect.
 func (a *App) IsResilient() bool {
 	return a.Enabled("EnableResilientMethods") || len(a.BeansOf(jvm.EndingIn("ConcurrencyLimitBeanPostProcessor", "RetryAnnotationBeanPostProcessor"))) > 0
 }

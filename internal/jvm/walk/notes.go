@@ -2,18 +2,16 @@ package walk
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
-	"poolcheck/internal/jvm"
 	"poolcheck/internal/jvm/flow"
 	"poolcheck/internal/jvm/wiring"
 	"poolcheck/internal/model"
 )
 
-// findings is what a walk has met so far, each thing once.
-type findings struct {
+// notes are what a walk has met so far, each thing once.
+type notes struct {
 	facts        *Facts
 	nestings     []*nestingWay
 	nestingWays  map[nestingKey]*nestingWay
@@ -51,8 +49,8 @@ type reach struct {
 	trail   *trail
 }
 
-func newFindings() findings {
-	return findings{
+func newNotes() notes {
+	return notes{
 		facts:       &Facts{},
 		nestingWays: map[nestingKey]*nestingWay{}, remoteCalls: map[*flow.Op]remoteWay{}, timeouts: map[model.Pos]*Transaction{},
 		callers: map[model.Pos][]reach{}, pinned: map[*flow.Op]bool{}, requestPools: map[string]bool{},
@@ -149,74 +147,4 @@ func (w *walker) noteHandler(u *flow.Unit) {
 	if len(entries) > 0 {
 		w.facts.Handlers = append(w.facts.Handlers, entries)
 	}
-}
-
-func (w *walker) finish() {
-	w.gatherNestings()
-	for way := range maps.Values(w.remoteCalls) {
-		way.call.Chain = way.trail.chain(nil)
-		for _, r := range w.callers[way.trail.op.At.Pos()] {
-			way.call.Entries = append(way.call.Entries, Entry{Workers: r.workers, Caps: r.caps.all()})
-		}
-		w.facts.RemoteCalls = append(w.facts.RemoteCalls, &way.call)
-	}
-	slices.SortFunc(w.facts.RemoteCalls, compareRemoteCalls)
-	// An inherited method is one place, however many classes run it.
-	w.facts.RemoteCalls = slices.CompactFunc(w.facts.RemoteCalls, func(a, b *RemoteCall) bool { return a.At() == b.At() })
-	if w.launch.VirtualThreads {
-		w.facts.UnusedCaps = w.unusedCaps(w.facts.Handlers)
-	}
-	if w.launch.Pools > 1 && w.Mentions(jvm.AboutHandlers) {
-		w.facts.UnusedPools = w.UnusedPools(w.requestPools)
-	}
-	if w.steps > MaxSteps {
-		var remarks model.Remarks
-		remarks.Skip(model.AboutCode, w.Build, "the code has more paths than the limit of %d calls, so some were not followed", MaxSteps)
-		w.facts.Gaps = remarks.Gaps
-	}
-}
-
-// At is where the call is made.
-func (c *RemoteCall) At() model.Pos { return c.Chain[len(c.Chain)-1].At }
-
-func compareRemoteCalls(a, b *RemoteCall) int {
-	if order := a.At().Compare(b.At()); order != 0 || a.OpenInView == b.OpenInView {
-		return cmp.Or(order, slices.CompareFunc(a.Chain, b.Chain, func(x, y model.Step) int { return cmp.Or(x.At.Compare(y.At), cmp.Compare(x.Label, y.Label)) }))
-	}
-	if a.OpenInView {
-		return 1
-	}
-	return -1
-}
-
-func (w *walker) gatherNestings() {
-	for _, way := range w.nestings {
-		sure := way.nestingKey
-		if sure.unsure = false; way.unsure && w.nestingWays[sure] != nil {
-			continue
-		}
-		n := way.nesting
-		i := slices.IndexFunc(w.facts.Nestings, func(known *Nesting) bool {
-			return known.At == n.At && known.Connections == n.Connections && known.Unsure == n.Unsure
-		})
-		if i < 0 {
-			i, w.facts.Nestings = len(w.facts.Nestings), append(w.facts.Nestings, &n)
-		}
-		w.facts.Nestings[i].Entries = append(w.facts.Nestings[i].Entries, Entry{way.workers, way.caps.all(), way.trail.chain(nil)})
-	}
-}
-
-func (a *analysis) unusedCaps(handlers [][]Entry) []*flow.Cap {
-	unused := a.Caps()
-	for _, handler := range handlers {
-		for _, entry := range handler {
-			unused = slices.DeleteFunc(unused, func(c *flow.Cap) bool { return slices.Contains(entry.Caps, c) })
-		}
-	}
-	for _, c := range unused {
-		if c.Flaw == "" {
-			c.Flaw = "no request's database work goes through it"
-		}
-	}
-	return unused
 }

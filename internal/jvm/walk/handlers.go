@@ -47,14 +47,14 @@ func (a *analysis) isHandler(u *flow.Unit) bool {
 }
 
 func isMapping(name string) bool {
-	return jvm.EndingIn("Mapping", "Exchange")(name) && name != "MessageMapping" && name != "SubscribeMapping" ||
+	return model.HasAnySuffix(name, "Mapping", "Exchange") && name != "MessageMapping" && name != "SubscribeMapping" ||
 		slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE"}, name)
 }
 
 func returnsStream(method *jvmsource.Method) bool {
 	var streams func(t jvmsource.Type) bool
 	streams = func(t jvmsource.Type) bool {
-		return jvm.EndingIn("SseEmitter", "ResponseBodyEmitter", "StreamingResponseBody", "ServerSentEvent")(t.Name) || slices.ContainsFunc(t.Args, streams)
+		return model.HasAnySuffix(t.Name, "SseEmitter", "ResponseBodyEmitter", "StreamingResponseBody", "ServerSentEvent") || slices.ContainsFunc(t.Args, streams)
 	}
 	return streams(method.Returns)
 }
