@@ -93,12 +93,13 @@ func (a *analysis) hasOtherPools() bool { return !a.Routes() || len(a.UnusedPool
 func (a *analysis) run() *Facts {
 	w := newWalker(a)
 	w.everything = a.launch.Pools > 0 && (a.launch.VirtualThreads || a.HasTableIDs() || a.launch.Pools > 1 && a.hasOtherPools())
-	var handlers []*flow.Unit
+	var handlers, marked []*flow.Unit
 	if w.everything {
 		handlers = a.handlers(append(a.UnitsOf(a.Classes(jvm.AboutHandlers), lower.AnyMethod), a.UnitsOf(a.Classes(jvm.AboutFilters), isFilterMethod)...))
 		a.LowerReachable(handlers)
 	} else {
-		handlers = a.handlers(append(a.markRelevant(), a.UnitsOf(a.Classes(jvm.AboutStreams), returnsStream)...))
+		marked = a.markRelevant()
+		handlers = a.handlers(slices.Concat(marked, a.UnitsOf(a.Classes(jvm.AboutStreams), returnsStream)))
 	}
 	w.serve(handlers)
 	if a.launch.Pools > 0 {
@@ -109,6 +110,11 @@ func (a *analysis) run() *Facts {
 		w.visitAsync(a.LowerAll(a.UnitsOf(a.Classes(jvm.AboutAsync), lower.AnyMethod)))
 	}
 	w.finish()
+
+	a.Registry = flow.Registry{} // further walks must not change what the facts hold
 	w.facts.Probe = a.borrowingProbe()
+	if a.launch.Pools > 0 && a.Mentions(jvm.AboutPropagation) {
+		w.facts.Gaps = append(w.facts.Gaps, a.unreachedNesting(marked, w.facts.Nestings)...)
+	}
 	return w.facts
 }

@@ -78,6 +78,24 @@ func TestHelpersThatRunALambdaInManyBranchesDoNotMultiply(t *testing.T) {
 	}
 }
 
+func TestANestingThatNoKnownThreadReachesIsAGap(t *testing.T) {
+	const code = `-- Events.java --
+@Service class Events { Log log; @Transactional public void handle() { log.put(); } }
+@Service class Log { @Transactional(propagation = REQUIRES_NEW) public void put() {} }
+-- Caller.java --
+@RestController class Caller { Events events; %s }`
+	for caller, want := range map[string]int{
+		`void subscribe() { nats.on(m -> events.handle()); }`: 1,
+		`@GetMapping void get() { events.handle(); }`:         0,
+		`@PostConstruct void load() { events.handle(); }`:     0,
+		``: 0,
+	} {
+		if gaps := Analyze(read(t, fmt.Sprintf(code, caller)), Launch{Setup: onePool}, always).Gaps; len(gaps) != want {
+			t.Errorf("%s: got %v", caller, gaps)
+		}
+	}
+}
+
 func FuzzAnalyze(f *testing.F) {
 	f.Add(`@EnableAsync @RestController class A extends B { A a; Executor e = Executors.newFixedThreadPool(1 + N); TransactionTemplate t; Semaphore s; RestTemplate r;
 		@GetMapping @Async @Transactional(propagation = REQUIRES_NEW) void m(Runnable x) { s.acquire(); e.execute(() -> t.execute(a::m)); x.run(); r.put(); publishEvent(a); }
