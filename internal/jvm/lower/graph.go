@@ -23,6 +23,7 @@ type shared struct {
 	store     *Store
 	listening wiring.Results[struct{}, []Listener]
 	Aspects   []Aspect
+	timeouts  jvm.Cache[*jvmsource.File, bool] // whether a file speaks of any
 	tableIDs  map[*jvmsource.Class]model.Text
 }
 

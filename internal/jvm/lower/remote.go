@@ -82,7 +82,7 @@ func (l *lowering) clientOf(receiver jvm.Typed, n *jvmsource.Node) flow.Client {
 	for _, step := range r.Steps {
 		involved = append(involved, step.Scope.Class)
 	}
-	if r.Last("requestFactory", "setRequestFactory").Found() || slices.ContainsFunc(slices.Compact(involved), mentionsTimeout) {
+	if r.Last("requestFactory", "setRequestFactory").Found() || slices.ContainsFunc(slices.Compact(involved), l.mentionsTimeout) {
 		return flow.Client{}
 	}
 	if built := r.Last("RestTemplate", "newHttpClient"); built.Found() && len(built.Args) == 0 {
@@ -96,8 +96,8 @@ func (l *lowering) clientOf(receiver jvm.Typed, n *jvmsource.Node) flow.Client {
 	return flow.Client{}
 }
 
-func mentionsTimeout(class *jvmsource.Class) bool {
-	return strings.Contains(class.File.Text.String(), "imeout")
+func (g *Graph) mentionsTimeout(class *jvmsource.Class) bool {
+	return g.timeouts.Get(class.File, func() bool { return strings.Contains(class.File.Text.String(), "imeout") })
 }
 
 func (l *lowering) interfaceCall() {

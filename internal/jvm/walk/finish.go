@@ -27,20 +27,24 @@ func (w *walker) finish() {
 	}
 }
 
+// gatherNestings makes one nesting of the ways that agree on a place. A sure way hides the unsure one of its threads.
 func (w *walker) gatherNestings() {
+	type kind struct {
+		at          model.Pos
+		connections int
+		unsure      bool
+	}
+	gathered := map[kind]*Nesting{}
 	for _, way := range w.nestings {
 		sure := way.nestingKey
 		if sure.unsure = false; way.unsure && w.nestingWays[sure] != nil {
 			continue
 		}
-		n := way.nesting
-		i := slices.IndexFunc(w.facts.Nestings, func(known *Nesting) bool {
-			return known.At == n.At && known.Connections == n.Connections && known.Unsure == n.Unsure
-		})
-		if i < 0 {
-			i, w.facts.Nestings = len(w.facts.Nestings), append(w.facts.Nestings, &n)
+		key := kind{way.at, way.nesting.Connections, way.unsure}
+		if gathered[key] == nil {
+			gathered[key], w.facts.Nestings = &way.nesting, append(w.facts.Nestings, &way.nesting)
 		}
-		w.facts.Nestings[i].Entries = append(w.facts.Nestings[i].Entries, Entry{way.workers, way.caps.all(), way.trail.chain(nil)})
+		gathered[key].Entries = append(gathered[key].Entries, Entry{way.workers, way.caps.all(), way.trail.chain(nil)})
 	}
 }
 

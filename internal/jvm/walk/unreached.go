@@ -17,9 +17,13 @@ func (a *analysis) unreachedNesting(marked []*flow.Unit, reached []*Nesting) []m
 			w.enter(u, true, thread{filtering: true}, place{})
 		}
 	}
+	known := map[model.Pos]bool{}
+	for _, n := range reached {
+		known[n.At] = true
+	}
 	var remarks model.Remarks
 	for _, way := range w.nestings {
-		if !way.nesting.TableIDs && !slices.ContainsFunc(reached, func(n *Nesting) bool { return n.At == way.at }) {
+		if !way.nesting.TableIDs && !known[way.at] {
 			remarks.Skip(model.AboutCode, way.at, "%s takes a second connection (%s), and no known handler, job or listener calls it, so its threads are not counted",
 				way.trail.chain(nil)[0].Label, way.nesting.Cause)
 			break

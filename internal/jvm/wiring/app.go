@@ -33,6 +33,7 @@ type container struct {
 	holds   func(jvm.Condition) bool
 	answers Answers
 
+	setUps          jvm.Cache[*jvmsource.Class, []*jvmsource.Method]
 	switches        Results[string, jvm.Scoped]
 	existing        Results[*Bean, bool]
 	implementations Results[*jvmsource.Class, []*jvmsource.Class]

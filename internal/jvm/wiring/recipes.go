@@ -67,9 +67,8 @@ func (a *App) RecipeOf(s jvm.Scope, n *jvmsource.Node, within *jvmsource.Method,
 // settersOn returns the calls made on a variable while its object is set up, or in the method that uses it.
 func (a *App) settersOn(v jvm.Variable, within *jvmsource.Method) []jvm.Scoped {
 	var steps []jvm.Scoped
-	for _, method := range v.In.Methods {
-		setsUp := method.Constructor || method.Annotation("PostConstruct", "Autowired") != nil || method.Name == "afterPropertiesSet"
-		if v.Field && !setsUp && method != within || !strings.Contains(method.Source.String(), v.Name) {
+	for _, method := range a.settingMethods(v, within) {
+		if !strings.Contains(method.Source.String(), v.Name) {
 			continue
 		}
 		method.Body().Walk(func(n *jvmsource.Node) {
@@ -79,6 +78,26 @@ func (a *App) settersOn(v jvm.Variable, within *jvmsource.Method) []jvm.Scoped {
 		})
 	}
 	return steps
+}
+
+func (a *App) settingMethods(v jvm.Variable, within *jvmsource.Method) []*jvmsource.Method {
+	switch usedHere := within != nil && within.Class == v.In; {
+	case v.Field:
+		methods := a.setUps.Get(v.In, func() []*jvmsource.Method {
+			return slices.DeleteFunc(slices.Clone(v.In.Methods), func(m *jvmsource.Method) bool { return !setsUp(m) })
+		})
+		if usedHere && !setsUp(within) {
+			return append(slices.Clip(methods), within)
+		}
+		return methods
+	case usedHere:
+		return []*jvmsource.Method{within}
+	}
+	return v.In.Methods
+}
+
+func setsUp(method *jvmsource.Method) bool {
+	return method.Constructor || method.Annotation("PostConstruct", "Autowired") != nil || method.Name == "afterPropertiesSet"
 }
 
 // asStep returns a call or a construction as it is, an assignment as the call of a setter, and else nil.
