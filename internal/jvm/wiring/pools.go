@@ -13,9 +13,10 @@ import (
 const UnknownPool = "?"
 
 var (
-	// IsDataSource and IsManager tell beans by their types.
+	// IsDataSource tells those beans by their types.
 	IsDataSource = jvm.EndingIn("DataSource", "DataSourceProxy")
-	IsManager    = jvm.EndingIn("TransactionManager")
+	// IsManager tells transaction managers.
+	IsManager = jvm.EndingIn("TransactionManager")
 	// isPlumbing tells the beans that may lie between a DataSource and the code that uses it.
 	isPlumbing = jvm.EndingIn("DataSource", "DataSourceProxy", "TransactionManager", "Factory", "FactoryBean", "Template", "Operations", "JdbcClient", "DSLContext", "Jdbi")
 )
