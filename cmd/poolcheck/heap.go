@@ -12,12 +12,12 @@ const (
 )
 
 // tuneHeap trades a little memory for time. Most runs end before their first collection; from then
-// on the heap may grow to three and a half times what is live.
+// on the heap may grow to two and a half times what is live.
 func tuneHeap() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
 	useHugePages(firstCollectionAt)
 	debug.SetGCPercent(100 * firstCollectionAt / runtimeLeastHeap)
-	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, 250)
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, 150)
 }

@@ -12,6 +12,9 @@ import (
 // outer one runs out of work, which saves a goroutine and its stack for each small inner list.
 var helpers atomic.Int32
 
+// A longList gets its helpers in any case, since the others may only be waiting for its result.
+const longList = 8
+
 // Map applies f to the items on all cores and returns the results in the items' order.
 // If f panics, so does Map, with a *Crash and in the caller's goroutine.
 func Map[In, Out any](items []In, f func(In) Out) []Out {
@@ -34,7 +37,7 @@ func Map[In, Out any](items []In, f func(In) Out) []Out {
 			}
 		}()
 		for i := int(next.Add(1)) - 1; i < len(items); i = int(next.Add(1)) - 1 {
-			if i+1 < len(items) && helpers.Load() < most {
+			if i+1 < len(items) && (helpers.Load() < most || i+1 < int(most) && len(items) >= longList) {
 				helpers.Add(1)
 				running.Go(func() { work(); helpers.Add(-1) })
 			}
