@@ -50,7 +50,14 @@ func prepare(c *cli.Context, paths []string) ([]analysis, error) {
 
 // run analyses the folder as it is on disk.
 func (a analysis) run() (*report.Target, error) {
-	result, err := analyze.Run(source.Dir(a.abs), a.options)
+	tree, err := analyze.Open(source.Dir(a.abs), a.options)
+	if err != nil {
+		return nil, a.located(err)
+	}
+	if len(tree.Under(".")) >= largeTree {
+		useHugePages()
+	}
+	result, err := analyze.RunTree(tree, a.options)
 	if err != nil {
 		return nil, a.located(err)
 	}

@@ -1,23 +1,24 @@
 package main
 
 import (
-	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
 const (
-	firstCollectionAt = 64 << 20
-	runtimeLeastHeap  = 4 << 20 // at a GOGC of 100
+	roomyHeap        = 64 << 20 // most runs end before they fill it
+	leastGrowth      = 150      // percent of what is live
+	runtimeLeastHeap = 4 << 20  // the runtime counts so much as live at least
+
+	largeTree = 700 // files; from here on huge pages repay the collection that they cost
 )
 
-// tuneHeap trades a little memory for time. Most runs end before their first collection; from then
-// on the heap may grow to two and a half times what is live.
-func tuneHeap() {
-	if os.Getenv("GOGC") != "" {
-		return
-	}
-	useHugePages(firstCollectionAt)
-	debug.SetGCPercent(100 * firstCollectionAt / runtimeLeastHeap)
-	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, 150)
+// paceHeap trades a little memory for time: no collection starts until the heap is roomy.
+func paceHeap(live int) {
+	debug.SetGCPercent(max(leastGrowth, 100*(roomyHeap-live)/max(live, runtimeLeastHeap)))
+	runtime.AddCleanup(new(*byte), func(sample []metrics.Sample) { // after the next collection
+		metrics.Read(sample)
+		paceHeap(int(sample[0].Value.Uint64()))
+	}, []metrics.Sample{{Name: "/gc/heap/live:bytes"}})
 }

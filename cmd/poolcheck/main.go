@@ -28,7 +28,9 @@ const (
 var errFindings = errors.New("findings at or above the threshold")
 
 func main() {
-	tuneHeap()
+	if os.Getenv("GOGC") == "" {
+		paceHeap(0)
+	}
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
 }
 
