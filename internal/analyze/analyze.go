@@ -53,7 +53,7 @@ func Open(fsys fs.FS, o Options) (*source.Tree, error) { return source.Open(fsys
 
 // RunTree is Run for files that are already listed.
 func RunTree(tree *source.Tree, o Options) (*Result, error) {
-	found := read(tree)
+	found := read(tree, o.Config)
 	if len(o.Profiles) == 0 {
 		o.Profiles = nil
 	}

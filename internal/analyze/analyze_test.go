@@ -374,3 +374,17 @@ func TestAProfileThatNoFileNamesIsListed(t *testing.T) {
 		}
 	}
 }
+
+func TestADeclaredLibraryIsAService(t *testing.T) {
+	files := module("shop", "db") + file("plugin/src/main/java/Extension.java", "class Extension {}") +
+		strings.Replace(module("plugin", "db", "spring.application.name=studio"), "plugins { id 'org.springframework.boot' version '3.5.6' }", "", 1)
+	for table, want := range map[string]int{"shop": 1, "plugin": 2, "studio": 2} {
+		r, err := analyse(t, files+file(config.FileName, "[services."+table+"]", "instances = 2"), Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := outline(r); len(got) != want {
+			t.Errorf("[services.%s]: got %q, want %d services", table, got, want)
+		}
+	}
+}

@@ -63,13 +63,11 @@ func TestProfilesThatNothingDeploys(t *testing.T) {
 	})
 }
 
-func TestOnlyMainStandsForAServerWithAName(t *testing.T) {
+func TestTheOneDeclaredDatabaseIsTheOneServer(t *testing.T) {
 	files := module("orders", "db") + stack("compose.yaml", "orders: {image: orders}", db)
-	for name, rejected := range map[string]bool{"main": false, "dbb": true} {
-		if _, err := analyse(t, files+file(config.FileName, "databases."+name+".max-connections = 9"), Options{}); (err != nil) != rejected {
-			t.Errorf("%s gives %v", name, err)
-		}
-	}
+	checkLinking(t, map[string]linking{
+		"under any name": {files: files + file(config.FileName, "databases.ours.max-connections = 9"), want: []string{"compose.yaml: orders 1×10 → db(9)"}},
+	})
 }
 
 func TestLooseFilesThatMeanSomethingElse(t *testing.T) {

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"poolcheck/internal/build"
+	"poolcheck/internal/config"
 	"poolcheck/internal/jvm"
+	"poolcheck/internal/link"
 	"poolcheck/internal/model"
 	"poolcheck/internal/platform/aws"
 	"poolcheck/internal/platform/cloudformation"
@@ -28,8 +30,8 @@ type reading struct {
 	model.Remarks
 }
 
-func read(tree *source.Tree) reading {
-	readers := []func() reading{func() reading { return reading{modules: applications(tree)} }}
+func read(tree *source.Tree, declared config.Config) reading {
+	readers := []func() reading{func() reading { return reading{modules: applications(tree, declared)} }}
 	for _, platform := range platforms {
 		readers = append(readers, func() reading {
 			plans, remarks := platform(tree)
@@ -44,8 +46,9 @@ func read(tree *source.Tree) reading {
 	return all
 }
 
-func applications(tree *source.Tree) []*model.Module {
+func applications(tree *source.Tree, declared config.Config) []*model.Module {
 	built := build.Modules(tree)
+	link.PromoteDeclared(tree, built, declared)
 	modules := slices.DeleteFunc(slices.Concat(built, spring.LooseModules(tree, built)), func(m *model.Module) bool { return !m.Application })
 	// Linking needs their source. Scanning it now fills the core that the platforms' serial steps leave idle.
 	source.Map(modules, func(m *model.Module) *jvm.Program { return jvm.Read(tree, m) })

@@ -26,15 +26,35 @@ func (l *linker) resolveDeclarations() *declarations {
 	d := &declarations{Config: l.Config, tree: l.Tree, index: l.modules, modules: map[string][]*model.Module{}, used: map[string]bool{}, servers: map[string]bool{}}
 	for _, scope := range d.scopes(nil, true) {
 		for _, service := range scope.Services {
-			name := service.Name.String()
-			if module := l.modules.byDir[path.Clean(name)]; module != nil {
-				d.modules[name] = []*model.Module{module}
-			} else {
-				d.modules[name] = l.modules.named(name)
-			}
+			d.modules[service.Name.String()] = l.modules.meantBy(service)
 		}
 	}
 	return d
+}
+
+func (x *moduleIndex) meantBy(table config.Service) []*model.Module {
+	if module := x.byDir[path.Clean(table.Name.String())]; module != nil {
+		return []*model.Module{module}
+	}
+	return x.named(table.Name.String())
+}
+
+// PromoteDeclared makes an application of each seeming library that poolcheck.toml calls a service.
+func PromoteDeclared(tree *source.Tree, built []*model.Module, declared config.Config) {
+	tables := slices.Clone(declared.Services)
+	for _, environment := range declared.Environments {
+		tables = append(tables, environment.Services...)
+	}
+	if len(tables) == 0 {
+		return
+	}
+	applications := indexModules(tree, filter(built, func(m *model.Module) bool { return m.Application }))
+	libraries := indexModules(tree, filter(built, func(m *model.Module) bool { return !m.Application && m.UsesBoot && len(m.Sources) > 0 }))
+	for _, table := range tables {
+		for _, library := range libraries.meantBy(table) {
+			library.Application = library.Application || len(applications.meantBy(table)) == 0
+		}
+	}
 }
 
 // means reports whether a [services.NAME] table is about a module.

@@ -85,11 +85,9 @@ func (s *site) declare(name string, address model.Address, engine model.Engine) 
 func (d *declarations) applyToDatabase(s *site, n *node) {
 	d.servers[n.database.Name] = true
 	names := d.databaseNames(s)
-	// The one declared database, which nothing names, describes the deployment's one server. If that has a
-	// name of its own, any other but "main" is more likely a slip.
+	// The one declared database, which nothing names, describes the deployment's one server.
 	isRival := func(other *node) bool { return other != n && isServer(other) }
-	sole := len(names) == 1 && !slices.ContainsFunc(s.nodes, isRival) && !d.isNamed(s, names[0]) &&
-		(len(n.hosts) == 0 || names[0] == config.MainDatabase)
+	sole := len(names) == 1 && !slices.ContainsFunc(s.nodes, isRival) && !d.isNamed(s, names[0])
 	for _, scope := range d.scopes(s.Deployment, false) {
 		for _, declared := range scope.Databases {
 			if sole || n.goesBy(declared.Name.String()) {

@@ -38,7 +38,7 @@ const (
 	Executor  WorkerKind = "executor"
 	Scheduler WorkerKind = "scheduler"
 	Listener  WorkerKind = "listener" // Kafka, Rabbit, JMS
-	Batch WorkerKind = "batch" // of a Spring Batch step
+	Batch     WorkerKind = "batch"    // of a Spring Batch step
 	Quartz    WorkerKind = "Quartz"
 )
 
@@ -103,7 +103,7 @@ type RemoteCall struct {
 	Timeout    Duration // Forever where it surely has none; unknown where we cannot tell
 	OpenInView bool     // no transaction is open: only open-in-view holds the connection
 	Chain      Chain
-	Entries []Entry // one for each group of threads and cap that reaches it, with no Chain
+	Entries    []Entry // one for each group of threads and cap that reaches it, with no Chain
 }
 
 // Retry is a layer that repeats failed work.
