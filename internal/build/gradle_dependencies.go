@@ -75,6 +75,8 @@ func (e *evaluator) applyPlugin(id string) {
 		e.run(script)
 	case id == bootGroup:
 		e.UsesBoot, e.executable = true, true
+	case id == "com.google.cloud.tools.jib":
+		e.BuildsImage = true
 	case id == "war":
 		e.War = true
 	case model.HasAnyPrefix(id, foreignGroups...):

@@ -167,7 +167,7 @@ func (e *effectivePom) readPlugins(p *project) {
 			}
 		}
 	}
-	p.executable = running[bootMavenPlugin]
+	p.executable, p.BuildsImage = running[bootMavenPlugin], running["jib-maven-plugin"]
 	p.UsesBoot = p.UsesBoot || p.executable
 	p.disabled = cmp.Or(e.setting(plugins, bootMavenPlugin, "skip"), e.property("spring-boot.repackage.skip", 0)).String() == "true"
 	p.namesMain = p.executable && e.setting(e.chain[0].Plugins, bootMavenPlugin, "mainClass").Known()

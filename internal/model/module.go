@@ -9,6 +9,7 @@ type Module struct {
 	Application bool     // it runs by itself, unlike a library or a parent
 	War         bool
 	UsesBoot    bool
+	BuildsImage bool // Jib does, and so may set options that no Dockerfile shows
 	Boot        Value[Version]
 	Java        Count // the compile target, a lower bound of the runtime
 

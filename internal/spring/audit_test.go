@@ -10,29 +10,30 @@ import (
 func TestDeadKeys(t *testing.T) {
 	var scenarios []scenario
 	for properties, fault := range map[string]string{
-		"H.max-pool-size=50":                           "HikariCP has no such key…→spring.datasource.hikari.maximum-pool-size.",
-		"H.maximun-pool-size=50":                       "write spring.datasource.hikari.maximum-pool-size",
-		"H.connection.timeout=5000":                    "write spring.datasource.hikari.connection-timeout",
-		"H.validation-interval=5000":                   "HikariCP has no such key…remove it",
-		"H.time-between-checks=5000":                   "HikariCP has no such key…remove it",
-		"H.socket-timeout=5000":                        "add socketTimeout",
-		"spring.datasource.max-active=15":              "write spring.datasource.hikari.maximum-pool-size",
-		"spring.jpa.hikari.maximum-pool-size=15":       "write spring.datasource.hikari.maximum-pool-size",
-		"hikari.connection-timeout=5000":               "write spring.datasource.hikari.connection-timeout",
-		"spring.server.tomcat.threads.max=15":          "write server.tomcat.threads.max",
-		"server.max-threads=15":                        "write server.tomcat.threads.max",
-		"spring.datasource.tomcat.max-active=15":       "the pool is HikariCP",
-		"server.jetty.threads.max=15":                  "the server is Tomcat",
-		"server.connection-timeout=5s":                 "Spring Boot 2.3 and later",
-		"server.tomcat.request-timeout=5s":             "no key limits",
-		"spring.threads.virtual=true":                  "write spring.threads.virtual.enabled",
-		"spring.threads.virtual.enable=true":           "write spring.threads.virtual.enabled",
-		"spring.datasource.jpa.open-in-view=false":     "write spring.jpa.open-in-view",
-		"spring.jpa.hibernate.open-in-view=false":      "write spring.jpa.open-in-view",
-		"spring.jpa.transaction.default-timeout=5":     "write spring.transaction.default-timeout",
-		"spring.transaction.timeout=5":                 "write spring.transaction.default-timeout",
-		"feign.client.config.a.read-timeout=5000":      "write spring.cloud.openfeign.client.config.a.read-timeout",
-		"SPRING_DATASOURCE_HIKARI_MAXIMUM_POOL_SIZE=5": "write spring.datasource.hikari.maximum-pool-size",
+		"H.max-pool-size=50":                             "HikariCP has no such key…→spring.datasource.hikari.maximum-pool-size.",
+		"H.maximun-pool-size=50":                         "write spring.datasource.hikari.maximum-pool-size",
+		"H.connection.timeout=5000":                      "write spring.datasource.hikari.connection-timeout",
+		"H.validation-interval=5000":                     "HikariCP has no such key…remove it",
+		"H.time-between-checks=5000":                     "HikariCP has no such key…remove it",
+		"H.socket-timeout=5000":                          "add socketTimeout",
+		"spring.datasource.max-active=15":                "write spring.datasource.hikari.maximum-pool-size",
+		"spring.jpa.hikari.maximum-pool-size=15":         "write spring.datasource.hikari.maximum-pool-size",
+		"hikari.connection-timeout=5000":                 "write spring.datasource.hikari.connection-timeout",
+		"spring.server.tomcat.threads.max=15":            "write server.tomcat.threads.max",
+		"server.max-threads=15":                          "write server.tomcat.threads.max",
+		"spring.datasource.tomcat.max-active=15":         "the pool is HikariCP",
+		"server.jetty.threads.max=15":                    "the server is Tomcat",
+		"server.connection-timeout=5s":                   "Spring Boot 2.3 and later",
+		"server.tomcat.request-timeout=5s":               "no key limits",
+		"spring.threads.virtual=true":                    "write spring.threads.virtual.enabled",
+		"spring.threads.virtual.enable=true":             "write spring.threads.virtual.enabled",
+		"spring.datasource.jpa.open-in-view=false":       "write spring.jpa.open-in-view",
+		"spring.jpa.hibernate.open-in-view=false":        "write spring.jpa.open-in-view",
+		"spring.jpa.transaction.default-timeout=5":       "write spring.transaction.default-timeout",
+		"spring.feign.client.config.a.read-timeout=5000": "move the block to spring.cloud.openfeign",
+		"spring.transaction.timeout=5":                   "write spring.transaction.default-timeout",
+		"feign.client.config.a.read-timeout=5000":        "write spring.cloud.openfeign.client.config.a.read-timeout",
+		"SPRING_DATASOURCE_HIKARI_MAXIMUM_POOL_SIZE=5":   "write spring.datasource.hikari.maximum-pool-size",
 
 		"spring.jpa.properties.hibernate.hikari.maximumPoolSize=5":       "Boot hands Hibernate",
 		"server.tomcat.max-threads=9\nserver.tomcat.min-spare-threads=2": "1 more setting…threads.max, server.tomcat.threads.min-spare",
@@ -67,6 +68,7 @@ spring.data.redis.lettuce.pool.max-active=5
 spring.task.execution.pool.core-size=5
 spring.datasource.jpa.open-in-view=true
 spring.datasource.port=5432
+spring.threads.virtual=
 shop.pool.max-size=5`, "\n") {
 		scenarios = append(scenarios, scenario{name: properties, properties: properties})
 	}

@@ -87,6 +87,10 @@ func (r *resolution) driverOnClasspath(hasURL bool) *keys.Driver {
 	return found
 }
 
+func (r *resolution) hasServerDriver() bool {
+	return slices.ContainsFunc(keys.Drivers, func(d keys.Driver) bool { return d.Engine != model.Embedded && r.classpath.has(d.Artifacts...) })
+}
+
 // readDriver fills in the timeouts and the session state that a driver's parameters give.
 func (r *resolution) readDriver(pool *model.Pool, c connection, properties model.Variables) {
 	parameters := slices.Concat(properties, c.parameters)

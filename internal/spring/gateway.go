@@ -102,6 +102,9 @@ func (g *gateway) readDefaults() {
 		Product: g.group.System, At: at, Timeout: b.time(keys.ResponseTimeout), KeepAlive: b.time(keys.KeepAlive),
 		Attempts: model.DefaultOf(1, g.group.System, "retries", at),
 	}
+	if life := b.time(keys.MaxLifetime); life.Known() && life.V < g.defaults.KeepAlive.V {
+		g.defaults.KeepAlive = life
+	}
 	if g.group == &keys.MVCGateway && g.defaults.Timeout.Key == "" {
 		for _, key := range []string{"spring.http.clients.read-timeout", "spring.http.client.read-timeout"} {
 			g.defaults.Timeout = g.defaults.Timeout.Or(g.env.Duration(key, time.Millisecond))

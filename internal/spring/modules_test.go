@@ -36,7 +36,10 @@ server.port=1
 }
 
 func TestProfilesThatMatter(t *testing.T) {
-	tree, module, _ := scenario{files: `
+	tree, module, _ := scenario{properties: "spring.config.import=pools.yml", files: `
+-- resources/pools.yml --
+spring.config.activate.on-profile: imported
+spring.datasource.hikari.maximum-pool-size: 40
 -- resources/application-big.properties --
 spring.datasource.hikari.maximum-pool-size=50
 -- resources/application-loud.properties --
@@ -44,7 +47,7 @@ logging.level.root=debug
 -- resources/application-mysql.properties --
 spring.datasource.url=jdbc:mysql://db/shop
 `}.setUp(t)
-	if got := Profiles(tree, module); !slices.Equal(got, []string{"big", "mysql"}) {
+	if got := Profiles(tree, module); !slices.Equal(got, []string{"big", "imported", "mysql"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -48,8 +48,11 @@ func (r *resolution) resolvePools() {
 func (r *resolution) buildBootPool() {
 	class := r.env.Get(dataSourcePrefix + ".type")
 	group := r.bootPoolGroup(class.String())
-	if group == nil || r.excludesDataSource() && group != &keys.Druid {
+	if group == nil || r.excludesDataSource() && (group != &keys.Druid || !r.loadsDruidStarter() && !r.classpath.open()) {
 		return
+	}
+	if r.hasDeadDruidStarter() {
+		r.usage.Unbind(&keys.Druid, deadDruidStarter)
 	}
 	recipe := recipe{name: bootPoolName, at: r.block(dataSourcePrefix + ".url"), group: group, connection: dataSourcePrefix}
 	recipe.layers = []layer{r.under(group.Prefix)}
@@ -59,7 +62,7 @@ func (r *resolution) buildBootPool() {
 		recipe.at, recipe.layers, recipe.doubt = class.Pos(), nil, "poolcheck does not know the pool that "+dataSourcePrefix+".type names"
 	case !r.boot.AtLeast(1, 4): // the pool's keys had no block of their own
 		recipe.layers = []layer{r.under(dataSourcePrefix)}
-	case group == &keys.Unpooled, group == &keys.Druid && !r.classpath.has(druidStarters...) && !r.classpath.open():
+	case group == &keys.Unpooled, group == &keys.Druid && !r.loadsDruidStarter() && !r.classpath.open():
 		recipe.layers = []layer{given(nil, class.Pos())}
 		r.unbindPools(audit.Reason{At: class.Pos(), Why: "Boot binds no keys to the class that " + dataSourcePrefix + ".type names", Help: "add that pool's starter, or remove the type"})
 	case class.Present() || !r.classpath.open():
@@ -74,13 +77,14 @@ func (r *resolution) buildBootPool() {
 
 // bootPoolGroup chooses as Boot does: the Druid starter, then the named class, then the classpath.
 func (r *resolution) bootPoolGroup(class string) *keys.Group {
-	if r.classpath.has(druidStarters...) && !r.excludes("DruidDataSourceAutoConfigure") {
+	if r.loadsDruidStarter() && !r.excludes("DruidDataSourceAutoConfigure") {
 		return &keys.Druid
 	}
 	if class != "" {
 		return cmp.Or(keys.PoolOf(class), &keys.OtherPool)
 	}
-	if group := r.poolOnClasspath(); group != nil || !r.classpath.open() {
+	// With a URL and a driver, some library must bring the pool.
+	if group := r.poolOnClasspath(); group != nil || !r.classpath.open() && (!r.hasServerDriver() || !r.env.Has(dataSourcePrefix+".url")) {
 		return group
 	}
 	for _, group := range []*keys.Group{&keys.Hikari, &keys.Druid, &keys.TomcatJDBC, &keys.DBCP2} {
@@ -179,7 +183,8 @@ func (r *resolution) buildDynamic() {
 		layers := []layer{r.under(own + section), r.shortNames(own + section), r.under(dynamicPrefix + section), r.shortNames(dynamicPrefix + section)}
 		r.build(recipe{name: name, at: r.block(own + ".url"), group: group, layers: layers, connection: own})
 	}
-	r.usage.Bound = nil // its keys are its own, and more than the pools'
+	// Its keys are its own, and more than the pools'.
+	r.usage.Bound = slices.DeleteFunc(r.usage.Bound, func(b audit.Binding) bool { return b.Group.Pool != "" })
 	r.unbindPools(audit.Reason{Why: "dynamic-datasource builds the pools", Help: "move the keys below " + dynamicPrefix})
 }
 
@@ -200,8 +205,9 @@ func (r *resolution) reportUnreadPools() {
 	case r.hasBelow("spring.shardingsphere"):
 		r.Skip(model.AboutEverything, r.block("spring.shardingsphere.datasource"), "the pools that ShardingSphere builds are not read")
 	case len(r.Pools) > 0:
-	case !r.Module.UsesBoot && r.classpath.has("spring-jdbc", "spring-orm", "spring-data-jpa"), r.excludesDataSource() && definesDataSourceInXML(r.tree):
-		r.Skip(model.AboutEverything, r.At, "%s uses a database, but no DataSource bean or Tomcat <Resource> shows its pool; XML bean definitions are not read", r.Name)
+	case !r.Module.UsesBoot && (r.hasServerDriver() || r.classpath.has("spring-jdbc", "spring-orm", "spring-data-jpa", "hibernate-c*")),
+		r.excludesDataSource() && definesDataSourceInXML(r.tree):
+		r.Skip(model.AboutEverything, r.At, "%s uses a database, but no DataSource bean or Tomcat <Resource> shows its pool; Spring's and Hibernate's XML are not read", r.Name)
 	}
 }
 

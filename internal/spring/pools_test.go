@@ -29,6 +29,31 @@ func TestPoolChoice(t *testing.T) {
 		{name: "Boot 1.3", boot: "1.3.8", properties: "spring.datasource.max-active=5", want: "size 5"},
 		{name: "Tomcat JDBC", libraries: "jdbc -HikariCP tomcat-jdbc", want: "pool Tomcat JDBC; size 100 default; initial 10 default; ping forever default"},
 		{name: "DBCP2 by type", properties: "spring.datasource.type=org.apache.commons.dbcp2.BasicDataSource\nspring.datasource.dbcp2.max-total=-1", want: "pool DBCP2; size unlimited; wait forever default; idle forever default"},
+		{
+			name: "Druid's starter for Boot 2 on Boot 3", libraries: "jdbc druid-spring-boot-starter", properties: "spring.datasource.druid.max-active=50",
+			want: "pool HikariCP", faults: []string{"ineffective…do not load this Druid starter…druid-spring-boot-3-starter 1.2.20"},
+		},
+		{
+			name: "the same with its type named", libraries: "jdbc druid-spring-boot-starter", want: "pool Druid; size 8 default",
+			properties: "spring.datasource.type=com.alibaba.druid.pool.DruidDataSource\nspring.datasource.druid.max-active=50",
+			faults:     []string{"ineffective…do not load this Druid starter"},
+		},
+		{
+			name: "the same imported by hand", libraries: "jdbc druid-spring-boot-starter", properties: "spring.datasource.druid.max-active=50", want: "size 50",
+			files: "-- resources/META-INF/spring/a.AutoConfiguration.imports --\na.DruidDataSourceAutoConfigure",
+		},
+		{name: "the same on Boot 2", boot: "2.7.18", libraries: "jdbc druid-spring-boot-starter", properties: "spring.datasource.druid.max-active=50", want: "size 50"},
+		{name: "a URL and a driver", libraries: "web postgresql", properties: "spring.datasource.url=jdbc:postgresql://db/a", want: "pool HikariCP"},
+		{name: "a driver alone", libraries: "web postgresql", want: "pools 0; gaps 0"},
+		{name: "a driver without Boot", libraries: "postgresql", want: "pools 0; gaps 1", launch: func(m *model.Module, _ *model.Workload) { m.UsesBoot = false }},
+		{
+			name: "the server's keys beside dynamic-datasource", libraries: "web dynamic-datasource-spring-boot-starter", want: "threads 9",
+			properties: "server.tomcat.threads.max=9\nspring.datasource.dynamic.datasource.master.url=jdbc:postgresql://db/a",
+		},
+		{
+			name: "a config server whose client we do not see", properties: "spring.cloud.config.uri=http://config", want: "size 10 assumed",
+			launch: func(m *model.Module, _ *model.Workload) { m.Opaque = true },
+		},
 		{name: "Druid starter", libraries: "jdbc druid-spring-boot-3-starter", properties: "spring.datasource.druid.maxActive=50\nspring.datasource.druid.keep-alive=true", want: "pool Druid; size 50; wait forever default; ping 2m0s default"},
 		{
 			name: "Druid without its starter", libraries: "jdbc druid", want: "pool Druid; size 8 default",

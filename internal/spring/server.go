@@ -115,7 +115,7 @@ func (r *resolution) serverByKeys() (group *keys.Group, reactive bool) {
 // unbindOtherServers records that the keys of servers that are not on the classpath are dead.
 func (r *resolution) unbindOtherServers(chosen *keys.Group) {
 	for _, group := range embeddedServers {
-		if !r.classpath.open() && !r.classpath.has("spring-boot-starter-"+strings.ToLower(group.System)) {
+		if group != chosen && !r.classpath.open() && !r.classpath.has("spring-boot-starter-"+strings.ToLower(group.System)) {
 			r.usage.Unbind(group, audit.Reason{Why: "the server is " + chosen.System, Instead: chosen})
 		}
 	}

@@ -122,6 +122,10 @@ spring.cloud.gateway:
 		},
 		{name: "former prefix in Boot 4", boot: "4.0.1", libraries: gateway, files: routes, want: "routes 0; gaps 1", faults: []string{"ineffective…server.webflux.httpclient"}},
 		{
+			name: "a connection's life ends its reuse", libraries: gateway, want: "route / {a 0} forever default, idle 5m0s, attempts 1 default",
+			properties: "spring.cloud.gateway.routes[0].uri=lb://a\nspring.cloud.gateway.httpclient.pool.max-life-time=5m",
+		},
+		{
 			name: "discovery", libraries: gateway, properties: "spring.cloud.gateway.server.webflux.discovery.locator.enabled=true",
 			want: "route / {* 0} forever default, idle forever default, attempts 1 default",
 		},

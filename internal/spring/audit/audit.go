@@ -101,6 +101,8 @@ func Ineffective(tree *source.Tree, module *model.Module, workload *model.Worklo
 
 func (a *auditor) judge(property *environment.Property) verdict {
 	switch {
+	case property.Source == environment.File && property.Value.Len() == 0: // a block whose keys are commented out
+		return verdict{}
 	case !isSizeOrTime(strings.ToLower(property.Uniform())):
 		return verdict{}
 	case property.Source == environment.Variable && !strings.Contains(property.Name, "."):

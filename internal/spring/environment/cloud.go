@@ -41,6 +41,10 @@ func (l *loader) hideServers() {
 			l.servers = append(l.servers, server{client.scheme, l.env.Block(client.enabledKey)})
 		}
 	}
+	// Nobody writes this key for a client that is not there, so some library brings it.
+	if address := l.env.find("spring.cloud.config.uri"); address != nil && len(l.servers) == 0 && l.files.module.Opaque {
+		l.servers = append(l.servers, server{configServerScheme, address.At()})
+	}
 	for _, s := range l.servers {
 		enabled := true
 		for _, client := range configClients {

@@ -34,6 +34,7 @@ type Environment struct {
 	model.Remarks
 
 	layers   []*layer // strongest first
+	loaded   []*layer // the documents of Files, active or not
 	accepted []string // the active or else the default profiles; nil until they are known
 	files    files
 	read     map[string]bool // see Reads

@@ -125,6 +125,7 @@ func (l *loader) apply() {
 	listed := map[string]bool{"": true}
 	for _, n := range documents {
 		l.refuseMisplaced(n)
+		l.env.loaded = append(l.env.loaded, n.layer)
 		if l.isActive(n) {
 			l.env.layers = append(l.env.layers, n.layer)
 		}

@@ -24,22 +24,26 @@ func ProfileOf(name string) (profile string, isConfigFile bool) {
 	return profile, (stem == "application" || stem == "bootstrap") && slices.Contains(extensions, extension)
 }
 
-// Profiles returns the profiles that the module's files, documents and groups name, sorted.
+// Profiles returns the profiles that the module's files, their imports, documents and groups name, sorted.
 func Profiles(tree *source.Tree, module *model.Module) []string {
 	names := map[string]bool{}
 	written := func(p *Property) model.Text { return p.Value }
+	var documents []*layer
 	for r := range configFiles(tree, module) {
-		names[r.profile] = true
-		documents, _ := r.documents(tree) // Load reports a broken file where it is needed
-		for _, document := range documents {
-			layers := []*layer{document}
-			for _, group := range document.groupNames() {
-				names[group] = true
-			}
-			for _, expression := range texts(append(list(layers, onProfileKey, written), list(layers, legacyKey, written)...)) {
-				for _, token := range expressionTokens(expression) {
-					names[token] = !strings.ContainsAny(token, operators+"$")
-				}
+		own, _ := r.documents(tree) // Load reports a broken file where it is needed
+		names[r.profile], documents = true, append(documents, own...)
+	}
+	if slices.ContainsFunc(documents, func(l *layer) bool { return l.defines(importKey) != nil }) {
+		documents = append(documents, Load(tree, module, Launch{}).loaded...)
+	}
+	for _, document := range documents {
+		layers := []*layer{document}
+		for _, group := range document.groupNames() {
+			names[group] = true
+		}
+		for _, expression := range texts(append(list(layers, onProfileKey, written), list(layers, legacyKey, written)...)) {
+			for _, token := range expressionTokens(expression) {
+				names[token] = !strings.ContainsAny(token, operators+"$")
 			}
 		}
 	}
@@ -52,7 +56,7 @@ func Profiles(tree *source.Tree, module *model.Module) []string {
 func (e *Environment) Reads(name string) bool {
 	if e.read == nil {
 		e.read = map[string]bool{}
-		layers := slices.Clone(e.layers)
+		layers := slices.Concat(e.layers, e.loaded)
 		for r := range configFiles(e.files.tree, e.files.module) {
 			documents, _ := r.documents(e.files.tree)
 			layers = append(layers, documents...)

@@ -49,6 +49,7 @@ var Gateway = Group{
 		{Name: "httpclient.response-timeout", Role: ResponseTimeout, Type: Duration, Unit: ms, Off: BelowZero, Default: "-1", Seconds: 120, About: "how long it waits for an answer"},
 		{Name: "httpclient.connect-timeout", Type: Time, Unit: ms, Seconds: 60, About: "how long it waits for a connection to open"},
 		{Name: "httpclient.pool.max-idle-time", Role: KeepAlive, Type: Duration, Unit: ms, Off: BelowZero, Default: "-1", About: aboutKeepAlive},
+		{Name: "httpclient.pool.max-life-time", Role: MaxLifetime, Type: Duration, Unit: ms, Off: BelowZero, About: "how long it uses a connection at all"},
 	},
 }
 

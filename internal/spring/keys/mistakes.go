@@ -41,6 +41,7 @@ var Mistakes = []Mistake{
 	{Written: "spring.http.client.connect-timeout", Use: "spring.http.clients.connect-timeout", Since: "4.0"},
 	{Written: "spring.http.client.read-timeout", Use: "spring.http.clients.read-timeout", Since: "4.0"},
 	{Written: "spring.http.reactiveclient", Use: "spring.http.clients", Since: "4.0"},
+	{Written: "spring.feign.client.config", Advice: "move the block to " + feignPrefix + ", or before Spring Boot 3 to " + formerFeignPrefix},
 	{Written: formerFeignPrefix, Use: feignPrefix, Since: "3.0", DroppedBy: "Spring Cloud OpenFeign 4.0"},
 	{Written: FormerGatewayPrefix + ".httpclient", Use: GatewayPrefix + ".httpclient", Since: FormerGatewayUntil, DroppedBy: "Spring Cloud Gateway 5.0", Migrated: true},
 }
