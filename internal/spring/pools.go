@@ -6,10 +6,8 @@ import (
 	"strings"
 
 	"poolcheck/internal/model"
-	"poolcheck/internal/source"
 	"poolcheck/internal/spring/audit"
 	"poolcheck/internal/spring/keys"
-	"poolcheck/parsers/jdbcurl"
 )
 
 const (
@@ -126,104 +124,6 @@ func (r *resolution) unbindPools(reason audit.Reason) {
 	for _, group := range jdbcPools {
 		r.usage.Unbind(group, reason)
 	}
-}
-
-func (r *resolution) usesR2DBC() bool {
-	return (r.classpath.has(r2dbcLibraries...) || r.classpath.open() && r.hasBelow(r2dbcPrefix)) && !r.excludes("R2dbcAutoConfiguration")
-}
-
-func (r *resolution) buildR2DBC() {
-	recipe := recipe{name: "connectionFactory", at: r.block(r2dbcPrefix + ".url"), group: &keys.R2DBC, connection: r2dbcPrefix}
-	recipe.layers = []layer{r.under(keys.R2DBC.Prefix)}
-	url := r.env.Get(r2dbcPrefix + ".url")
-	if parsed, _ := jdbcurl.Parse(url); parsed.Pooled {
-		recipe.layers = []layer{given(exactly(&keys.R2DBC, parsed.Parameters, false), url.Pos())}
-		r.refusePoolKeys(url)
-	} else if r.isOff(keys.R2DBC.Prefix + ".enabled") {
-		return
-	}
-	r.unbindPools(audit.Reason{Why: "with R2DBC, Boot builds no JDBC pool", Instead: &keys.R2DBC})
-	r.build(recipe)
-}
-
-func (r *resolution) refusePoolKeys(url model.Text) {
-	for _, key := range keys.R2DBC.Keys {
-		if name := keys.Join(keys.R2DBC.Prefix, key.Name); r.env.Has(name) && r.boot.AtLeast(2, 7) {
-			fault := r.fault(model.Fatal, model.Origin{Pos: r.env.Definitions(name)[0].At(), Key: name, Via: []model.Pos{url.Pos()}},
-				"%s together with an r2dbc:pool: URL stops start-up", name)
-			fault.Help = "drop pool: from the URL"
-			return
-		}
-	}
-}
-
-func (r *resolution) usesDynamic() bool {
-	return (r.classpath.has(dynamicLibraries...) || r.classpath.open()) && r.hasBelow(dynamicPrefix+".datasource") && !r.isOff(dynamicPrefix+".enabled")
-}
-
-// buildDynamic makes the pools of baomidou's dynamic-datasource, which prefers Druid.
-func (r *resolution) buildDynamic() {
-	primary := cmp.Or(r.env.Get(dynamicPrefix+".primary").String(), "master")
-	names := r.env.Children(dynamicPrefix + ".datasource")
-	if i := slices.Index(names, primary); i > 0 {
-		names[0], names[i] = names[i], names[0]
-	}
-	if len(names) > model.MaxPools {
-		names = names[:model.MaxPools]
-		r.Skip(model.AboutEverything, r.block(dynamicPrefix+".datasource.name"), "%s has more than the limit of %d data sources", r.Name, model.MaxPools)
-	}
-	for _, name := range names {
-		own := dynamicPrefix + ".datasource." + name
-		group, section := keys.PoolOf(cmp.Or(r.env.Get(own+".type").String(), r.env.Get(dataSourcePrefix+".type").String())), ".hikari"
-		if group == &keys.Druid || group == nil && (r.classpath.has("druid*") || r.classpath.open() && r.hasBelow(dynamicPrefix+".druid")) {
-			group, section = &keys.Druid, ".druid"
-		} else {
-			group = &keys.Hikari
-		}
-		layers := []layer{r.under(own + section), r.shortNames(own + section), r.under(dynamicPrefix + section), r.shortNames(dynamicPrefix + section)}
-		r.build(recipe{name: name, at: r.block(own + ".url"), group: group, layers: layers, connection: own})
-	}
-	// Its keys are its own, and more than the pools'.
-	r.usage.Bound = slices.DeleteFunc(r.usage.Bound, func(b audit.Binding) bool { return b.Group.Pool != "" })
-	r.unbindPools(audit.Reason{Why: "dynamic-datasource builds the pools", Help: "move the keys below " + dynamicPrefix})
-}
-
-// shortNames reads the names that dynamic-datasource has for two keys of HikariCP.
-func (r *resolution) shortNames(prefix string) layer {
-	var values model.Variables
-	for _, pair := range [][2]string{{"max-pool-size", "maximumPoolSize"}, {"min-idle", "minimumIdle"}} {
-		if value := r.env.Get(prefix + "." + pair[0]); value.Present() {
-			values = append(values, model.Variable{Name: model.Literal(pair[1]), Value: value})
-		}
-	}
-	return given(values, model.Pos{})
-}
-
-// reportUnreadPools records a Gap where there are signs of a pool that we did not find.
-func (r *resolution) reportUnreadPools() {
-	switch {
-	case r.hasBelow("spring.shardingsphere"):
-		r.Skip(model.AboutEverything, r.block("spring.shardingsphere.datasource"), "the pools that ShardingSphere builds are not read")
-	case len(r.Pools) > 0:
-	case !r.Module.UsesBoot && (r.hasServerDriver() || r.classpath.has("spring-jdbc", "spring-orm", "spring-data-jpa", "hibernate-c*")),
-		r.excludesDataSource() && definesDataSourceInXML(r.tree):
-		r.Skip(model.AboutEverything, r.At, "%s uses a database, but no DataSource bean or Tomcat <Resource> shows its pool; Spring's and Hibernate's XML are not read", r.Name)
-	}
-}
-
-type xmlDataSource bool
-
-func definesDataSourceInXML(tree *source.Tree) bool {
-	found, _ := source.Memo(tree, "", func() (xmlDataSource, error) {
-		return xmlDataSource(slices.ContainsFunc(tree.WithExt(".xml"), func(file string) bool {
-			if !model.ContainsAny(strings.ToLower(file), "spring", "context", "datasource") {
-				return false
-			}
-			text, _ := tree.Read(file) // nothing says that the file is needed
-			return strings.Contains(text.String(), "<bean ") && strings.Contains(text.String(), `DataSource"`)
-		})), nil
-	})
-	return bool(found)
 }
 
 // block is where a key is, or would be, written.

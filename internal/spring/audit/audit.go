@@ -3,8 +3,6 @@ package audit
 
 import (
 	"cmp"
-	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -13,7 +11,6 @@ import (
 	"poolcheck/internal/source"
 	"poolcheck/internal/spring/environment"
 	"poolcheck/internal/spring/keys"
-	"poolcheck/parsers/shell"
 )
 
 // Usage says which keys reach a pool or a server under one launch.
@@ -141,117 +138,4 @@ func (a *auditor) isRepeated(property *environment.Property, v verdict) bool {
 		right = model.Literal(key.DefaultIn(a.boot))
 	}
 	return v.use != "" && !keys.Same(v.use, property.Name) && right.Known() && right.String() == a.env.Resolve(property.Value).String()
-}
-
-func (a *auditor) fault(group []dead) *model.Fault {
-	first := group[0]
-	fault := &model.Fault{Kind: model.Ineffective, At: first.At(), Key: first.Name, Help: first.help}
-	var names, uses []string
-	seen := map[string]bool{}
-	for _, d := range group {
-		if at := d.At(); at != fault.At {
-			fault.Related = append(fault.Related, at)
-		}
-		if !seen[d.Uniform()] {
-			seen[d.Uniform()], names = true, append(names, d.Name)
-			if d.use != "" {
-				uses = append(uses, spell(d))
-			}
-		}
-	}
-	if first.related.Valid() {
-		fault.Related = append(fault.Related, first.related)
-	}
-	fault.Message = first.Name + " has no effect: " + first.why
-	if len(names) > 1 {
-		fault.Message = fmt.Sprintf("%s and %s have no effect: %s", first.Name, model.Plural(len(names)-1, "more setting"), plural(first.why))
-	}
-	if len(uses) > 0 {
-		fault.Help = "write " + strings.Join(uses[:min(len(uses), 3)], ", ")
-	}
-	if len(uses) > 3 {
-		fault.Help += " and so on"
-	}
-	if len(group) == 1 && first.use != "" && !a.env.Has(first.use) {
-		fault.Replacement = replacement(first)
-	}
-	return fault
-}
-
-// plural makes a reason that ends in "it" speak of several keys.
-func plural(why string) string {
-	if stem, found := strings.CutSuffix(why, " it"); found {
-		return stem + " them"
-	}
-	return why
-}
-
-// spell writes the right key as the dead one's source takes it.
-func spell(d dead) string {
-	if d.Source == environment.Variable {
-		joined, _ := environment.VariableNames(d.use) // the split form of connection-timeout starts the pool early
-		return joined
-	}
-	return d.use
-}
-
-// replacement returns what to write in place of the name, where the right key lies in the same YAML block.
-func replacement(d dead) string {
-	width := d.At().Width
-	if width == 0 || width > len(d.Name) || d.Source == environment.Variable && width != len(d.Name) {
-		return ""
-	}
-	if rest, below := keys.Below(spell(d), strings.TrimSuffix(d.Name[:len(d.Name)-width], ".")); below {
-		return rest
-	}
-	return ""
-}
-
-// strayOptions finds our keys in -D options that stand after the jar.
-func (a *auditor) strayOptions() []*model.Fault {
-	var faults []*model.Fault
-	for _, option := range a.env.Stray {
-		if matters(option.Name.String()) {
-			faults = append(faults, &model.Fault{
-				Kind: model.Ineffective, At: option.Name.Pos(), Key: option.Name.String(),
-				Message: "-D" + option.Name.String() + " has no effect: it stands after the jar, where it is no option of the JVM",
-				Help:    "move it before -jar, or write --" + option.Name.String(),
-			})
-		}
-	}
-	return faults
-}
-
-func matters(option string) bool {
-	_, key := keys.Find(option)
-	return key != nil && key.Role != keys.Port || option == "spring.profiles.active"
-}
-
-// unpassedOptions finds our keys in a JAVA_OPTS that the line which starts the JVM does not expand.
-func (a *auditor) unpassedOptions() []*model.Fault {
-	const variable = "JAVA_OPTS"
-	if a.workload == nil || !a.workload.Env.Get(variable).Known() {
-		return nil
-	}
-	command := slices.Concat(a.workload.Entrypoint, a.workload.Command)
-	if len(command) == 0 || path.Base(command[0].String()) != "java" {
-		return nil
-	}
-	start := command[0].Pos()
-	if text, err := a.tree.Read(start.File); err != nil || slices.ContainsFunc([]string{"$", "${", "$("}, func(sign string) bool {
-		return strings.Contains(text.String(), sign+variable)
-	}) {
-		return nil
-	}
-	for _, word := range shell.Words(a.workload.Env.Get(variable), nil) {
-		option, value, _ := word.Cut("=")
-		if name, isProperty := strings.CutPrefix(option.String(), "-D"); isProperty && matters(name) && a.env.Get(name).String() != value.String() {
-			return []*model.Fault{{
-				Kind: model.Ineffective, At: option.Pos(), Key: name, Related: []model.Pos{start},
-				Message: option.String() + " has no effect: the command that starts the JVM does not pass " + variable + " on",
-				Help:    "name the variable JAVA_TOOL_OPTIONS, which the JVM reads by itself",
-			}}
-		}
-	}
-	return nil
 }
