@@ -49,6 +49,22 @@ func TestTheAdvisedPoolsFitWithHeadroom(t *testing.T) {
 	}
 }
 
+func TestManyAdvisedPoolsAreToldByTheirPresentSize(t *testing.T) {
+	files := postgres()
+	for name, size := range map[string]string{"a": "50", "b": "50", "c": "20", "d": "20"} {
+		files += file(name+"/application.properties", url, hikari+"maximum-pool-size="+size)
+	}
+	for config, want := range map[string]string{
+		"": "31 in place of 50, 12 in place of 20;",
+		"services.d = { connections-per-thread = 2, bulkhead = 17 }": "29 in place of 50, 11 in place of 20, 18 for d;",
+	} {
+		got := run(t, sourcetest.Files(files+file("poolcheck.toml", config))).Findings[0].Help
+		if !strings.HasPrefix(got, "these pools fit with 10% to spare: "+want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestWhatIsNotCheckedIsListedWithItsRemedy(t *testing.T) {
 	var got []string
 	for _, u := range run(t, sourcetest.Files(app()+postgres())).Unchecked {

@@ -149,9 +149,33 @@ func budgetHelp(b *capacity.Budget) string {
 		return fmt.Sprintf("a pool of %s fits %s; or %s", pools[0], fit, raise)
 	case len(distinct(pools)) == 1:
 		return fmt.Sprintf("pools of %s each fit %s; or %s", pools[0], fit, raise)
+	case last >= maxListedSizes:
+		return fmt.Sprintf("these pools fit %s: %s; or %s", fit, strings.Join(cuts(b, sizes), ", "), raise)
 	default:
 		return fmt.Sprintf("pools of %s and %s fit %s; or %s", strings.Join(pools[:last], ", "), pools[last], fit, raise)
 	}
+}
+
+// maxListedSizes is the most sizes that a reader can match to the rows by their order.
+const maxListedSizes = 3
+
+// cuts says once what becomes of each size, and names the pools that may shrink less than their like.
+func cuts(b *capacity.Budget, sizes []int) []string {
+	var cuts []string
+	told := map[string]bool{}
+	for i, demand := range b.Demands {
+		if !demand.Shrinkable() {
+			continue
+		}
+		cut := fmt.Sprintf("%d in place of %d", sizes[i], demand.Each.V)
+		if floor, reason := capacity.Floor(demand.Service, demand.Pool); reason != "" && floor == sizes[i] {
+			cut = fmt.Sprintf("%d for %s", floor, demand.Name)
+		}
+		if !told[cut] {
+			told[cut], cuts = true, append(cuts, cut)
+		}
+	}
+	return cuts
 }
 
 // heldUp names the first pool that may not shrink freely.

@@ -13,7 +13,7 @@ var openInView = Rule{
 		f := model.Finding{
 			Severity: model.Note, At: s.OpenInView.Pos,
 			Message: "open-in-view keeps each request's connection from its first query until the response is complete",
-			Rows:    []model.Row{c.row("open-in-view", "on", model.FlagOf("jpa.open-in-view", s.OpenInView))},
+			Rows:    []model.Row{c.openInViewRow()},
 			Help:    "set spring.jpa.open-in-view to false, and load what the response needs inside the transaction",
 		}
 		held := func(chain model.Chain, during string) {
@@ -34,4 +34,8 @@ var openInView = Rule{
 		f.Message += andMore(int(f.Measure) - 1)
 		c.report("held", f)
 	},
+}
+
+func (c scope) openInViewRow() model.Row {
+	return c.row("open-in-view", "on", model.FlagOf("jpa.open-in-view", c.service.OpenInView))
 }

@@ -28,13 +28,12 @@ func (c scope) checkNestings(pool *model.Pool) {
 	s := c.service
 	nestings, alone := capacity.Nestings(s, pool), false
 	proven := 0 // the highest minimum that the code has shown; a declared nesting up to it says nothing new
-	for i, nesting := range nestings {
-		one := nestings[i : i+1]
-		minimum := capacity.DeadlockMinimum(one, s)
+	for _, group := range byRepair(nestings) {
+		nesting, minimum := group[0], capacity.DeadlockMinimum(group, s)
 		if nesting.Cause == "" && minimum <= proven {
 			continue
 		}
-		if alone = c.checkDeadlock(pool, one) || alone; !nesting.TableIDs && !nesting.Unsure && minimum != model.Unlimited {
+		if alone = c.checkDeadlock(pool, group) || alone; !nesting.TableIDs && !nesting.Unsure && minimum != model.Unlimited {
 			proven = max(proven, minimum)
 		}
 	}
@@ -46,6 +45,23 @@ func (c scope) checkNestings(pool *model.Pool) {
 		c.unchecked(c.declare("connections-per-thread = 1"),
 			"there is no source to read; safe unless a request nests: two connections each would need %d, and the pool has %d", threads.V+1, pool.Size.V)
 	}
+}
+
+// byRepair puts together the nestings that switching open-in-view off repairs. Each other one stands alone.
+func byRepair(nestings []model.Nesting) [][]model.Nesting {
+	var groups [][]model.Nesting
+	var besideView []model.Nesting
+	for _, nesting := range nestings {
+		if nesting.Cause == model.BesideView {
+			besideView = append(besideView, nesting)
+		} else {
+			groups = append(groups, []model.Nesting{nesting})
+		}
+	}
+	if besideView != nil {
+		groups = append(groups, besideView)
+	}
+	return groups
 }
 
 // listUnknownCrowds lists the nestings that threads of unknown number reach.
@@ -99,11 +115,22 @@ func (c scope) checkDeadlock(pool *model.Pool, nestings []model.Nesting) bool {
 		f.Rows = append(f.Rows, c.row("minimum", amount(minimum)+", with one to finish"))
 	}
 	f.Rows = append(f.Rows, c.sizeRow(pool))
-	if nesting.Cause == "" { // declared, so the pool's own line is the one to look at
-		f.At, f.Rows = pool.Size.Pos, append(f.Rows, c.countRow("each holds", "connections-per-thread", c.service.ConnectionsPerThread))
-	}
-	c.report("nesting", f)
+	c.report("nesting", c.placeDeadlock(f, pool, nestings))
 	return true
+}
+
+// placeDeadlock moves a finding to a setting, where that is the line to edit.
+func (c scope) placeDeadlock(f model.Finding, pool *model.Pool, nestings []model.Nesting) model.Finding {
+	switch s := c.service; nestings[0].Cause {
+	case "": // declared
+		f.At, f.Rows = pool.Size.Pos, append(f.Rows, c.countRow("each holds", "connections-per-thread", s.ConnectionsPerThread))
+	case model.BesideView:
+		f.At, f.Rows, f.Message = s.OpenInView.Pos, append(f.Rows, c.openInViewRow()), "under open-in-view "+f.Message
+		for _, nesting := range nestings {
+			f.Related = append(f.Related, nesting.At)
+		}
+	}
+	return f
 }
 
 func (c scope) crowdRow(crowd capacity.Crowd) model.Row {

@@ -50,9 +50,13 @@ func (c scope) reportRemoteCalls(calls []model.RemoteCall) {
 	c.report("call", c.judgeByCallers(f, calls...))
 }
 
-// judgeByCallers makes a note of a finding about calls that too few threads reach to crowd requests out.
+// judgeByCallers makes a note of a finding about calls that cannot crowd requests out of a pool.
 func (c scope) judgeByCallers(f model.Finding, calls ...model.RemoteCall) model.Finding {
-	if callers := capacity.Callers(c.service, calls...); len(c.service.Pools) > 0 && !capacity.Crowding(callers, c.service.Pools[0]) {
+	switch callers, pools := capacity.Callers(c.service, calls...), c.service.Pools; {
+	case len(pools) == 0:
+	case pools[0].Kind == model.Unpooled: // connection-budget counts a connection for each thread already
+		f.Severity, f.Consequence = model.Note, "There is no pool to empty, but the transaction keeps its locks as long."
+	case !capacity.Crowding(callers, pools[0]):
 		f.Severity = model.Note
 		f.Consequence = fmt.Sprintf("Only %s can be here at once, so the pool holds, but the transaction keeps its locks as long.", model.Plural(callers, "thread"))
 	}

@@ -46,6 +46,36 @@ record Placed() {}
 	}
 }
 
+func TestTheNestingsOfOpenInViewAreOneFinding(t *testing.T) {
+	const java = `@RestController class Orders { @Autowired Rows rows; @Autowired JdbcTemplate jdbc;
+@PostMapping("/a") public void a() { rows.count(); jdbc.update("x"); }
+@PostMapping("/b") public void b() { rows.count(); jdbc.update("y"); } }
+interface Rows extends JpaRepository<Row, Long> {}`
+	with := func(view string) string {
+		return starters("web", "data-jpa") + coded(java, "spring.jpa.open-in-view="+view)
+	}
+	check(t, map[string]repository{
+		"on":  alarms(with("true"), "warning[pool-deadlock] src/main/resources/application.properties:1 under open-in-view 200 threads"),
+		"off": silent(with("false")),
+	})
+	if got := run(t, sourcetest.Files(with("true"))).Findings[0].Related; len(got) != 2 || got[0].Line != 2 || got[1].Line != 3 {
+		t.Errorf("it cites %v", got)
+	}
+}
+
+func TestACallWithNoPoolIsNotSaidToEmptyOne(t *testing.T) {
+	java := handler("@Transactional", `http.getForObject("/x", String.class);`, "")
+	for kind, want := range map[string]string{
+		"com.zaxxer.hikari.HikariDataSource":                          "10 such transactions can take the whole pool",
+		"org.springframework.jdbc.datasource.DriverManagerDataSource": "There is no pool to empty",
+	} {
+		findings := run(t, sourcetest.Files(coded(java, "spring.datasource.type="+kind))).Findings
+		if !slices.ContainsFunc(findings, func(f model.Finding) bool { return strings.Contains(f.Consequence, want) }) {
+			t.Errorf("%s: got %v", kind, findings)
+		}
+	}
+}
+
 func TestAHiddenValueIsListedUnderEachRuleThatNeedsIt(t *testing.T) {
 	for files, want := range map[string]model.RuleID{
 		app(hikari+"maximum-pool-size=${SIZE}") + declared("connections-per-thread = 2"):  "pool-deadlock",

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"poolcheck/internal/capacity"
 	"poolcheck/internal/model"
@@ -37,18 +38,25 @@ func (c scope) checkInnerRungs(pool *model.Pool, tomcat capacity.Limit) {
 		c.rung(statement, wait, "the %s lets one statement keep its connection past the %s of others")
 		c.rung(query, wait, "the %s lets one statement keep its connection past the %s of others")
 	}
-	for _, inner := range []capacity.Limit{transaction, wait, query, statement} {
-		if outOfOrder(inner, tomcat) {
-			c.reportCause(cause{"tomcat", tomcat.Pos}, model.Finding{
-				Severity: model.Warning, At: inner.Pos, Measure: excess(inner.V, tomcat.V),
-				Message:     fmt.Sprintf("Tomcat's %s timeout ends no request, so the %s applies in full", span(tomcat.V), named(inner)),
-				Rows:        []model.Row{c.limitRow(inner), c.limitRow(tomcat)},
-				Consequence: "Tomcat's connection timeout bounds silence on the socket, not the time that a handler takes.",
-				Help:        fmt.Sprintf("if requests should end within %s, keep the pool wait and the transaction timeout together under that", span(tomcat.V)),
-			})
-			break
-		}
+	inner := []capacity.Limit{transaction, query, statement, wait}
+	if i := slices.IndexFunc(inner, func(limit capacity.Limit) bool { return outOfOrder(limit, tomcat) }); i >= 0 {
+		c.reportAboveTomcat(inner[i], tomcat)
 	}
+}
+
+func (c scope) reportAboveTomcat(inner, tomcat capacity.Limit) {
+	severity := model.Warning
+	// Both keys are called connection-timeout and get copied together, which shows no wish for a limit on requests.
+	if inner.Key == "pool.wait" && !c.strict {
+		severity = model.Note
+	}
+	c.reportCause(cause{"tomcat", tomcat.Pos}, model.Finding{
+		Severity: severity, At: inner.Pos, Measure: excess(inner.V, tomcat.V),
+		Message:     fmt.Sprintf("Tomcat's %s timeout ends no request, so the %s applies in full", span(tomcat.V), named(inner)),
+		Rows:        []model.Row{c.limitRow(inner), c.limitRow(tomcat)},
+		Consequence: "Tomcat's connection timeout bounds silence on the socket, not the time that a handler takes.",
+		Help:        fmt.Sprintf("if requests should end within %s, keep the pool wait and the transaction timeout together under that", span(tomcat.V)),
+	})
 }
 
 func (c scope) checkOuterRungs(tomcat capacity.Limit) {
