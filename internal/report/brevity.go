@@ -19,6 +19,7 @@ type group struct {
 	target  *Target
 	first   *model.Finding
 	repeats []*model.Finding
+	retold  bool // an earlier group has spelt out the same chain
 }
 
 // groups returns the findings that the text shows, worst first.
@@ -31,19 +32,48 @@ func (r *Report) groups() []group {
 	}
 	counts := map[advice]int{}
 	for t, f := range r.findings() {
-		counts[advice{t, f.Severity, f.Rule, cmp.Or(f.Help, f.Message)}]++
+		counts[advice{t, f.Severity, f.Rule, repair(f)}]++
 	}
 	var groups []group
 	firsts := map[advice]int{}
 	for t, f := range r.findings() {
-		same := advice{t, f.Severity, f.Rule, cmp.Or(f.Help, f.Message)}
+		same := advice{t, f.Severity, f.Rule, repair(f)}
 		if i, told := firsts[same]; told && counts[same] > maxAlike && !r.Verbose {
 			groups[i].repeats = append(groups[i].repeats, f)
 		} else if r.shows(f) {
 			firsts[same], groups = len(groups), append(groups, group{target: t, first: f})
 		}
 	}
+	if !r.Verbose {
+		markRetold(groups)
+	}
 	return groups
+}
+
+func markRetold(groups []group) {
+	type calls struct {
+		target *Target
+		steps  string
+	}
+	told := map[calls]bool{}
+	for i, g := range groups {
+		if chain := g.first.Chain; len(chain) > 2 {
+			same := calls{g.target, fmt.Sprint(chain)}
+			groups[i].retold, told[same] = told[same], true
+		}
+	}
+}
+
+// repair is a finding's help without the name of the key on its line, so that it is the same for every pool.
+func repair(f *model.Finding) string {
+	for _, row := range f.Rows {
+		for _, fact := range row.Facts {
+			if origin := fact.Origin; origin.Written() && origin.Pos == f.At && origin.Key != "" && f.Help != "" {
+				return strings.ReplaceAll(f.Help, origin.Key, "")
+			}
+		}
+	}
+	return cmp.Or(f.Help, f.Message)
 }
 
 // citations returns how the text names the lines behind a finding. Source code goes by its base

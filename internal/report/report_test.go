@@ -254,3 +254,34 @@ func TestMarkdownFitsAJobSummary(t *testing.T) {
 		t.Errorf("%d bytes", len(got))
 	}
 }
+
+func TestTextFoldsHelpThatDiffersOnlyInItsKey(t *testing.T) {
+	for values, want := range map[string]int{"3333": 1, "3334": 4} {
+		r := sample(t)
+		r.Targets[0].Findings = nil
+		for i, value := range values {
+			fact := stated("pool.wait", "my app.yml", i+1)
+			fact.Origin.Key = fmt.Sprintf("pool%d.wait", i)
+			r.Targets[0].Findings = append(r.Targets[0].Findings, model.Finding{
+				Rule: "timeout-order", Severity: model.Error, At: fact.Origin.Pos,
+				Rows: []model.Row{{Facts: []model.Fact{fact}}}, Help: fmt.Sprintf("set %s to %c", fact.Origin.Key, value),
+			})
+		}
+		if text := render(t, Text, r); strings.Count(text, "help: ") != want {
+			t.Errorf("want %d spelt out:\n%s", want, text)
+		}
+	}
+}
+
+func TestTextSpellsAChainOutOnce(t *testing.T) {
+	for last, want := range map[string]int{"C.c": 1, "D.d": 2} {
+		r := sample(t)
+		through := func(last string) model.Finding {
+			return model.Finding{Severity: model.Warning, Chain: model.Chain{{Label: "A.a"}, {Label: "B.b"}, {Label: last}}}
+		}
+		r.Targets[0].Findings = []model.Finding{through("C.c"), through(last)}
+		if text := render(t, Text, r); strings.Count(text, "B.b") != want || strings.Count(text, "… as above") != 2-want {
+			t.Errorf("want the middle step %d times:\n%s", want, text)
+		}
+	}
+}

@@ -49,6 +49,9 @@ func (t *terminal) finding(r *Report, g group) {
 	for i, step := range f.Chain {
 		steps = append(steps, []string{strings.Repeat("→ ", min(i, 1)) + describeStep(step), cite(step.At).String()})
 	}
+	if g.retold {
+		steps = slices.Replace(steps, 1, len(steps)-1, []string{"→ … as above", ""})
+	}
 	t.table("   ", []style{plain, faint}, steps)
 	t.remark("", f.Consequence)
 	t.remark("also at: ", r.names(places(f.Related, cite)))
