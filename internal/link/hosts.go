@@ -20,6 +20,11 @@ func isMachine(host string) bool {
 	return host == "host.docker.internal" || host == "host.containers.internal" || host == "172.17.0.1"
 }
 
+func isRemoteIP(host string) bool {
+	_, err := netip.ParseAddr(strings.Trim(host, "[]"))
+	return err == nil && !isLocal(host) && !isMachine(host)
+}
+
 func isKnown(host string) bool { return host != "" && !strings.Contains(host, model.Hole) }
 
 // onMachine reports whether a node's localhost is that of the machine.

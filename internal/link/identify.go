@@ -16,6 +16,7 @@ const MaxWorkloads = 20_000
 type container struct {
 	model.Workload
 	module    *model.Module
+	labelled  bool              // only a label or the like names its module, and tools carry those too
 	completed *image.Completion // set once its Dockerfile has been merged
 }
 
@@ -26,43 +27,79 @@ type identifiedPlan struct {
 }
 
 // identify matches workloads to modules: by build, else by an exact name, else by a likeness that nothing contradicts.
-func (l *linker) identify(plan *model.Plan) identifiedPlan {
+func (l *linker) identify() []identifiedPlan {
+	plans := source.Map(l.Plans, l.matchExactly)
+	l.shipping = findShipping(plans)
+	plans = source.Map(plans, l.matchByLikeness)
+	shareMatches(plans)
+	return plans
+}
+
+func (l *linker) matchExactly(plan *model.Plan) identifiedPlan {
 	if len(plan.Workloads) > MaxWorkloads {
 		refused := &model.Plan{Name: plan.Name, Environment: plan.Environment, Platform: plan.Platform, File: plan.File}
 		refused.Skip(model.AboutEverything, model.FileStart(plan.File), "%s has more containers than the limit of %d", plan.File, MaxWorkloads)
 		return identifiedPlan{Plan: refused}
 	}
-	containers := source.Map(plan.Workloads, func(w *model.Workload) *container {
+	return identifiedPlan{plan, source.Map(plan.Workloads, func(w *model.Workload) *container {
 		c := &container{Workload: *w}
 		if c.Build != nil {
 			hints := l.complete(c).Hints
 			c.module = l.modules.ofBuild(&c.Workload, hints)
 		}
 		if c.Build == nil || c.module == nil && !l.Tree.Has(c.Build.Dockerfile) { // a pipeline may put the Dockerfile there
+			var name string
 			c.Build, c.completed = nil, nil
-			c.module = l.modules.ofName(&c.Workload, path.Dir(c.At.File))
+			c.module, name = l.modules.ofName(&c.Workload, path.Dir(c.At.File))
+			c.labelled = c.module != nil && name != c.Name && name != image.Parse(c.Image).Name
 		}
 		return c
-	})
+	})}
+}
+
+func (l *linker) matchByLikeness(plan identifiedPlan) identifiedPlan {
 	claimed := map[*model.Module]bool{}
-	for _, c := range containers {
-		claimed[c.module] = true
+	for _, c := range plan.containers {
+		if c.labelled && l.isAnotherProduct(&c.Workload, c.module) {
+			c.module = nil
+		}
+		if r := l.shipping.recipeFor(c); r != nil {
+			c.Build, c.module = r.build, r.module
+		}
+		claimed[c.module] = claimed[c.module] || !onlyBuilds(&c.Workload)
 	}
 	suitors := map[*model.Module][]*container{}
-	for _, c := range containers {
-		if c.module != nil || c.Build != nil && (!runsJava(&c.Workload) || !model.HasWord(c.Name, applicationWords...)) {
+	for _, c := range plan.containers {
+		w := &c.Workload
+		if c.module != nil || c.Build != nil && (!runsJava(w) || !model.HasWord(c.Name, applicationWords...)) {
 			continue
 		}
-		if module := l.guessModule(&c.Workload); module != nil && (!claimed[module] || hasSpringVariables(&c.Workload) && l.modules.namedWithin(c.Name, ".") == module) {
+		module := l.guessModule(w)
+		if module != nil && (!claimed[module] || hasSpringVariables(w) && l.modules.namedWithin(c.Name, ".") == module) && !l.isAnotherProduct(w, module) {
 			suitors[module] = append(suitors[module], c)
 		}
 	}
 	for module, candidates := range suitors {
 		for _, c := range likeliest(candidates) {
+			c.module, claimed[module] = module, true
+		}
+	}
+	l.matchProduct(plan, claimed)
+	return plan
+}
+
+// matchProduct gives the image that is named for the whole repository to its main module.
+func (l *linker) matchProduct(plan identifiedPlan, claimed map[*model.Module]bool) {
+	named := filter(plan.containers, func(c *container) bool { return c.Build == nil && l.isProduct(&c.Workload) })
+	if len(named) == 0 || !all(named, func(c *container) bool { return c.module == nil }) {
+		return
+	}
+	module := l.modules.assembly(claimed)
+	for _, c := range named {
+		if len(moduleNames(&c.Workload)) > 0 && !isCompanion(c.Name) {
 			c.module = module
 		}
 	}
-	return identifiedPlan{plan, containers}
 }
 
 // shareMatches gives an image that matched nothing the module that it runs in the other plans, if they agree.

@@ -48,8 +48,8 @@ func (x *imageIndex) forModule(module *model.Module) *model.Workload {
 // forName returns the image of no module whose folder is named like a workload's image, or nil.
 func (x *imageIndex) forName(w *model.Workload) *model.Workload {
 	ref := image.Parse(w.Image)
-	if ref.Repository == ref.Name && isCompanion(ref.Name) {
-		return nil // the official image, not the repository's own build of it
+	if isOfficial(ref) {
+		return nil
 	}
 	// Teams put their own prefix before the folder's name, as in "shop-web".
 	for parts := model.Words(ref.Name); len(parts) > 0; parts = parts[1:] {
@@ -59,6 +59,9 @@ func (x *imageIndex) forName(w *model.Workload) *model.Workload {
 	}
 	return nil
 }
+
+// isOfficial tells a well-known image from the repository's own build of it.
+func isOfficial(ref image.Ref) bool { return ref.Repository == ref.Name && isCompanion(ref.Name) }
 
 func shipped(images []*builtImage) *model.Workload {
 	name := func(b *builtImage) string { return path.Base(b.workload.Build.Dockerfile) }

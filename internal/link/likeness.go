@@ -17,16 +17,18 @@ var (
 	frontEndPorts    = []int{80, 3000, 4200, 5173}
 	// companionWords mark what runs beside an application and is often named after it.
 	companionWords = append([]string{
-		"db", "database", "postgres", "postgresql", "postgis", "pgbouncer", "mysql", "mariadb", "mssql",
+		"db", "database", "mssql",
 		"keycloak", "nacos", "seata", "temporal", "jenkins", "wiremock", "mock", "mockserver", "stub", "pact",
-		"ui", "frontend", "front", "node", "python", "nginx", "httpd", "haproxy", "envoy", "traefik", "caddy", "proxy", "sidecar",
+		"ui", "frontend", "front", "node", "python", "proxy", "sidecar",
 		"collector", "agent", "fluentd", "fluent", "filebeat",
 		"migration", "migrations", "migrate", "flyway", "liquibase", "init", "seed", "backup", "docs", "tests",
-	}, image.Bystanders...)
+	}, slices.Concat(serverImages, image.Bystanders)...)
+	serverImages = []string{"postgres", "postgresql", "postgis", "pgvector", "pgbouncer", "mysql", "mariadb", "nginx", "httpd", "haproxy", "envoy", "traefik", "caddy"}
 	// stockImages run whatever they are given, which is not our application unless it is Java.
 	stockImages   = []string{"alpine", "busybox", "ubuntu", "debian", "bash", "curl", "kubectl", "golang", "php", "ruby"}
 	otherRuntimes = []string{"bundle", "ruby", "node", "npm", "yarn", "python", "python3", "celery", "gunicorn", "uvicorn", "php", "dotnet"}
-	jvmPrograms   = []string{"java", "catalina.sh", "mvn", "mvnw", "gradle", "gradlew"}
+	buildTools    = []string{"mvn", "mvnw", "gradle", "gradlew"}
+	jvmPrograms   = append([]string{"java", "catalina.sh"}, buildTools...)
 	jvmImages     = []string{"java", "jdk", "jre", "temurin", "corretto", "semeru", "sapmachine", "tomcat", "maven", "gradle"}
 )
 
@@ -39,7 +41,10 @@ func moduleNames(w *model.Workload) []string {
 	ref := image.Parse(w.Image)
 	name := ref.Name
 	switch {
-	case hasSpringVariables(w) || runsJava(w):
+	case runsJava(w):
+	case slices.Contains(serverImages, name), slices.Contains(image.Bystanders, name) && ref.Repository == name: // a shared env_file gives these Spring variables too
+		return nil
+	case hasSpringVariables(w):
 	case starts(w, otherRuntimes), slices.Contains(stockImages, name), slices.Contains(companionWords, name) && (ref.Repository == name || strings.HasPrefix(ref.Repository, "bitnami")):
 		return nil
 	case isCompanion(name): // somebody's "kafka-consumer" may still be a module, but only by that very name
@@ -50,18 +55,35 @@ func moduleNames(w *model.Workload) []string {
 
 // looksLikeApplication reports whether a container may run one of the modules, whichever it is.
 func looksLikeApplication(w *model.Workload) bool {
-	listens := func(ports ...int) bool {
-		return slices.ContainsFunc(w.Ports, func(p model.Port) bool { return slices.Contains(ports, p.Target) })
-	}
 	switch {
 	case hasSpringVariables(w):
 		return true
 	case isCompanion(w.Image.String()):
 		return false
-	case image.Parse(w.Image).Name == model.Hole && listens(springPort): // a pipeline fills in what it has built
+	case image.Parse(w.Image).Name == model.Hole && listens(w, springPort): // a pipeline fills in what it has built
 		return true
 	}
-	return hasJDBCVariable(w) || runsJava(w) || model.HasWord(w.Name, applicationWords...) && !listens(frontEndPorts...)
+	return hasJDBCVariable(w) || runsJava(w) || model.HasWord(w.Name, applicationWords...) && !listens(w, frontEndPorts...)
+}
+
+func listens(w *model.Workload, ports ...int) bool {
+	return slices.ContainsFunc(w.Ports, func(p model.Port) bool { return slices.Contains(ports, p.Target) })
+}
+
+// onlyBuilds reports whether a container compiles or tests its module, and never starts it.
+func onlyBuilds(w *model.Workload) bool {
+	words := slices.Concat(w.Entrypoint, w.Command)
+	if len(words) == 0 {
+		return w.Batch && w.Build != nil && w.Build.Target != ""
+	}
+	program := path.Base(words[0].String())
+	if !slices.Contains(buildTools, program) {
+		return program == "echo" || program == "true"
+	}
+	goals := filter(words[1:], func(word model.Text) bool { return !strings.HasPrefix(word.String(), "-") })
+	return len(goals) > 0 && all(goals, func(goal model.Text) bool {
+		return goal.Known() && !model.HasWord(goal.String(), "run", "start", "exec", "java")
+	})
 }
 
 func isJVM(ref model.Text) bool { return model.ContainsAny(image.Parse(ref).Repository, jvmImages...) }

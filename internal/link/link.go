@@ -26,6 +26,8 @@ type linker struct {
 	configServers  []*configServer
 	declared       *declarations
 	images         func() *imageIndex
+	product        func() string // the squeezed name of the root build
+	shipping       shipping
 	looseDatabases func() map[string][]*node // by folder
 	looseProxies   func() []*model.Proxy
 	planned        []*site
@@ -40,12 +42,10 @@ func Deployments(in Input) ([]*model.Deployment, []model.Gap, error) {
 		return isBuilt(m) || !slices.ContainsFunc(l.configServers, func(s *configServer) bool { return s.folder == m.Dir })
 	})
 	l.modules = indexModules(l.Tree, l.Modules)
-	l.images = sync.OnceValue(l.indexImages)
+	l.images, l.product = sync.OnceValue(l.indexImages), sync.OnceValue(l.productName)
 	l.looseDatabases, l.looseProxies = sync.OnceValue(l.findLooseDatabases), sync.OnceValue(l.findLooseProxies)
 	l.declared = l.resolveDeclarations()
-	identified := source.Map(in.Plans, l.identify)
-	shareMatches(identified)
-	l.planned = source.Map(identified, l.planSite)
+	l.planned = source.Map(l.identify(), l.planSite)
 	l.declared.checkServiceNames(l.planned)
 	l.provisions = filter(l.planned, func(s *site) bool {
 		return (s.Platform == model.Terraform || s.Platform == model.CloudFormation) && !s.runsService()

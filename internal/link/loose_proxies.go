@@ -79,6 +79,10 @@ func (m *matcher) connectLoose(n *node) {
 		for _, p := range filter(m.proxiesIn[dir], func(p *model.Proxy) bool { return !tried[p] }) {
 			tried[p] = true
 			routes := m.looseRoutes(p, n, m.servicesIn[dir])
+			if len(routes) > 0 && m.frontsAnotherMachine(p) {
+				n.remarks.Skip(model.AboutDeadline, p.At, "%s passes only to another machine's address, so it is not taken to be in front of %s", p.At.File, n.service.Name)
+				continue
+			}
 			// A proxy that does not parse has no routes, and must not pass for absent.
 			if len(routes) > 0 || len(p.Routes) == 0 && len(p.Faults) > 0 && n.shelved {
 				m.place(p, routes, n)
@@ -89,6 +93,19 @@ func (m *matcher) connectLoose(n *node) {
 			return
 		}
 	}
+}
+
+// frontsAnotherMachine reports whether all that a proxy passes to is one IP address, which nothing here has.
+func (m *matcher) frontsAnotherMachine(p *model.Proxy) bool {
+	host := ""
+	for _, route := range p.Routes {
+		for _, target := range route.Targets {
+			if host = cmp.Or(host, target.Host); target.Host != host {
+				return false
+			}
+		}
+	}
+	return isRemoteIP(host) && len(m.hosts[host]) == 0
 }
 
 func (m *matcher) place(p *model.Proxy, routes []*model.Route, n *node) {

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -97,13 +98,17 @@ func (x *moduleIndex) ofBuild(w *model.Workload, hints []string) *model.Module {
 	if !java && isCompanion(w.BaseImage.String()) {
 		return nil
 	}
+	var hinted []*model.Module
 	for _, hint := range hints {
-		if module := x.byDir[hint]; module != nil {
-			return module
+		if module := cmp.Or(x.byDir[hint], only(nearest(home, x.byName[squeezed(hint)], moduleDir))); module != nil {
+			hinted = append(hinted, module)
 		}
-		if module := only(nearest(home, x.byName[squeezed(hint)], moduleDir)); module != nil {
-			return module
-		}
+	}
+	started := only(x.byName[squeezed(image.Jar(slices.Concat(w.Entrypoint, w.Command)))])
+	if slices.Contains(hinted, started) { // an image may hold several jars
+		return started
+	} else if len(hinted) > 0 {
+		return hinted[0]
 	}
 	if module := x.byDir[home]; module != nil && (java || path.Base(w.Build.Dockerfile) == "Dockerfile") {
 		return module
@@ -111,23 +116,33 @@ func (x *moduleIndex) ofBuild(w *model.Workload, hints []string) *model.Module {
 	if !java || isCompanion(w.Name) || isCompanion(path.Base(home)) {
 		return nil
 	}
-	if module := only(x.byName[squeezed(image.Jar(slices.Concat(w.Entrypoint, w.Command)))]); module != nil {
-		return module
+	if started != nil {
+		return started
 	}
 	if module := only(nearest(home, x.under(w.Build.Context), moduleDir)); module != nil {
 		return module
 	}
-	return x.ofName(w, home)
+	module, _ := x.ofName(w, home)
+	return module
 }
 
-// ofName returns the module that has exactly the name of a workload's image, or one of its own names. near settles ties.
-func (x *moduleIndex) ofName(w *model.Workload, near string) *model.Module {
+// ofName returns the module that has exactly the name of a workload's image, or one of its own names, and that name. near settles ties.
+func (x *moduleIndex) ofName(w *model.Workload, near string) (*model.Module, string) {
 	for _, name := range moduleNames(w) {
 		if modules := x.named(name); len(modules) > 0 {
-			return only(nearest(near, modules, moduleDir))
+			return only(nearest(near, modules, moduleDir)), name
 		}
 	}
-	return nil
+	return nil, ""
+}
+
+// assembly returns the module that includes the most others, of those that no container has claimed.
+func (x *moduleIndex) assembly(claimed map[*model.Module]bool) *model.Module {
+	modules, most := filter(x.all, func(m *model.Module) bool { return isBuilt(m) && !claimed[m] }), 0
+	for _, m := range modules {
+		most = max(most, len(m.Uses))
+	}
+	return only(filter(modules, func(m *model.Module) bool { return len(m.Uses) == most }))
 }
 
 // namedWithin finds the module whose name is the longest run of words in name, as "orders" is in "shop-orders-1".

@@ -98,7 +98,7 @@ func (l *linker) storeOfOtherPlan(s *site, from *node, target model.Target, role
 	}
 	var offers []*offer
 	for _, other := range l.planned {
-		if other == s || local && other.Platform != model.Compose || model.IsDevelopment(other.Environment) && !model.IsDevelopment(s.Environment) {
+		if other == s || !s.reaches(other, local) || model.IsDevelopment(other.Environment) && !model.IsDevelopment(s.Environment) {
 			continue
 		}
 		caller := &node{namespace: from.namespace}
@@ -118,6 +118,24 @@ func (l *linker) storeOfOtherPlan(s *site, from *node, target model.Target, role
 	store := s.borrow(key)
 	s.pair(fmt.Sprintf("the host %q with its definition in %s", target.Host, found.site.File))
 	return store
+}
+
+// reaches reports whether a deployment can use another's server. Only Compose publishes ports on the
+// machine, and a name that Compose or a cluster gives means nothing outside it.
+func (s *site) reaches(other *site, onMachine bool) bool {
+	switch {
+	case onMachine:
+		return other.Platform == model.Compose
+	case s.Platform == model.Loose:
+		return true
+	case other.Platform == model.Compose:
+		return s.Platform == model.Compose
+	}
+	return !isCluster(other.Platform) || isCluster(s.Platform)
+}
+
+func isCluster(p model.Platform) bool {
+	return p == model.Kubernetes || p == model.Kustomize || p == model.Helm
 }
 
 // borrow adds a copy of a server to the deployment, once for each key.

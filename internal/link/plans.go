@@ -44,10 +44,14 @@ func (l *linker) planSite(plan identifiedPlan) *site {
 	return s
 }
 
-// skipUnmatched lists the first container that the repository builds and that runs Java, so that its plan does not vanish.
+// skipUnmatched lists the first container that may be one of the repository's applications, so that its plan does not vanish.
 func (s *site) skipUnmatched(containers []*container) {
 	for _, c := range containers {
-		if c.Build != nil && runsJava(&c.Workload) && !isCompanion(c.Name) && !isCompanion(c.BaseImage.String()) {
+		w := &c.Workload
+		if onlyBuilds(w) || isCompanion(c.Name) || isCompanion(image.Of(w).Name) {
+			continue
+		}
+		if c.Build != nil && runsJava(w) || !c.Batch && (hasSpringVariables(w) || hasJDBCVariable(w)) {
 			s.Skip(model.AboutEverything, c.At, "%s is not checked: %q runs Java, but matches no Spring application here", s.Name, c.Name)
 			return
 		}
@@ -61,6 +65,9 @@ var ownPools = []string{"nacos-server", "seata-server"}
 func (l *linker) workloadNodes(d *model.Deployment, c *container, servers []*configServer) []*node {
 	w, module := &c.Workload, c.module
 	n := &node{workload: w, namespace: w.Namespace, hosts: w.Hosts, remarks: l.complete(c).Remarks}
+	if module != nil && onlyBuilds(w) {
+		return nil
+	}
 	if module == nil {
 		n.database, n.pooler = database.FromWorkload(l.Tree, w), database.PoolerFromWorkload(l.Tree, w)
 		if n.database != nil || n.pooler != nil {
@@ -100,7 +107,7 @@ func (l *linker) launch(n *node, module *model.Module, d *model.Deployment, prof
 	}
 	n.service = spring.Service(l.Tree, module, spring.Launch{
 		Workload: n.workload, Profiles: profiles, Variables: declared.Variables, Served: n.served,
-		Kubernetes: d.Platform == model.Kubernetes || d.Platform == model.Kustomize || d.Platform == model.Helm,
+		Kubernetes: isCluster(d.Platform),
 	})
 	n.proxy, n.service.Handle = n.service.Gateway, l.modules.handle(n.service)
 	n.service.Add(module.Remarks)

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"poolcheck/internal/model"
 	"poolcheck/internal/proxy"
@@ -36,7 +37,7 @@ func (l *linker) undeployedSites() []*site {
 	}
 	var sites []*site
 	for _, name := range slices.Sorted(maps.Keys(groups)) {
-		sites = append(sites, l.variantSite(profilePrefix+name, name, groups[name]))
+		sites = append(sites, l.editionSites(name, groups[name])...)
 	}
 	dropFragments(sites)
 	for _, s := range sites {
@@ -44,6 +45,16 @@ func (l *linker) undeployedSites() []*site {
 	}
 	markInMemory(slices.Concat(l.planned, sites))
 	return append(sites, l.declaredSites(slices.Concat(l.planned, sites))...)
+}
+
+// editionSites returns a profile's deployment, and a second for the modules that run in place of the others.
+func (l *linker) editionSites(profile string, variants []variant) []*site {
+	replaces := func(v variant) bool { return model.HasWord(v.module.Dir, "standalone", "monolith", "monolithic") }
+	whole, parts := filter(variants, replaces), slices.DeleteFunc(slices.Clone(variants), replaces)
+	if len(whole) == 0 || len(parts) == 0 {
+		return []*site{l.variantSite(profilePrefix+profile, profile, variants)}
+	}
+	return []*site{l.variantSite(profilePrefix+profile, profile, parts), l.variantSite(profilePrefix+profile+standaloneSuffix, profile, whole)}
 }
 
 // nameAfterItsProfile names the modules' own defaults after the production profile that they all turn on.
@@ -54,7 +65,7 @@ func (s *site) nameAfterItsProfile(taken map[string][]variant) {
 	}
 	for _, profile := range filter(services[0].service.Profiles, isProductionProfile) {
 		if taken[profile] == nil && all(services, func(n *node) bool { return slices.Contains(n.service.Profiles, profile) }) {
-			s.Name = profilePrefix + profile
+			s.Name = strings.Replace(s.Name, defaultProfile, profile, 1)
 		}
 	}
 }
@@ -170,6 +181,7 @@ func IsFallback(d *model.Deployment) bool {
 }
 
 const (
-	defaultProfile = "default"
-	profilePrefix  = "profile " // of the name of a deployment that no plan makes
+	standaloneSuffix = " (standalone)"
+	defaultProfile   = "default"
+	profilePrefix    = "profile " // of the name of a deployment that no plan makes
 )

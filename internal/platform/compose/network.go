@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"poolcheck/internal/model"
+	"poolcheck/internal/platform/unread"
 	"poolcheck/parsers/yamldoc"
 )
 
@@ -50,6 +51,22 @@ func (p *project) connect(s *service, workloads map[*service]*model.Workload) {
 	for _, dependency := range s.get("depends_on").entries() {
 		if other := workloads[p.byName[dependency.key.String()]]; other != nil && dependency.Str("condition") == "service_completed_successfully" {
 			other.Batch = true
+		}
+	}
+}
+
+// skipOutsideProxy lists the proxy that a service's labels or variables enrol it with, unless the project runs a proxy of that kind itself.
+func (p *project) skipOutsideProxy(workloads map[*service]*model.Workload) {
+	running := map[string]bool{"": true}
+	for _, w := range workloads {
+		running[unread.Proxy(w)] = true
+	}
+	for _, s := range p.services {
+		for _, v := range slices.Concat(variables(s.get("labels")), variables(s.get("deploy", "labels")), workloads[s].Env) {
+			if product := unread.ProxyAskedBy(v); !running[product] {
+				running[product] = true
+				p.Skip(model.AboutDeadline, v.Name.Pos(), "%s is a proxy whose timeouts are not read", product)
+			}
 		}
 	}
 }

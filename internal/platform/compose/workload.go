@@ -20,6 +20,7 @@ func (p *project) workloads() map[*service]*model.Workload {
 	for _, s := range p.services {
 		p.connect(s, workloads)
 	}
+	p.skipOutsideProxy(workloads)
 	for _, w := range workloads {
 		// Plans share these, so an append must copy.
 		w.Env, w.Mounts, w.Hosts = slices.Clip(w.Env), slices.Clip(w.Mounts), slices.Clip(w.Hosts)

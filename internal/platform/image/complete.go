@@ -2,6 +2,7 @@ package image
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"poolcheck/internal/model"
@@ -26,9 +27,21 @@ func Complete(tree *source.Tree, w *model.Workload) (c Completion) {
 			final.underlie(w)
 		}
 		c = Completion{b.hints.ranked(tree, w.Build), b.Remarks}
+	} else if w.WorkDir == "" {
+		w.WorkDir = besideConfig(w.Mounts)
 	}
 	c.Add(resolveProcess(tree, w))
 	return c
+}
+
+// besideConfig returns the folder of an unseen image under which config/application.yml is mounted, since that is where it will be read.
+func besideConfig(mounts []model.Mount) string {
+	for _, mount := range mounts {
+		if dir, name := path.Split(mount.Target); path.Base(dir) == "config" && model.HasAnyPrefix(name, "application.", "application-") {
+			return path.Join(dir, "..")
+		}
+	}
+	return ""
 }
 
 func (s *stage) underlie(w *model.Workload) {

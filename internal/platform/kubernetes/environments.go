@@ -14,12 +14,15 @@ func qualifies(word string) bool {
 		"aws", "eks", "gcp", "gke", "azure", "aks", "east", "west", "north", "south", "central", "pre", "non")
 }
 
-// EnvironmentOf returns the innermost folder of dir that is named for an environment, or "".
+// EnvironmentOf returns the innermost folder of dir that is named for an environment, else "e2e" among end-to-end tests, else "".
 func EnvironmentOf(dir string) string {
 	for _, folder := range slices.Backward(strings.Split(dir, "/")) {
 		if model.IsStage(folder) && !slices.ContainsFunc(model.Words(folder), func(word string) bool { return !qualifies(word) }) {
 			return folder
 		}
+	}
+	if model.HasWord(dir, "e2e") {
+		return "e2e"
 	}
 	return ""
 }

@@ -24,7 +24,7 @@ const (
 
 // relevantWords mark a remote module that may hold a part of the request path.
 var relevantWords = []string{
-	"alb", "elb", "lb", "loadbalancer", "balancer", "ecs", "fargate", "asg", "autoscaling", "beanstalk",
+	"alb", "elb", "lb", "loadbalancer", "balancer", "ecs", "fargate", "asg", "autoscaling", "beanstalk", "apigateway",
 	"rds", "aurora", "db", "database", "postgres", "postgresql", "mysql", "mariadb", "sql", "service", "webapp",
 }
 
@@ -83,7 +83,7 @@ func (i *instance) locate() (*folder, model.Origin) {
 	has := func(argument string) bool { return i.block.Body.Attributes[argument] != nil }
 	isService := has("desired_count") && slices.ContainsFunc([]string{"image", "container_image", "container_definitions", "container_definition_json"}, has)
 	remote := address[strings.LastIndex(strings.TrimSuffix(address, "/aws"), "/")+1:]
-	if isService || model.HasWord(remote, relevantWords...) {
+	if isService || model.HasWord(remote, relevantWords...) || model.HasWord(remote, "api") && model.HasWord(remote, "gateway") {
 		i.Skip(model.AboutEverything, i.at(), "the Terraform module %s is not in the repository", name)
 	}
 	if isService {

@@ -109,3 +109,16 @@ var proxyImages = map[string]string{
 func Proxy(w *model.Workload) (product string) {
 	return cmp.Or(proxyImages[image.Parse(w.Image).Name], proxyImages[image.Parse(w.BaseImage).Name])
 }
+
+// ProxyAskedBy names the proxy that finds its targets by such a label or variable of their containers.
+func ProxyAskedBy(v model.Variable) (product string) {
+	switch name := v.Name.String(); {
+	case strings.HasPrefix(name, "traefik.http."), name == "traefik.enable" && v.Value.String() != "false":
+		return "Traefik"
+	case strings.HasPrefix(name, "caddy") && strings.HasSuffix(name, ".reverse_proxy"):
+		return "Caddy"
+	case name == "VIRTUAL_HOST":
+		return "nginx-proxy"
+	}
+	return ""
+}
