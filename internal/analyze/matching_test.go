@@ -161,3 +161,39 @@ func TestWhatIsNotLinkedIsListed(t *testing.T) {
 		})
 	}
 }
+
+func TestWhoMayChooseTheProfile(t *testing.T) {
+	const dependencies = "dependencies { implementation 'org.springframework.boot:spring-boot-starter-jdbc' }"
+	gradle := func(plugin string) string {
+		return file("orders/build.gradle", "plugins { id 'org.springframework.boot' version '3.5.6'", plugin, "}", dependencies)
+	}
+	maven := func(plugin string) string {
+		return file("orders/pom.xml", "<project><artifactId>orders</artifactId><dependencies><dependency><groupId>org.springframework.boot</groupId>",
+			"<artifactId>spring-boot-starter-jdbc</artifactId></dependency></dependencies><build><plugins>",
+			"<plugin><artifactId>spring-boot-maven-plugin</artifactId></plugin><plugin><artifactId>"+plugin+"</artifactId></plugin></plugins></build></project>")
+	}
+	const jib, named = "id 'com.google.cloud.tools.jib'", "orders: {image: orders}"
+	for name, test := range map[string]struct{ files, service, want string }{
+		"the Dockerfile":               {gradle(""), named, "runs with no profile"},
+		"Jib in Gradle":                {gradle(jib), named, "!runs with"},
+		"Jib in Maven":                 {maven("jib-maven-plugin"), named, "!runs with"},
+		"another Maven plugin":         {maven("other"), named, "runs with no profile"},
+		"Jib, where Compose builds it": {gradle(jib), "orders: {build: orders}", "runs with no profile"},
+		"a variable in another file": {
+			gradle("") + file("a.env", "SPRING_PROFILES_ACTIVE=docker"), "orders: {image: orders, env_file: a.env}", "SPRING_PROFILES_ACTIVE in a.env",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			result, err := analyse(t, test.files+profile("orders", "prod", size+"7")+file("orders/src/main/resources/application.properties", size+"5")+
+				file("orders/Dockerfile", "FROM eclipse-temurin:21")+stack("compose.prod.yaml", test.service), Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			var said []string
+			for _, f := range result.Findings {
+				said = append(said, f.Message, f.Help)
+			}
+			sourcetest.Check(t, strings.Join(said, "\n"), test.want)
+		})
+	}
+}

@@ -99,15 +99,28 @@ func (l *linker) noteUnloadedProfiles(s *site) {
 		if len(production) == 0 || slices.ContainsFunc(production, func(p string) bool { return slices.Contains(service.Profiles, p) }) {
 			continue
 		}
-		// With no Dockerfile to read, the image itself may choose the profile.
-		if len(service.Profiles) > 0 && n.workload.Env.Get(profilesVariable).Known() || n.workload.Build != nil && len(service.Profiles) == 0 {
+		written, help := n.workload.Env.Get(profilesVariable), "add "+production[0]+" to "+profilesVariable
+		if at := written.Pos(); at.Valid() && at.File != n.workload.At.File {
+			help += " in " + at.File
+		}
+		if len(service.Profiles) > 0 && written.Known() || len(service.Profiles) == 0 && l.seesImage(n) {
 			service.Faults = append(service.Faults, &model.Fault{
 				Kind: model.Ineffective, At: n.workload.At, Key: "profile " + production[0],
 				Message: fmt.Sprintf("%s never loads the pool and server settings of profile %q: it runs with %s", path.Base(s.File), production[0], profileList(service.Profiles)),
-				Help:    "add " + production[0] + " to " + profilesVariable,
+				Help:    help,
 			})
 		}
 	}
+}
+
+// seesImage reports whether a service's image surely comes from a Dockerfile. Any other may choose the profile itself.
+func (l *linker) seesImage(n *node) bool {
+	if module := n.service.Module; module.BuildsImage {
+		if presumed := l.images().forModule(module); presumed != nil && presumed.Build == n.workload.Build {
+			return false
+		}
+	}
+	return n.workload.Build != nil
 }
 
 // mayMissProduction is a cheap test: a service runs in production, and has loaded no file that is named for it.
