@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"cmp"
 	"slices"
 
 	"poolcheck/parsers/jvmsource"
@@ -24,11 +25,44 @@ func (p *Program) expandAnnotations(d *jvmsource.Declaration, in *jvmsource.Clas
 		if composed := p.ownAnnotation(all[i]); composed != nil && !slices.Contains(seen, composed) {
 			seen = append(seen, composed)
 			for _, n := range composed.Annotations {
-				all = append(all, &Scoped{n, p.Scope(composed)})
+				all = append(all, &Scoped{aliased(n, composed, all[i].Node), p.Scope(composed)})
 			}
 		}
 	}
 	return all
+}
+
+// aliased returns an annotation of a composed one with what @AliasFor passes on from a use of that, and places it at the use.
+func aliased(carried *jvmsource.Node, composed *jvmsource.Class, use *jvmsource.Node) *jvmsource.Node {
+	var passed []*jvmsource.Node
+	for _, member := range composed.Fields {
+		alias := member.Annotation("AliasFor")
+		target, value := alias.Arg("annotation"), cmp.Or(use.Arg(member.Name), member.Value)
+		if target == nil || target.On == nil || target.On.Name != carried.Name || value == nil || isBlank(value) {
+			continue
+		}
+		arg := *value
+		if arg.Label = member.Name; alias.Arg("attribute", "value") != nil {
+			arg.Label = alias.Arg("attribute", "value").Text.String()
+		}
+		passed = append(passed, &arg)
+	}
+	if passed == nil {
+		return carried
+	}
+	merged := *carried
+	merged.Text, merged.Args = use.Text, passed
+	for _, written := range carried.Args { // behind the aliases, which beat them
+		arg := *written
+		arg.Label = cmp.Or(arg.Label, "value")
+		merged.Args = append(merged.Args, &arg)
+	}
+	return &merged
+}
+
+// isBlank tells "" and {}, which stand for an attribute that is not set.
+func isBlank(n *jvmsource.Node) bool {
+	return n.Kind == jvmsource.String && n.Text.Len() == 0 || n.Kind == jvmsource.List && len(n.Args) == 0
 }
 
 // ownAnnotation finds an annotation's declaration. In Java it asks only the file itself and the names of files, which spares the index.

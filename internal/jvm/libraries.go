@@ -8,13 +8,15 @@ import (
 
 // Libraries is what a module's dependencies change about the meaning of its code.
 type Libraries struct {
-	Boot     bool
-	Spring6  bool // or later, whose proxies also advise methods that are not public
-	AspectJ  bool // without it Resilience4j's annotations are ignored
-	MyBatis  bool
-	DataJPA  bool
-	DataJDBC bool // or no Spring Data module at all that the build names
-	MayServe bool // one may answer requests with no handler in the code
+	Boot        bool
+	Spring6     bool // or later, whose proxies also advise methods that are not public
+	AspectJ     bool // without it Resilience4j's annotations are ignored
+	MyBatis     bool
+	DataJPA     bool
+	DataJDBC    bool // or no Spring Data module at all that the build names
+	Dynamic     bool // dynamic-datasource, whose pools the code selects by name
+	OnlyJDKHTTP bool // none is likely to bring an HTTP library that RestClient would prefer, with timeouts of its own
+	MayServe    bool // one may answer requests with no handler in the code
 }
 
 // LibrariesOf reads a module's dependencies.
@@ -27,9 +29,11 @@ func LibrariesOf(m *model.Module) Libraries {
 		Spring6: m.Boot.V.AtLeast(3, 0),
 		AspectJ: m.Opaque || m.Has("spring-boot-starter-aop", "spring-boot-starter-aspectj", "aspectjweaver", "spring-aspects",
 			"spring-boot-starter-data-jpa", "spring-boot-starter-integration", "spring-cloud-starter-sleuth"),
-		MyBatis:  uses("mybatis"),
-		DataJPA:  uses("data-jpa"),
-		DataJDBC: uses("data-jdbc") || !uses("-data-"),
-		MayServe: m.Opaque || uses("data-rest", "graphql"),
+		MyBatis:     uses("mybatis"),
+		DataJPA:     uses("data-jpa"),
+		DataJDBC:    uses("data-jdbc") || !uses("-data-"),
+		Dynamic:     uses("dynamic-datasource"),
+		OnlyJDKHTTP: !m.Opaque && !uses("httpclient", "hc5", "jetty", "webflux", "reactor", "spring-cloud", "spring-ai", "azure"),
+		MayServe:    m.Opaque || uses("data-rest", "graphql"),
 	}
 }

@@ -28,7 +28,7 @@ func TestEveryWordIsFoundAtEveryOffset(t *testing.T) {
 			}
 		}
 	}
-	if found := SubjectsOf([]byte("DataSourc @Bea REQUIRES_OLD @")); found != 0 {
+	if found := SubjectsOf([]byte("DataSourc @Bea REQUIRES_OLD @RestControllerAdvice @ControllerAdvice @")); found != 0 {
 		t.Errorf("near misses give %b", found)
 	}
 }

@@ -89,7 +89,8 @@ func (t *wordTable) nextGram(contents []byte, i int) int {
 func matching(candidates []wordAt, contents []byte, at int) Subject {
 	var found Subject
 	for _, c := range candidates {
-		if start := at - c.offset; start >= 0 && start+len(c.word) <= len(contents) && string(contents[start:start+len(c.word)]) == c.word {
+		if start := at - c.offset; start >= 0 && start+len(c.word) <= len(contents) && string(contents[start:start+len(c.word)]) == c.word &&
+			!bytes.HasPrefix(contents[start+len(c.word):], []byte("Advice")) { // a @ControllerAdvice is no controller
 			found |= c.subject
 		}
 	}

@@ -32,6 +32,7 @@ const (
 	AboutCaps
 	AboutRetries
 	AboutAspects
+	AboutCallbacks // of JPA entities
 )
 
 // StartingSubjects are those that a finding may start from.
@@ -69,11 +70,12 @@ var subjectWords = []struct {
 	{AboutWorkers, []string{"@Scheduled", "@KafkaListener", "@RabbitListener", "@JmsListener", "@SqsListener", "JobExecutionContext", "ListenerContainerFactory"}},
 	{AboutCaps, []string{"Bulkhead", "Semaphore", "@ConcurrencyLimit"}},
 	{AboutRetries, []string{"@Retry", "RetryTemplate", "Retryer"}},
+	{AboutCallbacks, []string{"@PostPersist", "@PostRemove"}},
 	{AboutAspects, []string{"@Aspect"}},
 }
 
 var remoteWords = []string{
 	"RestTemplate", "RestOperations", "RestClient", "WebClient", "HttpClient", "FeignClient", "RequestLine", "service.annotation",
 	"URLConnection", "MailSender", "Transport.send", "amazonaws", "awssdk.", "MinioClient", "KafkaTemplate", "RabbitTemplate",
-	"SendGrid", "service.notify", "FirebaseMessaging", ".sleep(", ".block(",
+	"SendGrid", "storage.blob", "cloud.storage", "aliyun.oss", "oauth2.sdk", "service.notify", "FirebaseMessaging", ".sleep(", ".block(",
 }

@@ -53,6 +53,8 @@ type Workers struct {
 	Own       bool    // the application builds it, unlike Boot's default executor
 	Displaced Pos     // the bean that switched Boot's executor off and left @Async a thread per call
 	Used      bool    // some code hands it work
+	Fed       bool    // requests or messages hand it tasks as fast as they come, and do not wait for them
+	CallsOut  bool    // its tasks also wait for other systems, with no connection in hand
 	Pools     []*Pool // the pools that its work takes connections from; never nil entries
 }
 

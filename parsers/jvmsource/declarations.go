@@ -114,7 +114,7 @@ func (p *parser) javaHeader(class *Class) {
 	p.skipToBody()
 }
 
-// skipToBody passes a throws or permits clause, or an annotation member's default.
+// skipToBody passes a throws or permits clause.
 func (p *parser) skipToBody() {
 	for p.more() && !p.at("{") && !p.at(";") {
 		p.skip()
@@ -138,6 +138,14 @@ func (p *parser) javaMember(d Declaration) {
 		d = p.declared(d)
 	}
 	method := &Method{Declaration: d, Class: p.class, Constructor: returns.Name == "", Returns: returns, Params: p.parameters()}
+	if p.class.Kind == AnnotationType { // its members are fields, as in Kotlin
+		member := &Variable{Declaration: d, Type: returns}
+		if p.accept("default") {
+			member.Value = p.expression()
+		}
+		p.class.Fields = append(p.class.Fields, member)
+		return
+	}
 	if p.skipToBody(); p.at("{") {
 		method.Source = p.inside()
 	}

@@ -67,11 +67,6 @@ func (p *parser) keyword(name string) *Node { return &Node{Name: name, Text: p.t
 
 func (p *parser) javaStatement(d Declaration) *Node {
 	switch p.peek(0) {
-	case "case", "default":
-		for p.more() && !p.accept("->") && !p.accept(":") {
-			p.skip()
-		}
-		return nil
 	case "assert", "yield", "else":
 		p.i++
 	case "return", "throw", "new":
@@ -120,7 +115,9 @@ func (p *parser) control() *Node {
 		return p.try()
 	case word == "when" && kotlin:
 		return p.when()
-	case word == "switch" && !kotlin, word == "synchronized" && !kotlin:
+	case word == "switch" && !kotlin:
+		return p.javaSwitch()
+	case word == "synchronized" && !kotlin:
 		return p.keyword(word).add(p.parenthesis(), p.braces(""))
 	case word == "throw":
 		return p.keyword(word).add(p.expression())
@@ -147,23 +144,6 @@ func (p *parser) conditional() *Node {
 	if p.peek(1) != "->" && p.accept("else") {
 		branch.add(p.statement())
 	}
-	return branch
-}
-
-func (p *parser) when() *Node {
-	branch := p.node(Branch)
-	branch.On = p.parenthesis()
-	if !p.at("{") {
-		return branch
-	}
-	cases := p.open(p.inside())
-	cases.each(func() {
-		if cases.accept("->") {
-			branch.add(cases.statement())
-		} else {
-			cases.skip()
-		}
-	})
 	return branch
 }
 

@@ -147,7 +147,7 @@ type Kind uint8
 // The kinds of node, with the fields that they use.
 const (
 	Block     Kind = iota // Args in order. Name is "", "try", "catch", "finally", "synchronized", "loop" or "throw"
-	Branch                // if, when and ?: test On and run one of Args
+	Branch                // if, ?:, switch and when test On and run one of Args. An arm of the last two has its labels, if all are plain, as a List in On
 	Return                // On, which may be nil
 	Declare               // Var
 	Assign                // On = Args[0]

@@ -26,11 +26,14 @@ type (
 		Proxied bool
 		Unsure  bool
 		Passes  []Passed
+		Site    *jvmsource.Node // nil where a library makes the call
 	}
 	// Invoke runs the lambda that was passed for a parameter, or else the op's body.
 	Invoke struct{ Parameter *jvmsource.Variable }
 	// Branch runs one of its ways.
 	Branch struct{ Ways []Way }
+	// Guarded is code that an argument can rule out. Guard is an index in its unit's Guards.
+	Guarded struct{ Guard int }
 	// Statement uses a connection for a moment.
 	Statement struct {
 		Pool    string
@@ -39,6 +42,13 @@ type (
 		Raw     bool       // it asks the DataSource, past any transaction
 		TableID model.Text // the id that it may have to refill
 	}
+	// Select names the pool of dynamic-datasource for its body, or with Lasts for all that follows.
+	Select struct {
+		Pool  string // "" for the primary one
+		Lasts bool
+	}
+	// Borrow holds a connection for its body, if Takes asks a DataSource for one.
+	Borrow struct{ Takes []*Op }
 	// Remote waits for another system.
 	Remote struct{ Client *Client }
 	// Transaction wraps a body.
@@ -67,11 +77,11 @@ type (
 	Repeat struct{ Retry *Retry }
 	// Exclusive is code that a lock keeps other threads out of.
 	Exclusive struct{ Monitor bool }
-	// Latent is code that the settings switch off, unless the environment says otherwise.
-	Latent struct{}
+	// Doubtful is code behind a test that may never let this thread through.
+	Doubtful struct{}
 	// Untransacted is code that runs only while no transaction does.
 	Untransacted struct{}
-	// Cached wraps a method that seldom runs, since a cache answers for it.
+	// Cached wraps code that seldom runs, since a cache or an earlier run answers for it.
 	Cached struct{}
 )
 
@@ -90,7 +100,10 @@ func (Repeat) isAction()       {}
 func (Exclusive) isAction()    {}
 func (Intercept) isAction()    {}
 func (Untransacted) isAction() {}
-func (Latent) isAction()       {}
+func (Doubtful) isAction()     {}
+func (Guarded) isAction()      {}
+func (Select) isAction()       {}
+func (Borrow) isAction()       {}
 func (Cached) isAction()       {}
 
 // Passed is code that a call hands to its target as the argument at an index.

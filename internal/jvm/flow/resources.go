@@ -24,10 +24,12 @@ type Workers struct {
 	Sizing           Sizing
 	Core, Max, Queue model.Text
 	Tasks            model.Text // of a batch step: how many it hands its executor at once
-	Jobs             int        // of a scheduler, which runs each on one thread at a time; 0 where we cannot count them
+	Jobs             int        // of a scheduler, those that query, each on one thread at a time
 	Own              bool       // the application builds it to be shared
 	Displaced        model.Pos
 	Used             bool
+	Fed              bool // by requests or messages, as fast as they come
+	CallsOut         bool // with no connection in hand
 	Pools            []string
 }
 

@@ -18,6 +18,7 @@ type Code struct {
 	Callees  []*Unit
 	Caps     []*Cap // flawed ones too, which no op holds
 	Retries  []*Retry
+	Guards   []Guard
 	Starts   bool // it holds something that a finding starts from
 	UsesJDBC bool // it makes a Bare statement, which a finding starts from under open-in-view
 }

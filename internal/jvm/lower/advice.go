@@ -30,6 +30,9 @@ func (l *lowering) advise() {
 	if cacheable := find("Cacheable"); cacheable.Found() && l.Enabled("EnableCaching") {
 		l.emit(cacheable.Text, flow.Cached{})
 	}
+	if selection, found := l.annotatedSelection(annotations); found {
+		l.emit(u.Method.Text, selection)
+	}
 	l.applyAspects(true)
 	if found := find("Transactional", "ApplicationModuleListener"); found.Found() && l.isTransactional(u.Method) {
 		t := l.annotatedTransaction(found)

@@ -2,36 +2,21 @@ package lower
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
-	"poolcheck/internal/jvm"
 	"poolcheck/internal/jvm/flow"
 	"poolcheck/internal/model"
 	"poolcheck/parsers/jvmsource"
 )
 
-// chance is whether a test can have an outcome. A greater one rules out more.
-type chance uint8
-
-const (
-	possible     chance = iota
-	latent              // only if a variable from outside the repository switches it on
-	untransacted        // only while no transaction is running
-	impossible          // the deployment's settings decide otherwise
-)
-
 // readStatements reads a block. What follows an early exit runs only if its test fails.
 func (l *lowering) readStatements(statements []*jvmsource.Node) {
 	for i, n := range statements {
-		if l.read(n); i < len(statements)-1 { // the last may be a lambda's result
-			delete(l.futures, n)
+		if l.read(n); i == len(statements)-1 { // the last may be a lambda's result
+			return
 		}
-		if n.Name != "if" || len(n.Args) != 1 || !exits(n.Args[0]) {
-			continue
-		}
-		if c := l.chanceOf(n.On, false); c != possible {
-			l.readBy(c, statements[i+1:])
+		delete(l.futures, n)
+		if n.Name == "if" && len(n.Args) == 1 && exits(n.Args[0]) {
+			l.readIf(n.On, false, statements[i+1:])
 			return
 		}
 	}
@@ -41,11 +26,14 @@ func (l *lowering) readBranch(n *jvmsource.Node) {
 	l.read(n.On)
 	var ways []flow.Way
 	for i, way := range n.Args {
-		c := possible
-		if n.Name != "when" {
-			c = l.chanceOf(n.On, i == 0)
-		}
-		if ops := l.capture(func() { l.readBy(c, n.Args[i:i+1]) }); len(ops) > 0 {
+		ops := l.capture(func() {
+			if n.Name == "switch" || n.Name == "when" {
+				l.readArm(n.On, way)
+			} else {
+				l.readIf(n.On, i == 0, n.Args[i:i+1])
+			}
+		})
+		if len(ops) > 0 {
 			ways = append(ways, flow.Way{Ops: ops, Leaves: throws(way)})
 		}
 	}
@@ -54,65 +42,68 @@ func (l *lowering) readBranch(n *jvmsource.Node) {
 	}
 }
 
-func (l *lowering) readBy(c chance, statements []*jvmsource.Node) {
-	switch c {
-	case possible:
-		l.readStatements(statements)
-	case latent:
-		l.emit(model.Text{}, flow.Latent{}, l.readAll(statements)...)
+// readIf reads statements that run only if a test has an outcome.
+func (l *lowering) readIf(test *jvmsource.Node, outcome bool, statements []*jvmsource.Node) {
+	c, start := l.chanceOf(l.in, test, outcome), len(l.ops)
+	if c == impossible {
+		return
+	}
+	switch l.readStatements(statements); c {
+	case single:
+		l.wrap(start, flow.Cached{})
+		l.wrap(start, flow.Exclusive{})
+	case doubtful:
+		l.wrap(start, flow.Doubtful{})
 	case untransacted:
-		l.emit(model.Text{}, flow.Untransacted{}, l.readAll(statements)...)
+		l.wrap(start, flow.Untransacted{})
 	}
+	l.guardByTest(start, test, outcome)
 }
 
-func (l *lowering) chanceOf(test *jvmsource.Node, outcome bool) chance {
-	switch {
-	case test == nil:
-	case test.Kind == jvmsource.Block && len(test.Args) == 1: // its parentheses
-		return l.chanceOf(test.Args[0], outcome)
-	case test.Name == "!" && len(test.Args) == 1:
-		return l.chanceOf(test.Args[0], !outcome)
-	case test.Name == "&&" || test.Name == "||":
-		var chances []chance
+// guardByTest wraps the ops from start on in what a test asks of the method's parameters.
+func (l *lowering) guardByTest(start int, test *jvmsource.Node, outcome bool) {
+	switch test, outcome = bare(test, outcome); {
+	case test == nil || len(l.ops) == start:
+	case needsAll(test, outcome):
 		for _, operand := range test.Args {
-			chances = append(chances, l.chanceOf(operand, outcome))
+			l.guardByTest(start, operand, outcome)
 		}
-		if needsAll := outcome == (test.Name == "&&"); needsAll {
-			return slices.Max(chances)
+	case test.Kind == jvmsource.Name:
+		l.guard(start, test, []string{"true"}, outcome)
+	case (test.Name == "==" || test.Name == "!=") && len(test.Args) == 2:
+		for i, side := range test.Args {
+			l.guard(start, side, []string{flow.ConstantOf(test.Args[1-i])}, outcome == (test.Name == "=="))
 		}
-		return slices.Min(chances)
-	case test.Name == "isSynchronizationActive" || test.Name == "isActualTransactionActive":
-		if !outcome {
-			return untransacted
-		}
-	default:
-		return l.chanceOfFlag(test, outcome)
 	}
-	return possible
 }
 
-// chanceOfFlag asks the deployment about an expression that reads a boolean property.
-func (l *lowering) chanceOfFlag(n *jvmsource.Node, outcome bool) chance {
-	v := l.in.Variable(n)
-	if !v.Field || !strings.EqualFold(v.Type.Name, "boolean") {
-		return possible
+// guard says that the ops from start on run only if a subject is among some constants, or only if it is not.
+func (l *lowering) guard(start int, subject *jvmsource.Node, constants []string, among bool) {
+	u, v := l.current, subject.Var
+	isParameter := subject.Kind == jvmsource.Name && slices.Contains(u.Method.Params, v) && !v.Reassigned
+	if isParameter && len(l.ops) > start && len(constants) > 0 && !slices.Contains(constants, "") && len(u.Guards) < flow.MaxGuards {
+		l.wrap(start, flow.Guarded{Guard: len(u.Guards)})
+		u.Guards = append(u.Guards, flow.Guard{Parameter: v, Constants: constants, Among: among})
 	}
-	before, inside, after, found := l.in.Evaluate(n).CutPlaceholder()
-	key, fallback, _ := strings.Cut(inside.String(), ":")
-	if !found || before.Len()+after.Len() > 0 || !inside.Known() || strings.Contains(key, "_") {
-		return possible
+}
+
+// readArm reads an arm of a switch or a when. Which one a listener takes is the publisher's choice, which we do not follow.
+func (l *lowering) readArm(subject, arm *jvmsource.Node) {
+	start := len(l.ops)
+	l.readStatements(arm.Args)
+	var constants []string
+	for _, label := range arm.On.Elements() {
+		constants = append(constants, flow.ConstantOf(label))
 	}
-	flag := jvm.Condition{Keys: []string{key}, MatchIfMissing: fallback != strconv.FormatBool(!outcome)}
-	if !outcome {
-		flag.Value = model.Literal("false")
+	subject, _ = bare(subject, true)
+	if l.guard(start, subject, constants, true); l.isEventProperty(subject) {
+		l.wrap(start, flow.Doubtful{})
 	}
-	if l.Ask(flag) {
-		return possible
-	}
-	if flag.OrPlaceholder = true; l.Ask(flag) {
-		return latent
-	}
-	return impossible
+}
+
+func (l *lowering) isEventProperty(n *jvmsource.Node) bool {
+	method := l.current.Method
+	return n.On != nil && slices.Contains(method.Params, n.On.Var) && l.isListener(method)
 }
 
 // lastStatement looks inside plain blocks.

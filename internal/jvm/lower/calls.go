@@ -23,7 +23,7 @@ func (l *lowering) readCall(receiver jvm.Typed, n *jvmsource.Node) {
 		return
 	}
 	if c := l.resolve(receiver, owner, l.overloads(methods, n), n); len(c.Targets) > 0 {
-		c.Passes = l.passes(n, c.Targets[0].Method)
+		c.Site, c.Passes = n, l.passes(n, c.Targets[0].Method)
 		l.emit(n.Text, c)
 	}
 }

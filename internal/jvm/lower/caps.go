@@ -54,6 +54,8 @@ func (l *lowering) capCall(receiver jvm.Typed, n *jvmsource.Node) bool {
 		kind, holder = "Semaphore", &jvmsource.Node{Kind: jvmsource.Name, Name: l.current.Method.Name, Text: l.current.Method.Text}
 	case !slices.Contains([]string{"Semaphore", "Bulkhead", "BulkheadRegistry", "ThreadPoolBulkhead"}, kind):
 		return false
+	case kind == "Semaphore" && !isCountingSemaphore(receiver):
+		return false
 	case receiver.Static && len(n.Args) > 0: // Bulkhead.decorateSupplier(bulkhead, work)
 		holder = n.Args[0]
 	}
@@ -87,4 +89,9 @@ func (l *lowering) builtCap(kind string, r wiring.Recipe, use *jvmsource.Node) *
 	}
 	c.Blocks = kind == "Semaphore" && strings.HasPrefix(use.Name, "acquire")
 	return l.describe(c)
+}
+
+// isCountingSemaphore is false for another library's type of that name, such as Quartz's lock.
+func isCountingSemaphore(t jvm.Typed) bool {
+	return t.In == nil || jvm.ImportOf(t.In.File, "Semaphore") == "" || t.From("util.concurrent") || t.From("kotlinx")
 }

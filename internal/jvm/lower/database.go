@@ -27,6 +27,12 @@ func clientAccess(t jvm.Typed) wiring.Access {
 	return wiring.NoAccess
 }
 
+// The methods of those types that need no connection. Nor do those of the metadata that they return.
+var (
+	metadata = []string{"getMetamodel", "getCriteriaBuilder", "getProperties", "getJdbcServices", "getCache", "getStatistics", "getPersistenceUnitUtil"}
+	inMemory = append([]string{"getDataSource", "getDelegate", "unwrap", "getEntityManagerFactory", "getSessionFactory", "clear", "detach", "contains", "isOpen"}, metadata...)
+)
+
 // repositoryCall reads a call of a method that a repository inherits from its library.
 func (l *lowering) repositoryCall(repository *jvmsource.Class, n *jvmsource.Node) bool {
 	access := l.Access(repository)
@@ -38,7 +44,15 @@ func (l *lowering) repositoryCall(repository *jvmsource.Class, n *jvmsource.Node
 	if strings.HasPrefix(n.Name, "save") && len(l.tableIDs) > 0 && !l.isLoaded(n) {
 		s.TableID = l.tableID(l.EntityOf(repository))
 	}
-	l.emit(n.Text, s)
+	start := len(l.ops)
+	if l.emit(n.Text, s); s.JPA && l.Mentions(jvm.AboutCallbacks) {
+		l.callBack(start, s.Pool, l.EntityOf(repository), n)
+	}
+	if l.SelectsByName() {
+		if selection, found := l.annotatedSelection(l.AnnotationsOn(&repository.Declaration, repository)); found {
+			l.wrap(start, selection)
+		}
+	}
 	return true
 }
 
@@ -58,17 +72,47 @@ func (l *lowering) databaseCall(receiver jvm.Typed, n *jvmsource.Node) bool {
 	switch {
 	case n.Name == "getConnection" && n.On.Name == "getDataSource":
 		s.Raw = true
-	case receiver.Derived && !s.JPA || strings.HasPrefix(n.Name, "set") || n.Name == "getDataSource":
+	case receiver.Derived && !s.JPA || strings.HasPrefix(n.Name, "set") || slices.Contains(inMemory, n.Name) || follows(n, metadata...):
 		return false
 	case n.Name == "persist" && len(n.Args) == 1:
 		s.TableID = l.tableID(l.in.ClassOf(l.in.TypeOf(n.Args[0])))
 	}
-	l.emit(n.Text, s)
+	start := len(l.ops)
+	if l.emit(n.Text, s); s.JPA && len(n.Args) == 1 && l.Mentions(jvm.AboutCallbacks) {
+		l.callBack(start, s.Pool, l.in.ClassOf(l.in.TypeOf(n.Args[0])), n)
+	}
 	return true
 }
 
-// isInjected reports whether an expression is a field that only Spring sets.
+// readTry reads the resources and blocks of a try. A connection among its resources is back before any catch runs.
+func (l *lowering) readTry(parts []*jvmsource.Node) {
+	resource := slices.IndexFunc(parts, isConnection)
+	if resource < 0 {
+		l.readStatements(parts)
+		return
+	}
+	end := len(parts)
+	for end > resource+1 && (parts[end-1].Name == "catch" || parts[end-1].Name == "finally") {
+		end--
+	}
+	l.readEach(parts[:resource])
+	takes := l.readAll(parts[resource : resource+1])
+	l.emit(parts[resource].Text, flow.Borrow{Takes: takes}, l.capture(func() { l.readTry(parts[resource+1 : end]) })...)
+	l.readEach(parts[end:])
+}
+
+func isConnection(n *jvmsource.Node) bool {
+	return n.Kind == jvmsource.Declare && n.Var.Value != nil &&
+		(n.Var.Type.Simple() == "Connection" || n.Var.Value.Name == "getConnection")
+}
+
+// isInjected reports whether an expression is a field that only Spring sets, or a helper that asks JPA for its DataSource.
 func (l *lowering) isInjected(n *jvmsource.Node) bool {
+	if n.Kind == jvmsource.Call && n.On == nil {
+		if _, helpers := l.in.MethodsFor(jvm.Typed{}, n); len(helpers) == 1 && strings.Contains(helpers[0].Source.String(), "ntityManagerFactory") {
+			return true
+		}
+	}
 	v := l.in.Variable(n)
 	if !v.Field || v.Value != nil || v.Is(jvmsource.Static) {
 		return false

@@ -27,10 +27,7 @@ func (g *Graph) Listeners() []Listener {
 
 func (g *Graph) findListeners() []Listener {
 	var listeners []Listener
-	isListener := func(m *jvmsource.Method) bool {
-		return m.Name == "onApplicationEvent" || g.Annotated(&m.Declaration, m.Class, listenerAnnotations...).Found()
-	}
-	for _, u := range g.UnitsOf(g.listeningClasses(), isListener) {
+	for _, u := range g.UnitsOf(g.listeningClasses(), g.isListener) {
 		declared := g.Annotated(&u.Method.Declaration, u.Method.Class, listenerAnnotations...)
 		attribute := func(name string) string { return g.setting(u.Method, name).Constant(name) }
 		found := Listener{Unit: u, conditional: g.setting(u.Method, "condition").Found()}
@@ -44,6 +41,10 @@ func (g *Graph) findListeners() []Listener {
 		}
 	}
 	return listeners
+}
+
+func (g *Graph) isListener(m *jvmsource.Method) bool {
+	return m.Name == "onApplicationEvent" || g.Annotated(&m.Declaration, m.Class, listenerAnnotations...).Found()
 }
 
 // listeningClasses returns the classes of the files that name a listener annotation: Spring's, or one composed of it.

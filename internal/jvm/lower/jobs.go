@@ -30,9 +30,7 @@ func (g *Graph) Jobs() []Job {
 		case declared.Name != "Scheduled":
 			jobs = append(jobs, Job{Unit: u, Workers: g.Workers(g.consumers(u, declared))})
 		case g.Enabled("EnableScheduling"):
-			scheduler := g.Workers(g.scheduler())
-			scheduler.Jobs++
-			jobs = append(jobs, Job{u, scheduler, jobCap(declared)})
+			jobs = append(jobs, Job{u, g.Workers(g.scheduler()), jobCap(declared)})
 		}
 	}
 	return jobs

@@ -24,10 +24,14 @@ func (l *lowering) libraryCall(receiver jvm.Typed, owner *jvmsource.Class, n *jv
 		l.locks = true
 	case owner != nil && l.repositoryCall(owner, n):
 	case l.transactionCall(receiver, n), l.databaseCall(receiver, n), l.remoteCall(receiver, n):
-	case l.executorCall(receiver, n), l.capCall(receiver, n), l.retryCall(receiver, n):
-	case runsAtOnce(n.Name) && !isDeferred(receiver, n):
+	case l.executorCall(receiver, n), l.capCall(receiver, n), l.retryCall(receiver, n), l.selectCall(receiver, n):
+	case runsAtOnce(n.Name) && !isDeferred(receiver):
 		l.inferParameter(receiver, n)
-		if ops := l.blocksOf(n); len(ops) > 0 {
+		switch ops := l.blocksOf(n); {
+		case len(ops) == 0:
+		case n.Name == "computeIfAbsent" || n.Name == "getOrPut":
+			l.emit(n.Text, flow.Cached{}, ops...)
+		default:
 			l.emit(n.Text, flow.Branch{Ways: []flow.Way{{Ops: ops}}})
 		}
 	}
@@ -53,12 +57,9 @@ func runsAtOnce(name string) bool {
 	return !strings.HasSuffix(name, "Async") && name != "withContext" && model.HasAnyPrefix(name, atOnce...)
 }
 
-// isDeferred reports whether a pipeline runs later or on other threads.
-func isDeferred(receiver jvm.Typed, n *jvmsource.Node) bool {
-	if slices.Contains([]string{"Mono", "Flux", "WebClient", "CompletableFuture", "Flow"}, receiver.Root()) {
-		return true
-	}
-	return follows(n, "parallelStream", "parallel")
+// isDeferred reports whether a pipeline runs later. A parallel stream does not: its caller works on it too, and waits for the rest.
+func isDeferred(receiver jvm.Typed) bool {
+	return slices.Contains([]string{"Mono", "Flux", "WebClient", "CompletableFuture", "Flow"}, receiver.Root())
 }
 
 // maxUpstream is how far back a chain of calls is searched.

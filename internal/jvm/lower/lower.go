@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"poolcheck/internal/jvm"
 	"poolcheck/internal/jvm/flow"
 	"poolcheck/internal/model"
@@ -57,6 +59,14 @@ func (l *lowering) readMethod() {
 func (l *lowering) emit(at model.Text, action flow.Action, body ...*flow.Op) {
 	l.ops = append(l.ops, &flow.Op{At: at, Unit: l.current, Action: action, Body: body})
 	l.current.Note(action)
+}
+
+// wrap puts the ops from start on, if there are any, inside an action.
+func (l *lowering) wrap(start int, action flow.Action) {
+	if body := slices.Clone(l.ops[start:]); len(body) > 0 {
+		l.ops = l.ops[:start]
+		l.emit(model.Text{}, action, body...)
+	}
 }
 
 // capture returns the ops that read emits, and does not emit them.
@@ -139,6 +149,8 @@ func (l *lowering) readBlock(n *jvmsource.Node) {
 		if ops := l.readAll(n.Args); len(ops) > 0 {
 			l.emit(n.Text, flow.Branch{Ways: []flow.Way{{Ops: ops, Leaves: true}}})
 		}
+	case "try":
+		l.readTry(n.Args)
 	default:
 		l.readStatements(n.Args)
 	}

@@ -37,6 +37,11 @@ var remoteMethods = []remoteMethod{
 	{what: "GOV.UK Notify call", types: []string{"NotificationClient", "NotificationClientApi"}, library: "service.notify", methods: []string{"send"}},
 	{what: "Firebase push", types: []string{"FirebaseMessaging"}, methods: []string{"send"}, fluent: true},
 	{what: "object storage call", types: []string{"S3Client", "AmazonS3", "MinioClient"}, methods: storageVerbs},
+	{what: "object storage call", types: []string{"BlobClient", "BlobContainerClient", "BlobServiceClient"}, library: "azure", fluent: true,
+		methods: []string{"upload", "download", "delete", "exists", "getBlobOutputStream", "openInputStream", "listBlobs", "copyFromUrl"}},
+	{what: "object storage call", types: []string{"Storage"}, library: "google.cloud", methods: []string{"create", "delete", "readAllBytes", "copy", "downloadTo"}},
+	{what: "object storage call", types: []string{"OSS", "OSSClient"}, library: "aliyun", methods: storageVerbs},
+	{what: "HTTP call", types: []string{"Request"}, library: "nimbusds", methods: []string{"send"}, fluent: true},
 	{what: "AWS call", types: []string{"Client", "AmazonSQS", "AmazonSNS", "AmazonSimpleEmailService"}, library: "amazon", methods: []string{"send", "publish", "invoke", "put", "delete", "receive", "admin", "query", "scan"}},
 	{what: "blocking Kafka send", types: []string{"KafkaTemplate"}, methods: []string{"get", "join"}, fluent: true, after: "send"},
 	{what: "RabbitMQ round trip", types: []string{"RabbitTemplate"}, methods: []string{"convertSendAndReceive", "sendAndReceive"}},
@@ -86,6 +91,10 @@ func (l *lowering) clientOf(receiver jvm.Typed, n *jvmsource.Node) flow.Client {
 		return flow.Client{}
 	}
 	if built := r.Last("RestTemplate", "newHttpClient"); built.Found() && len(built.Args) == 0 {
+		return flow.Client{Kind: flow.BareClient, At: built.Text.Pos()}
+	}
+	if built := r.Last("builder", "create"); built.Found() && built.On != nil && built.On.Name == "RestClient" && l.Libraries.OnlyJDKHTTP && !r.Last("apply").Found() &&
+		(len(built.Args) == 0 || built.Scope.TypeOf(built.Args[0]).Name == "String") {
 		return flow.Client{Kind: flow.BareClient, At: built.Text.Pos()}
 	}
 	if built := r.Last("build"); built.Found() && len(l.BeansOf(jvm.EndingIn("Builder", "RestTemplateCustomizer", "RestClientCustomizer"))) == 0 {

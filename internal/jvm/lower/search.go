@@ -25,6 +25,8 @@ func (g *Graph) search(u *flow.Unit, wanted func(*flow.Op) bool) *flow.Op {
 				for _, way := range action.Ways {
 					visit(way.Ops, depth)
 				}
+			case flow.Borrow:
+				visit(action.Takes, depth)
 			case flow.Call:
 				for _, p := range action.Passes {
 					visit(p.Ops, depth)

@@ -59,6 +59,8 @@ func readCustomizer(p *jvm.Program, method *jvmsource.Method, properties []strin
 			c.FollowsBoot = guarded[n] || guarded[value] || hasOtherConditions(method)
 		case guarded[n]:
 			c.Setters = append(c.Setters, model.Variable{Name: name, Value: conditional(name)})
+		case value.Name == "QueuedThreadPool" && len(value.Args) > 0 && jvm.IsConstruction(value):
+			c.Setters = append(c.Setters, model.Variable{Name: name.As("maxThreads"), Value: p.Scope(method.Class).Evaluate(value.Args[0])})
 		default:
 			c.Setters = append(c.Setters, model.Variable{Name: name, Value: p.Scope(method.Class).Evaluate(value)})
 		}

@@ -53,9 +53,9 @@ func (w *walker) transaction(o *flow.Op, tx flow.Transaction, t thread, at place
 		at = at.to(o, taking(1, "transaction"))
 	} else {
 		at = at.to(o, taking(l.held, how))
-		w.noteNesting(Nesting{Cause: cause, Pool: tx.Pool, Connections: int(l.held), Unsure: tx.Unsure}, where, t, at.trail)
+		w.noteNesting(Nesting{Cause: cause, Pool: tx.Pool, Connections: int(l.held), Unsure: tx.Unsure || t.selected != t.begunOn}, where, t, at.trail)
 	}
-	l.open, l.suspended, t.committed, t.started = true, false, false, false
+	l.open, l.suspended, t.committed, t.started, t.begunOn = true, false, false, false, t.selected
 	t.session = t.session || slot == 0 && l.held == 1 && w.mayOpenSession(t)
 	w.noteLoan(tx.Pool, t, at.trail)
 	w.noteTimeout(tx, t, at.trail)
@@ -78,8 +78,29 @@ func (w *walker) await(o *flow.Op, t thread, at place, work code) {
 	work(t, at.to(o, "waits for another thread"))
 }
 
-// causeOf names an op that puts a transaction aside.
+const rawConnection = "DataSource.getConnection"
+
+// borrow runs a body while it holds the connection that the code has asked a DataSource for.
+func (w *walker) borrow(o *flow.Op, b flow.Borrow, t thread, at place) progress {
+	taker := t
+	taker.borrowing = true
+	t.progress = w.run(b.Takes, taker, at)
+	if slot := int(t.lent) - 1; slot >= 0 && t.loans[slot].held < maxHeld {
+		l := &t.loans[slot]
+		if l.held++; !l.open {
+			l.suspended, t.suspender, t.begunOn = true, o, t.selected
+		}
+		at = at.to(o, taking(l.held, rawConnection))
+	}
+	t.lent = 0
+	return w.run(o.Body, t, at)
+}
+
+// causeOf names an op that keeps a connection which other work cannot use.
 func causeOf(o *flow.Op) string {
+	if _, borrowed := o.Action.(flow.Borrow); borrowed {
+		return rawConnection
+	}
 	if o.Awaited {
 		return "a wait for another thread"
 	}
@@ -97,15 +118,19 @@ func (w *walker) statement(o *flow.Op, s flow.Statement, t thread, at place) pro
 	case s.TableID.Present():
 		nest(Nesting{Cause: "a table-backed id", TableIDs: true}, s.TableID, max(l.held, 1))
 	case l.held > 0 && s.Raw && (t.started || !w.launch.LazyConnections):
-		nest(Nesting{Cause: "DataSource.getConnection"}, o.At, l.held)
+		nest(Nesting{Cause: rawConnection, Unsure: t.selected != t.begunOn}, o.At, l.held)
 	case l.held > 0 && l.suspended:
-		nest(Nesting{Cause: causeOf(t.suspender)}, t.suspender.At, l.held)
+		_, borrowed := t.suspender.Action.(flow.Borrow) // a JDBC client may have been built on that very connection
+		nest(Nesting{Cause: causeOf(t.suspender), Unsure: borrowed && !s.JPA || t.selected != t.begunOn}, t.suspender.At, l.held)
 	case l.held == 0 && s.Bare && slot == 0 && t.session && !w.launch.LazyConnections:
 		// Spring lends JPA's connection to JDBC only inside a transaction. The query before may have been in a branch.
 		nest(Nesting{Cause: model.BesideView, Unsure: true}, o.At, 1)
 	}
 	if !l.open {
 		w.noteLoan(s.Pool, t, here)
+	}
+	if s.Raw && t.borrowing {
+		t.lent = uint8(slot) + 1
 	}
 	w.notePinning(t, here)
 	t.session = t.session || s.JPA && slot == 0 && l.held == 0 && w.mayOpenSession(t)
@@ -128,11 +153,14 @@ func (w *walker) remote(o *flow.Op, client *flow.Client, t thread, at place) {
 	for i, pool := range w.pools {
 		open = open || t.loans[i].open && !strings.HasPrefix(pool, wiring.UnknownPool)
 	}
+	if t.workers != nil && !t.holds() && !t.seldom {
+		t.workers.CallsOut = true
+	}
 	switch {
 	case t.unsure:
 	case open && !t.committed && (t.started || !w.launch.LazyConnections):
 		w.noteRemoteCall(client, false, t, here)
-	case t.session && !t.holds():
+	case t.session && !t.holds() && !t.seldom:
 		w.noteRemoteCall(client, true, t, here)
 	}
 }

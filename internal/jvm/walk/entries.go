@@ -1,13 +1,15 @@
 package walk
 
 import (
+	"slices"
+
 	"poolcheck/internal/jvm/flow"
 	"poolcheck/internal/jvm/lower"
 	"poolcheck/internal/model"
 )
 
 func (w *walker) serve(handlers []*flow.Unit) {
-	request := thread{requested: true}
+	request := thread{requested: true, driven: true}
 	for _, gate := range w.Gates() {
 		request = w.capped(request, gate)
 	}
@@ -42,7 +44,16 @@ func (w *walker) handle(u *flow.Unit, request thread) {
 func (w *walker) work(jobs []lower.Job) {
 	for _, j := range jobs {
 		w.use(j.Workers)
-		w.enter(j.Unit, true, w.capped(thread{workers: j.Workers, loose: j.Workers.Kind == model.Quartz}, j.Limiter), place{})
+		t := thread{workers: j.Workers, driven: j.Workers.Kind == model.Listener, loose: j.Workers.Kind == model.Quartz}
+		others := j.Workers.Pools
+		if j.Limiter != nil { // to see whether this job queries too
+			j.Workers.Pools = nil
+		}
+		w.enter(j.Unit, true, w.capped(t, j.Limiter), place{})
+		if j.Limiter != nil && len(j.Workers.Pools) > 0 {
+			j.Workers.Jobs++
+		}
+		j.Workers.Pools = slices.Compact(slices.Sorted(slices.Values(slices.Concat(others, j.Workers.Pools))))
 	}
 }
 

@@ -29,6 +29,8 @@ type Facts struct {
 	Probe        model.Pos // the handler of Launch.Probe, if it takes a connection
 	UnusedCaps   []*flow.Cap
 	UnusedPools  []string // that no request reaches
+	ByName       bool     // requests reach any pool but the primary one only by selecting it
+	Selected     []string // the names by which requests ask dynamic-datasource for a pool
 	Gaps         []model.Gap
 }
 

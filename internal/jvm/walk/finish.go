@@ -7,6 +7,7 @@ import (
 
 	"poolcheck/internal/jvm"
 	"poolcheck/internal/jvm/flow"
+	"poolcheck/internal/jvm/wiring"
 	"poolcheck/internal/model"
 )
 
@@ -18,8 +19,9 @@ func (w *walker) finish() {
 		w.facts.UnusedCaps = w.unusedCaps(w.facts.Handlers)
 	}
 	if w.launch.Pools > 1 && w.Mentions(jvm.AboutHandlers) {
-		w.facts.UnusedPools = w.UnusedPools(w.requestPools)
+		w.facts.UnusedPools, w.facts.ByName = w.UnusedPools(w.requestPools), w.SelectsByName() && len(w.BeansOf(wiring.IsDataSource)) == 0
 	}
+	w.facts.Selected = slices.Compact(slices.Sorted(slices.Values(w.facts.Selected)))
 	if w.steps > MaxSteps {
 		var remarks model.Remarks
 		remarks.Skip(model.AboutCode, w.Build, "the code has more paths than the limit of %d calls, so some were not followed", MaxSteps)

@@ -41,10 +41,12 @@ func (a *analysis) isHandler(u *flow.Unit) bool {
 	// The mappings of a generated API are in an interface that only the build has.
 	generated, found := a.Ancestor(class, jvm.EndingIn("Api", "ApiDelegate", "API"))
 	if found && a.FindClass(generated.Name, generated.In) == nil && (controller || strings.HasSuffix(generated.Name, "Delegate")) {
-		return !method.Is(jvmsource.Private | jvmsource.Static)
+		return !method.Is(jvmsource.Private|jvmsource.Static) && (saysOverride(method) || !slices.ContainsFunc(method.Class.Methods, saysOverride))
 	}
 	return slices.Contains([]string{"doGet", "doPost", "doPut", "doDelete"}, method.Name) && a.Extends(class, "HttpServlet")
 }
+
+func saysOverride(method *jvmsource.Method) bool { return method.Annotation("Override") != nil }
 
 func isMapping(name string) bool {
 	return model.HasAnySuffix(name, "Mapping", "Exchange") && name != "MessageMapping" && name != "SubscribeMapping" ||

@@ -16,7 +16,7 @@ type lambdas map[*jvmsource.Variable]lambda
 
 // closure makes a lambda of ops. A helper may run it in many branches, and helpers nest, so it
 // is walked once for each state of the thread.
-func (w *walker) closure(ops []*flow.Op, outer lambdas) lambda {
+func (w *walker) closure(ops []*flow.Op, outer frame) lambda {
 	var walked []thread
 	var outcomes []progress
 	return func(t thread, way *trail) progress {
@@ -50,7 +50,7 @@ func (w *walker) intercept(o *flow.Op, advice *flow.Unit, t thread, at place, me
 	if i := slices.IndexFunc(advice.Method.Params, flow.IsJoinPoint); i >= 0 {
 		inside.lambdas = lambdas{advice.Method.Params[i]: func(there thread, way *trail) progress {
 			proceeded = proceeded || there.unsure == t.unsure
-			return method(there, place{way, at.lambdas})
+			return method(there, place{way, at.frame})
 		}}
 	}
 	if after := w.enter(advice, false, t, inside); proceeded {

@@ -56,6 +56,27 @@ func (r *relevance) leadsTo(u *flow.Unit) []lead {
 			}
 		}
 	}
+	return append(leads, r.leadsToCallback(u)...)
+}
+
+// leadsToCallback returns the calls that may store or delete an entity that a unit is a callback of.
+func (r *relevance) leadsToCallback(u *flow.Unit) []lead {
+	var leads []lead
+	for annotation, causes := range lower.CallbackCauses {
+		if u.Method.Annotation(annotation) == nil {
+			continue
+		}
+		for _, class := range r.ClassesOf(r.Mentioning(u.Self.Name)) {
+			if class != u.Self && class.Annotation("EntityListeners") == nil {
+				continue
+			}
+			for _, entity := range r.Family(class) {
+				for _, cause := range causes {
+					leads = append(leads, lead{cause, r.Mentioning(entity.Name)})
+				}
+			}
+		}
+	}
 	return leads
 }
 

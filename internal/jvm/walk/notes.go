@@ -78,7 +78,7 @@ func (w *walker) noteNesting(n Nesting, at model.Text, t thread, way *trail) {
 	if w.surveying || strings.HasPrefix(n.Pool, wiring.UnknownPool) {
 		return
 	}
-	n.At, n.Unsure = at.Pos(), n.Unsure || t.unsure || t.latent || t.loose
+	n.At, n.Unsure = at.Pos(), n.Unsure || t.unsure || t.loose
 	key := nestingKey{n.At, t.workers, t.caps, n.Unsure}
 	switch known := w.nestingWays[key]; {
 	case known == nil:
@@ -90,7 +90,7 @@ func (w *walker) noteNesting(n Nesting, at model.Text, t thread, way *trail) {
 }
 
 func (w *walker) noteLoan(pool string, t thread, way *trail) {
-	if t.workers == nil {
+	if pool = cmp.Or(pool, t.selected); t.workers == nil {
 		w.requestPools[pool] = true
 	} else if !slices.Contains(t.workers.Pools, pool) {
 		t.workers.Pools = append(t.workers.Pools, pool)

@@ -27,6 +27,8 @@ type walker struct {
 type visit struct {
 	unit    *flow.Unit
 	proxied bool
+	awaited bool
+	closed  flow.Closed
 	thread  thread
 }
 
@@ -37,8 +39,15 @@ type outcome struct {
 
 // place is where the walk is.
 type place struct {
-	trail   *trail
+	trail *trail
+	frame
+}
+
+// frame is what a call tells the method that the walk is in.
+type frame struct {
 	lambdas lambdas
+	closed  flow.Closed
+	awaited bool // it waits for the method's future
 }
 
 func (p place) to(o *flow.Op, note string) place {
@@ -67,7 +76,7 @@ func (w *walker) capped(t thread, limiter *flow.Cap) thread {
 }
 
 func (w *walker) enter(u *flow.Unit, proxied bool, t thread, at place) progress {
-	key := visit{u, proxied, t}
+	key := visit{u, proxied, at.awaited, at.closed, t}
 	if known, found := w.visited[key]; found && at.lambdas == nil {
 		w.reached = append(w.reached, known.reached...)
 		return known.progress
@@ -120,7 +129,9 @@ func (w *walker) step(o *flow.Op, t thread, at place) progress {
 	case flow.Branch:
 		after := t.progress
 		for _, way := range action.Ways {
-			if taken := w.run(way.Ops, t, at); !way.Leaves {
+			there := t
+			there.seldom = t.seldom || way.Leaves
+			if taken := w.run(way.Ops, there, at); !way.Leaves {
 				after = merge(t.progress, after, taken)
 			}
 		}
@@ -129,6 +140,8 @@ func (w *walker) step(o *flow.Op, t thread, at place) progress {
 		return w.statement(o, action, t, at)
 	case flow.Remote:
 		w.remote(o, action.Client, t, at)
+	case flow.Borrow:
+		return w.borrow(o, action, t, at)
 	case flow.Acquire:
 		return w.capped(t, w.Cap(action.Limiter)).progress
 	case flow.Release:
@@ -146,6 +159,10 @@ func merge(before, others, taken progress) progress {
 	if taken.caps != before.caps {
 		others.caps = taken.caps
 	}
+	if taken.selected != before.selected {
+		others.selected = taken.selected
+	}
+	others.lent = max(others.lent, taken.lent)
 	others.session, others.started = others.session || taken.session, others.started || taken.started
 	return others
 }
@@ -155,13 +172,18 @@ func (w *walker) call(o *flow.Op, c flow.Call, t thread, at place) progress {
 	t.unsure = t.unsure || c.Unsure
 	var passed []lambda
 	for _, p := range c.Passes {
-		passed = append(passed, w.closure(p.Ops, at.lambdas))
+		passed = append(passed, w.closure(p.Ops, at.frame))
 	}
 	for _, target := range c.Targets {
 		if passed == nil && !target.Relevant && !w.curious(t) {
 			continue
 		}
-		inside := place{at.trail.to(o, ""), received(target, c.Passes, passed)}
+		w.Lower(target)
+		note := ""
+		if target.IsAsync() && !c.Proxied {
+			note = "skips the @Async of " + target.Method.Name + " by calling it directly"
+		}
+		inside := place{at.trail.to(o, note), frame{received(target, c.Passes, passed), target.ClosedBy(c.Site), o.Awaited}}
 		after = merge(t.progress, after, w.enter(target, c.Proxied, t, inside))
 		if o.Awaited && c.Proxied && target.IsAsync() && target.Running == 0 {
 			target.Running++
@@ -194,19 +216,34 @@ func (w *walker) wrap(o *flow.Op, t thread, at place, inner code) progress {
 		w.spawn(o, w.Workers(action.Workers), t, at, inner)
 		return before
 	case flow.AfterCommit:
+		t.retry = nil // it runs at the commit, when a retry inside the transaction has returned
 		switch open := t.inTransaction(); {
 		case !open && !action.Always:
 			return before
 		case open && !action.Before:
 			t.committed, t.started, at = true, true, at.to(o, "after the commit, with the connection still held")
 		}
-	case flow.Latent:
-		t.latent = true
+	case flow.Select:
+		if t.selected = action.Pool; t.workers == nil && action.Pool != "" {
+			w.facts.Selected = append(w.facts.Selected, action.Pool)
+		}
+		after := inner(t, at)
+		if !action.Lasts {
+			after.selected = before.selected
+		}
+		return after
+	case flow.Doubtful:
+		t.unsure = true
+	case flow.Guarded:
+		if at.closed.Has(action.Guard) {
+			return before
+		}
 	case flow.Untransacted:
 		if t.inTransaction() {
 			return before
 		}
 	case flow.Cached:
+		t.seldom = true
 		inner(t, at)
 		return before
 	case flow.Limit:
@@ -230,7 +267,9 @@ func (w *walker) wrap(o *flow.Op, t thread, at place, inner code) progress {
 
 func (w *walker) spawn(o *flow.Op, workers *flow.Workers, t thread, at place, work code) {
 	w.use(workers)
-	work(thread{workers: workers, requested: t.requested, unsure: t.unsure, latent: t.latent, loose: !t.requested}, at.to(o, "continues on "+workers.Name))
+	feeds := t.driven && !t.seldom && !o.Awaited && !at.awaited
+	workers.Fed = workers.Fed || feeds
+	work(thread{workers: workers, requested: t.requested, driven: feeds, unsure: t.unsure, loose: !t.requested}, at.to(o, "continues on "+workers.Name))
 	if o.Awaited {
 		w.await(o, t, at, work)
 	}

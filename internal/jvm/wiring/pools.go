@@ -144,6 +144,9 @@ func (a *App) Routes() bool {
 	return a.Setup.Pools > 1 && primary != nil && len(a.sourcesBehind(primary)) > 2
 }
 
+// SelectsByName reports whether the pools are dynamic-datasource's, which have no beans.
+func (a *App) SelectsByName() bool { return a.Libraries.Dynamic && a.Setup.Pools > 1 }
+
 // UnusedPools returns the DataSource beans that lie behind none of the pools that requests use.
 func (a *App) UnusedPools(used map[string]bool) []string {
 	primary, sources := a.primarySource(), a.BeansOf(IsDataSource)

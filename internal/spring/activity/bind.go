@@ -43,7 +43,7 @@ func Bind(program *jvm.Program, env *environment.Environment, service *model.Ser
 		service.DatabaseProbes = append(service.DatabaseProbes, model.DatabaseProbe{Path: service.Liveness.Asked(), Origin: model.Origin{Kind: model.Stated, Pos: facts.Probe}})
 	}
 	for i, pool := range service.Pools {
-		if program.OnlyWorks() || i > 0 && slices.Contains(facts.UnusedPools, pool.Name) {
+		if program.OnlyWorks() || i > 0 && (slices.Contains(facts.UnusedPools, pool.Name) || facts.ByName && !selects(facts.Selected, pool.Name)) {
 			activity.UnusedPools = append(activity.UnusedPools, pool)
 		}
 	}
@@ -51,6 +51,12 @@ func Bind(program *jvm.Program, env *environment.Environment, service *model.Ser
 		b.bindStoredJobs()
 	}
 	service.Gaps = slices.Concat(service.Gaps, facts.Gaps, program.Gaps())
+}
+
+// selects reports whether any of the names may mean a pool of dynamic-datasource. That of a group, such as slave, means slave_1 too.
+func selects(names []string, pool string) bool {
+	group, _, _ := strings.Cut(pool, "_")
+	return slices.ContainsFunc(names, func(name string) bool { return name == pool || name == group || name == wiring.UnknownPool })
 }
 
 func (b *binder) launch() walk.Launch {

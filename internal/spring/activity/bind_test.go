@@ -132,6 +132,7 @@ func TestTransactionTimeouts(t *testing.T) {
 }
 
 func TestUnusedPools(t *testing.T) {
+	const selects = `DynamicDataSourceContextHolder.push("batch"); rows.count();`
 	const pools = `@Configuration class Pools {
 		@Bean @Primary DataSource dataSource() { return null; } @Bean DataSource batch() { return null; }
 		@Bean JdbcTemplate batchJdbc(@Qualifier("batch") DataSource source) { return null; } @Bean @Primary JdbcTemplate jdbc(DataSource source) { return null; } }`
@@ -144,7 +145,36 @@ func TestUnusedPools(t *testing.T) {
 		{name: "not reached", code: orders(`void place() { jdbc.update(""); }`) + pools, with: batchPool, want: "batch"},
 		{name: "reached", code: orders(`@Qualifier("batchJdbc") JdbcTemplate other; void place() { other.update(""); }`) + pools, with: batchPool},
 		{name: "no source", with: batchPool},
+		{name: "never selected", code: orders(`void place() { rows.count(); } @KafkaListener void on() { ` + selects + ` }`), with: dynamic, want: "batch"},
+		{name: "selected", code: orders(`void place() { ` + selects + ` }`), with: dynamic},
+		{name: "selected by @DS", code: orders(`@DS("batch") public void place() {}`), with: dynamic},
+		{name: "selected by an expression", code: orders(`@DS("#header.tenant") public void place() {}`), with: dynamic},
 	})
 }
 
 func batchPool(s *model.Service) { s.Pools = append(s.Pools, &model.Pool{Name: "batch"}) }
+
+func dynamic(s *model.Service) {
+	batchPool(s)
+	withLibrary("dynamic-datasource-spring-boot-starter")(s)
+}
+
+func TestAListenerUsesThePoolThatItSelects(t *testing.T) {
+	listens := func(first string) string { return orders(`@KafkaListener void on() { ` + first + ` rows.count(); }`) }
+	const push = `DynamicDataSourceContextHolder.push("batch");`
+	check(t, func(s *model.Service) []string { return []string{s.Activity.Workers[0].Pools[0].Name} }, []example{
+		{name: "pushed", code: listens(push), with: dynamic, want: "batch"},
+		{name: "cleared again", code: listens(push + `DynamicDataSourceContextHolder.clear();`), with: dynamic, want: "dataSource"},
+	})
+}
+
+func TestChainTellsOfAnAsyncThatIsSkipped(t *testing.T) {
+	calls := func(annotation string) string {
+		return "@EnableAsync " + orders(`Mail m; @Transactional public void place() { m.alert(); }`) +
+			`@Service class Mail { public void alert() { send(); } ` + annotation + ` public void send() { Thread.sleep(1); } }`
+	}
+	check(t, func(s *model.Service) []string { return []string{s.Activity.RemoteCalls[0].Chain[2].Note} }, []example{
+		{name: "@Async", code: calls("@Async"), want: "skips the @Async of send by calling it directly"},
+		{name: "none", code: calls("")},
+	})
+}

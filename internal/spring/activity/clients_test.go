@@ -11,6 +11,8 @@ func TestRemoteCalls(t *testing.T) {
 	during := func(field, call string) string {
 		return orders(field + `; @Transactional public void place() { ` + call + `; }`)
 	}
+	const azure, nimbus = "import com.azure.storage.blob.*;", "import com.nimbusds.oauth2.sdk.TokenRequest;"
+	plain := during(`RestClient c = RestClient.builder().baseUrl(u).build()`, `c.get().retrieve()`)
 	const get = `http.getForObject("", A.class)`
 	check(t, func(s *model.Service) (got []string) {
 		for _, call := range s.Activity.RemoteCalls {
@@ -33,6 +35,22 @@ func TestRemoteCalls(t *testing.T) {
 		{name: "Feign", code: during(`Bank bank`, `bank.pay()`) + `@FeignClient("bank") interface Bank { void pay(); }`, properties: "spring.cloud.openfeign.client.config.bank.read-timeout=900", want: "Feign call 900 ms"},
 		{name: "mail", code: during(`JavaMailSender mail`, `mail.send(m)`), want: "mail delivery unlimited"},
 		{name: "mail with a limit", code: during(`JavaMailSender mail`, `mail.send(m)`), properties: "spring.mail.properties.mail.smtp.timeout=3000", want: "mail delivery 3 s"},
+		{name: "SendGrid", code: during(`SendGrid grid`, `grid.api(request)`), want: "mail delivery ?"},
+		{name: "SendGrid, only set up", code: during(`SendGrid grid`, `grid.addRequestHeader(k, v)`)},
+		{name: "GOV.UK Notify", code: "import uk.gov.service.notify.NotificationClient;" + during(`NotificationClient n`, `n.sendEmail(a)`), want: "GOV.UK Notify call ?"},
+		{name: "another NotificationClient", code: "import shop.NotificationClient; import uk.gov.service.notify.Template;" + during(`NotificationClient n`, `n.sendEmail(a)`)},
+		{name: "Azure", code: azure + during(`BlobContainerClient c`, `c.getBlobClient(n).upload(d)`), want: "object storage call ?"},
+		{name: "Azure, only a URL", code: azure + during(`BlobContainerClient c`, `c.getBlobClient(n).getBlobUrl()`)},
+		{name: "Google Cloud Storage", code: "import com.google.cloud.storage.Storage;" + during(`Storage s`, `s.create(b)`), want: "object storage call ?"},
+		{name: "another Storage", code: "import com.google.cloud.storage.Blob; import shop.Storage;" + during(`Storage s`, `s.create(b)`)},
+		{name: "Alibaba OSS", code: "import com.aliyun.oss.OSS;" + during(`OSS s`, `s.putObject(b)`), want: "object storage call ?"},
+		{name: "Nimbus", code: nimbus + during(`TokenRequest r`, `r.toHTTPRequest().send()`), want: "HTTP call ?"},
+		{name: "Nimbus, not sent", code: nimbus + during(`TokenRequest r`, `r.toHTTPRequest()`)},
+		{name: "static builder", code: plain, want: "RestClient call unlimited"},
+		{name: "static builder with Apache's client", code: plain, with: withLibrary("httpclient5"), want: "RestClient call ?"},
+		{name: "switched off", code: during(`@Value("${a.on}") boolean on`, `if (on) Thread.sleep(1)`), properties: "a.on=${ON:false}"},
+		{name: "open-in-view after a failure", code: orders(`void place() { rows.count(); try { f(); } catch (E e) { Thread.sleep(1); } }`), with: openInView},
+		{name: "a transaction after a failure", code: during(``, `try { f(); } catch (E e) { Thread.sleep(1); }`), want: "sleep ?"},
 		{name: "Kafka, waited for", code: during(`KafkaTemplate<A, B> k`, `k.send("t", a).get()`), want: "blocking Kafka send ?"},
 		{name: "Kafka, not waited for", code: during(`KafkaTemplate<A, B> k`, `k.send("t", a)`)},
 		{name: "sleep", code: during(``, `TimeUnit.SECONDS.sleep(1)`), want: "sleep ?"},
@@ -79,6 +97,14 @@ func TestRetries(t *testing.T) {
 		{name: "nested", code: layers("@Retryable(maxAttempts = 4, backoff = @Backoff(delay = 100, multiplier = 2))", "@Retryable(A.class)"), want: "4 with 700 ms around 3; 3 with 2 s"},
 		{name: "other exceptions", code: layers("@Retryable(B.class)", "@Retryable(A.class)"), want: "3 with 2 s; 3 with 2 s"},
 		{name: "conflicts in a joined transaction", code: layers("@Transactional @Retryable", "@Retryable(OptimisticLockException.class)"), want: "3 with 2 s database; 3 with 2 s"},
+		{name: "after the commit", want: "3 with 2 s database; 3 with 2 s database", code: "@EnableRetry " +
+			orders(`Store store; @Retryable @Transactional public void place() { registerSynchronization(new Sync() { void afterCommit() { store.put(); } }); }`) +
+			`@Service class Store { Audit audit; @Retryable public void put() { audit.record(); } }`},
+		{name: "aliases", want: "5 with 4 s; 3 with 2 s", code: layers("@Patient", "@Retryable(A.class)") + `
+-- src/Patient.kt --
+@Retryable annotation class Patient(
+  @get:AliasFor(annotation = Retryable::class, attribute = "maxAttemptsExpression") val attempts: String = "5",
+  @get:AliasFor(annotation = Retryable::class) val retryFor: Array<KClass<out Throwable>> = [B::class])`},
 		{name: "Framework 7", code: "import org.springframework.resilience.annotation.*; @EnableResilientMethods " + layers("@Retryable(maxRetries = 1)", ""), want: "2 with 1 s database"},
 		{name: "Resilience4j", code: "import io.github.resilience4j.retry.annotation.Retry; " + layers(`@Retry(name = "a")`, ""), with: withLibrary("aspectjweaver"),
 			properties: "resilience4j.retry.configs.default.max-attempts=5", want: "5 with 2 s database"},

@@ -24,6 +24,8 @@ func TestRoutersAndFiltersReachANesting(t *testing.T) {
 			@Configuration class Routes { @Bean fun routes(orders: Orders) = router { GET("/") { orders.work() } } }`, want: nests},
 		{name: "while the routes are built", code: work + router(`orders.work(); return route().build();`)},
 		{name: "WebFlux route", code: "import org.springframework.web.reactive.function.server.*;" + work + router(`return route(GET("/"), orders::work);`)},
+		{name: "a generated API", code: work + `@RestController class Web implements ShopApi { Orders o; @Override public void a() { o.work(); } }`, want: nests},
+		{name: "a method beside it", code: work + `@RestController class Web implements ShopApi { Orders o; @Override public void a() {} public void b() { o.work(); } }`},
 		{name: "filter", code: work + filter("@Component"), want: nests},
 		{name: "filter that nothing installs", code: work + filter("")},
 		{name: "filter of another profile", code: work + filter(`@Component @Profile("dev")`)},

@@ -32,6 +32,7 @@ const (
 func TestProxies(t *testing.T) {
 	callsSink := orders(`@Autowired Sink sink; @Transactional public void place() { sink.put(); }`) + `interface Sink { void put(); }`
 	const stored = ` class Stored implements Sink { ` + newTx + `public void put() {} }`
+	const alias = `@Transactional @interface Tx { @AliasFor(annotation = Transactional.class, attribute = "propagation") Propagation how() default REQUIRES_NEW; }`
 	const logged = ` class Logged implements Sink { public void put() {} }`
 	check(t, nestings, []example{
 		{name: "another bean", code: orders(nesting), want: nests},
@@ -53,6 +54,8 @@ func TestProxies(t *testing.T) {
 			`@Service class Log { ` + newTx + `public void put(Row r) {} public void put(String s) {} }`},
 		{name: "provider", code: orders(`ObjectProvider<Audit> audits; @Transactional public void place() { audits.getObject().record(); }`), want: nests},
 		{name: "composed", code: `@Transactional @interface Tx {}` + orders(`@Tx public void place() { audit.record(); }`), want: nests},
+		{name: "an alias", code: alias + orders(`Other o; @Transactional public void place() { o.f(); }`) + `@Service class Other { @Tx public void f() {} }`, want: nests},
+		{name: "an alias that its use sets", code: alias + orders(`Other o; @Transactional public void place() { o.f(); }`) + `@Service class Other { @Tx(how = REQUIRED) public void f() {} }`},
 		{name: "Jakarta", code: orders(`Other o; @Transactional public void place() { o.f(); }`) + `@Service class Other { @Transactional(TxType.REQUIRES_NEW) public void f() {} }`, want: nests},
 		{name: "repository", code: orders(`Jobs jobs; @Transactional public void place() { jobs.stop(); }`) + `interface Jobs extends JpaRepository<Job, Long> { ` + newTx + `void stop(); }`, want: nests},
 		{name: "three deep", code: orders(`Other o; @Transactional public void place() { o.f(); }`) + `@Service class Other { Audit a; ` + newTx + `public void f() { a.record(); } }`, want: nests + "; 3 by REQUIRES_NEW"},
@@ -88,6 +91,92 @@ func TestTestsThatTheSettingsDecide(t *testing.T) {
 	})
 }
 
+func TestTestsOfTheTransaction(t *testing.T) {
+	asking := func(body, helper string) string {
+		return orders(`@Transactional public void place() { ` + body + ` } static boolean asked() { ` + helper + ` }`)
+	}
+	const branch, failed = `if (asked()) audit.record();`, `try { return status().isRollbackOnly(); } catch (E e) { return false; }`
+	check(t, nestings, []example{
+		{name: "after a failure", code: asking(branch, failed)},
+		{name: "with no failure", code: asking(`if (!asked()) audit.record();`, failed), want: nests},
+		{name: "or for another reason", code: asking(branch, `if (busy()) return true; `+failed), want: nests},
+		{name: "a local", code: asking(`boolean active = isActualTransactionActive(); if (!active) audit.record();`, "")},
+		{name: "a local that changes", code: asking(`boolean active = isActualTransactionActive(); active = f(); if (!active) audit.record();`, ""), want: nests},
+		{name: "read-only", code: asking(branch, `return isCurrentTransactionReadOnly();`), want: nests + " unsure"},
+		{name: "a helper that asks itself", code: asking(branch, `return asked();`), want: nests},
+	})
+}
+
+func TestTestsThatAnArgumentDecides(t *testing.T) {
+	calls := func(arguments, body string) string {
+		return orders(`@Transactional public void place() { ` + arguments + `; } void f(Object x) { ` + body + ` }`)
+	}
+	const arms = `switch (x) { case A: log(); break; case B: log(); case C: audit.record(); }`
+	kotlin := func(call string) string {
+		return "//kotlin\n" + `@Service class Orders(val audit: Audit) { @Transactional fun place() { ` + call + ` }
+			fun f(k: K = K.A) { when (k) { K.A -> log()
+				K.B, K.C -> audit.record() } } }`
+	}
+	hears := func(body string) string {
+		return orders(`@Transactional public void place() { events.publishEvent(new Placed(A)); }`) +
+			`record Placed(K kind) {} @Component class Seen { Audit audit; @EventListener void on(Placed e) { ` + body + ` } }`
+	}
+	check(t, nestings, []example{
+		{name: "false", code: calls(`f(false)`, `if (x && g()) audit.record();`)},
+		{name: "false, then true", code: calls(`f(false); f(true)`, `if (x) audit.record();`), want: nests},
+		{name: "a variable", code: calls(`f(y)`, `if (x) audit.record();`), want: nests},
+		{name: "a named boolean", code: calls(`f(AUDITED)`, `if (x) audit.record();`), want: nests},
+		{name: "an alternative", code: calls(`f(false)`, `if (x || g()) audit.record();`), want: nests},
+		{name: "changed on the way", code: calls(`f(false)`, `x = g(); if (x) audit.record();`), want: nests},
+		{name: "null", code: calls(`f(null)`, `if (x == null) return; all.forEach(a -> audit.record());`)},
+		{name: "another constant", code: calls(`f(K.A)`, `if (K.B == x) audit.record();`)},
+		{name: "another arm", code: calls(`f(K.A)`, arms)},
+		{name: "an arm that falls through", code: calls(`f(K.B)`, arms), want: nests},
+		{name: "Kotlin's default", code: kotlin(`f()`)},
+		{name: "Kotlin's arm", code: kotlin(`f(k = K.C)`), want: nests},
+		{name: "an arm that the event chooses", code: hears(`switch (e.kind()) { case B -> audit.record(); }`), want: nests + " unsure"},
+		{name: "an arm that it does not", code: hears(`switch (mode) { case B -> audit.record(); }`), want: nests},
+	})
+}
+
+func TestEntityCallbacks(t *testing.T) {
+	storing := func(body, callback string) string {
+		return orders(`EntityManager em; public void place() { `+body+` }`) + `
+-- src/Row.java --
+@EntityListeners(Watch.class) class Row {}
+-- src/Watch.java --
+class Watch { ` + callback + ` void after(Row r) { events.publishEvent(new Stored()); } }
+-- src/Seen.java --
+record Stored() {} @Component class Seen { @TransactionalEventListener ` + newTx + `public void on(Stored e) {} }`
+	}
+	const after = nests + " after a commit"
+	check(t, nestings, []example{
+		{name: "a new entity", code: storing(`Row r = new Row(); rows.save(r);`, "@PostPersist"), want: after},
+		{name: "the EntityManager", code: storing(`em.persist(new Row());`, "@PostPersist"), want: after},
+		{name: "one that may be old", code: storing(`Row r = make(); rows.save(r);`, "@PostPersist"), want: after + " unsure"},
+		{name: "a loaded one", code: storing(`Row r = rows.findById(1).get(); rows.save(r);`, "@PostPersist")},
+		{name: "deleted", code: storing(`Row r = make(); rows.delete(r);`, "@PostRemove"), want: after},
+		{name: "another callback", code: storing(`rows.save(new Row());`, "@PostRemove")},
+	})
+}
+
+func TestBorrowedConnections(t *testing.T) {
+	borrowing := func(body string) string {
+		return orders(`Db db; EntityManager em; public void place() { `+body+` }`) +
+			`@Component class Db { DataSource d; Connection open() { return d.getConnection(); } Connection bound() { return DataSourceUtils.getConnection(d); } }`
+	}
+	const raw, holds = "2 by DataSource.getConnection", `try (Connection c = db.open()) `
+	check(t, nestings, []example{
+		{name: "another inside", code: borrowing(holds + `{ db.open(); }`), want: raw},
+		{name: "two resources", code: borrowing(`try (Connection a = db.open(); Connection b = db.open()) {}`), want: raw},
+		{name: "a repository inside", code: borrowing(holds + `{ rows.count(); }`), want: raw},
+		{name: "a client that may share it", code: borrowing(holds + `{ jdbc.update(""); }`), want: raw + " unsure"},
+		{name: "only metadata", code: borrowing(holds + `{ em.getDelegate(); em.getMetamodel().getEntities(); }`)},
+		{name: "one after the other", code: borrowing(holds + `{} catch (E e) { db.open(); } db.open();`)},
+		{name: "not from the pool", code: borrowing(`try (Connection c = db.bound()) { rows.count(); }`)},
+	})
+}
+
 func TestInferredReceivers(t *testing.T) {
 	const steps = `interface Step { void go(); } @Component class Fresh implements Step { ` + newTx + `public void go() {} } class Row { void pay(Audit a) { a.record(); } }`
 	java := func(body string) string {
@@ -120,6 +209,7 @@ func TestLambdasAndEvents(t *testing.T) {
 	}
 	check(t, nestings, []example{
 		{name: "forEach", code: orders(`@Transactional public void place() { all.forEach(x -> audit.record()); }`), want: nests},
+		{name: "parallel stream", code: orders(`@Transactional public void place() { all.parallelStream().forEach(x -> audit.record()); }`), want: nests},
 		{name: "kept for later", code: orders(`@Transactional public void place() { queue.add(() -> audit.record()); }`)},
 		{name: "helper", code: orders(`Tx tx; void place() { tx.in(audit::record); }`) + `@Component class Tx { @Transactional public void in(Runnable r) { r.run(); } }`, want: nests},
 		{name: "Kotlin helper", code: "//kotlin\n" + `@Service class Orders(private val tx: Tx) { fun place() = tx.fresh { tx.fresh { } } }

@@ -19,7 +19,7 @@ func (b *binder) group(w *flow.Workers) *model.Workers {
 	if w == nil || b.workers[w] != nil {
 		return b.workers[w]
 	}
-	bound := &model.Workers{Kind: w.Kind, Name: w.Name, At: w.At, Own: w.Own, Displaced: w.Displaced, Used: w.Used}
+	bound := &model.Workers{Kind: w.Kind, Name: w.Name, At: w.At, Own: w.Own, Displaced: w.Displaced, Used: w.Used, Fed: w.Fed, CallsOut: w.CallsOut}
 	switch w.Kind {
 	case model.Executor:
 		b.sizeExecutor(bound, w)

@@ -51,6 +51,42 @@ func TestWorkers(t *testing.T) {
 	})
 }
 
+func TestWhatFeedsAnExecutor(t *testing.T) {
+	submits := func(members string) string {
+		return "@EnableScheduling @EnableAsync " + orders(`ExecutorService e = Executors.newFixedThreadPool(2); Orders self; `+members)
+	}
+	const task = `e.submit(() -> rows.count())`
+	check(t, func(s *model.Service) (got []string) {
+		for _, w := range s.Activity.Workers {
+			if w.Kind == model.Executor {
+				got = append(got, "used"+when(w.Fed, ", fed")+when(w.CallsOut, ", calls out"))
+			}
+		}
+		return got
+	}, []example{
+		{name: "a request", code: submits(`void place() { ` + task + `; }`), want: "used, fed"},
+		{name: "a message", code: submits(`@KafkaListener void on() { ` + task + `; }`), want: "used, fed"},
+		{name: "a job", code: submits(`@Scheduled void job() { ` + task + `; }`), want: "used"},
+		{name: "start-up", code: submits(`@Async @EventListener public void on(ContextRefreshedEvent x) { rows.count(); }`), want: "used"},
+		{name: "the request waits", code: submits(`void place() { ` + task + `.get(); }`), want: "used"},
+		{name: "it waits for @Async", code: submits(`void place() { self.f().join(); } @Async public CompletableFuture<A> f() {}`), want: "used"},
+		{name: "one at a time", code: submits(`void place() { if (!busy.compareAndSet(false, true)) return; ` + task + `; }`), want: "used"},
+		{name: "one for each key", code: submits(`void place() { running.computeIfAbsent(k, x -> ` + task + `); }`), want: "used"},
+		{name: "mail beside the query", code: submits(`JavaMailSender mail; void place() { e.execute(() -> { mail.send(m); rows.count(); }); }`), want: "used, fed, calls out"},
+	})
+}
+
+func TestASchedulerCountsTheJobsThatQuery(t *testing.T) {
+	jobs := func(last string) string {
+		return "@EnableScheduling " + orders(`@Scheduled void a() { load(); } @Scheduled void b() { load(); } @Scheduled void c() { `+last+` } void load() { rows.count(); }`)
+	}
+	const ten = "spring.task.scheduling.pool.size=10"
+	check(t, func(s *model.Service) []string { return []string{size(s.Activity.Workers[0].Threads)} }, []example{
+		{name: "all", code: jobs(`load();`), properties: ten, want: "3"},
+		{name: "not the last", code: jobs(`cache.clear();`), properties: ten, want: "2"},
+	})
+}
+
 func TestCaps(t *testing.T) {
 	aspects := func(s *model.Service) { virtualThreads(s); withLibrary("spring-boot-starter-data-jpa")(s) }
 	guarded := orders(`@Bulkhead(name = "db") public void place() { rows.count(); }`)
@@ -84,6 +120,7 @@ func TestCaps(t *testing.T) {
 			`@Configuration class C { @Bean Semaphore gate() { return new Semaphore(12, true); } }`},
 		{name: "registry", with: virtualThreads, properties: own, want: "20",
 			code: orders(`Bulkhead b; Orders(BulkheadRegistry r) { b = r.bulkhead("db"); } void place() { b.executeSupplier(() -> rows.count()); }`)},
+		{name: "Quartz's Semaphore", code: "import org.quartz.impl.jdbcjobstore.Semaphore;" + orders(`Semaphore s; void place() { rows.count(); s.releaseLock(n); }`), with: virtualThreads, want: "open"},
 		{name: "released too early", code: orders(`Semaphore s = new Semaphore(30); void place() { s.acquire(); s.release(); rows.count(); }`), with: virtualThreads, want: "open; unused semaphore s"},
 		{name: "filter", with: virtualThreads, want: "40 blocking", code: orders(`void place() { rows.count(); }`) +
 			`@Component class Gate extends OncePerRequestFilter { Semaphore s = new Semaphore(40); void doFilterInternal(FilterChain c) { s.acquire(); c.doFilter(); } }`},
