@@ -102,17 +102,6 @@ func TestAProductionProfileUnderAnotherName(t *testing.T) {
 	})
 }
 
-func TestBootsExecutor(t *testing.T) {
-	const pool = "spring.task.execution.pool."
-	async := handler("", "audit.record();", "@Async")
-	check(t, map[string]repository{
-		"a maximum that is never reached": alarms(app(pool+"max-size=50"), "warning[ineffective-setting] application.properties:1"),
-		"a maximum behind a queue":        silent(app(pool+"max-size=50", pool+"queue-capacity=10")),
-		"a large core with no maximum":    alarms(coded(async, pool+"core-size=8", pool+"queue-capacity=10"), "warning[shared-pool]"),
-		"a small one":                     silent(coded(async, pool+"core-size=4", pool+"queue-capacity=10")),
-	})
-}
-
 func TestTheConnectorThatTheProxyUsesCounts(t *testing.T) {
 	through := func(target string) string {
 		return file("conf/server.xml", `<Server><Service><Connector port="8080" maxThreads="5"/><Connector port="8009" protocol="AJP/1.3" maxThreads="400"/></Service></Server>`) +

@@ -32,18 +32,39 @@ func (c scope) checkShare(pool *model.Pool, workers *model.Workers) {
 	if !model.Bounded(threads) {
 		threads = workers.Core
 	}
-	if !threads.Written() || !model.Bounded(threads) || !model.Bounded(pool.Size) || !capacity.Crowding(threads.V, pool) {
+	if !crowdsOut(threads, pool) {
 		return
 	}
 	taken := "all"
 	if threads.V < pool.Size.V {
 		taken = fmt.Sprintf("%d of the", threads.V)
 	}
-	c.report("workers", model.Finding{
+	f := model.Finding{
 		Severity: model.Warning, At: threads.Pos, Subject: workers.Name, Measure: int64(threads.V*2 - pool.Size.V),
 		Message:     fmt.Sprintf("%d %s threads can take %s %d connections that serve requests", threads.V, workers.Kind, taken, pool.Size.V),
 		Rows:        []model.Row{c.countRow(workers.Name, "workers.threads", threads), c.sizeRow(pool)},
 		Consequence: "While they work through a backlog, requests queue for what is left.",
 		Help:        fmt.Sprintf("run at most %s, or give them a pool of their own", model.Plural(max(1, pool.Size.V/2), "thread")),
-	})
+	}
+	if reason := seldomAtOnce(workers, pool); reason != "" {
+		f.Severity, f.Consequence = model.Note, reason
+	}
+	c.report("workers", f)
+}
+
+func crowdsOut(threads model.Count, pool *model.Pool) bool {
+	return threads.Written() && model.Bounded(threads) && model.Bounded(pool.Size) && capacity.Crowding(threads.V, pool)
+}
+
+// seldomAtOnce says why the workers will hardly all hold a connection together. It is empty where any backlog has them do so.
+func seldomAtOnce(w *model.Workers, pool *model.Pool) string {
+	switch {
+	case w.Kind == model.Scheduler:
+		return "That needs as many jobs to run at the same time."
+	case w.CallsOut:
+		return "They spend part of their time on other systems with no connection, so they seldom do."
+	case w.Kind == model.Executor && w.Queue.V != 0 && !crowdsOut(w.Core, pool):
+		return "The executor grows beyond its core size only once its queue is full."
+	}
+	return ""
 }

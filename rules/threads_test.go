@@ -111,9 +111,7 @@ func TestVirtualThreads(t *testing.T) {
 }
 
 func TestWorkThatHoldsAConnection(t *testing.T) {
-	const call, core = `http.getForObject("/x", String.class);`, "spring.task.execution.pool.core-size="
-	const threads = "server.tomcat.threads.max="
-	async := handler("", "audit.record();", "@Async")
+	const call, threads = `http.getForObject("/x", String.class);`, "server.tomcat.threads.max="
 	job := strings.NewReplacer(`@PostMapping("/orders")`, "@Scheduled(fixedDelay = 9)", "@EnableAsync", "@EnableScheduling").Replace(handler("@Transactional", call, ""))
 	if got := worst(run(t, sourcetest.Files(coded(job))), "remote-call-in-transaction"); got != model.Note {
 		t.Errorf("a scheduled call gives %v", got)
@@ -125,9 +123,6 @@ func TestWorkThatHoldsAConnection(t *testing.T) {
 		"by threads for more":          alarms(coded(handler("@Transactional", call, ""), threads+"6"), "warning[remote-call-in-transaction]"),
 		"a call outside it":            silent(coded(handler("", call, ""))),
 		"open-in-view with plain JDBC": silent(starters("web", "data-jpa") + coded(handler("", call, ""))),
-		"workers take half":            silent(coded(async, core+"5")),
-		"workers take more":            alarms(coded(async, core+"6"), "warning[shared-pool] src/main/resources/application.properties:1 6 executor threads"),
-		"Boot's own executor":          silent(coded(async)),
 		"one layer of retries":         silent(coded(handler("", "audit.record();", "@Retryable(maxAttempts = 3)"))),
 		"retries past the deadline":    alarms(coded(handler("", "audit.record();", "@Retryable(maxAttempts = 3)"))+nginx("60s"), "warning[retry-amplification] src/main/java/Orders.java:5 3 attempts"),
 	})

@@ -36,9 +36,13 @@ func (c scope) checkExecutor(w *model.Workers) {
 	default:
 		return
 	}
-	// Boot's own executor is like this everywhere, and work that takes no connection cannot back up behind the pool.
-	if !w.Displaced.Valid() && (!w.Own || len(w.Pools) == 0) {
+	switch {
+	case len(w.Pools) == 0:
+		f.Severity, f.Consequence = model.Note, "Its tasks were not seen to take a connection, so only memory is at stake."
+	case !w.Own && !w.Displaced.Valid(): // Boot's own executor is like this everywhere
 		f.Severity = model.Note
+	case !w.Fed && w.Threads.V != model.Unlimited:
+		f.Severity, f.Consequence = model.Note, "No request or message was seen to add tasks freely, so its callers may bound the backlog."
 	}
 	c.report("executor", f)
 }
