@@ -1,6 +1,13 @@
 package rules_test
 
-import "testing"
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"poolcheck/internal/model"
+	"poolcheck/internal/source/sourcetest"
+)
 
 func TestTimeoutOrder(t *testing.T) {
 	const at, wait, transaction = "[timeout-order] application.properties:1 ", hikari + "connection-timeout=", "spring.transaction.default-timeout="
@@ -112,4 +119,17 @@ func TestSettingsThatAreWrongInThemselves(t *testing.T) {
 			file("application-loom.properties", "spring.threads.virtual.enabled=true")),
 		"an ignore that is used": silent(app("# poolcheck:ignore invalid-setting rewritten at build time", hikari+"connection-timeout=249")),
 	})
+}
+
+func TestAHiddenWorkLimitIsNotMissing(t *testing.T) {
+	for setting, missing := range map[string]bool{
+		hikari + "connection-init-sql=SET statement_timeout = '${LIMIT}ms'": false,
+		"spring.transaction.default-timeout=${LIMIT}":                       false,
+		hikari + "connection-init-sql=SET search_path = ${SCHEMA}":          true,
+	} {
+		findings := run(t, sourcetest.Files(app(setting))).Findings
+		if got := slices.ContainsFunc(findings, func(f model.Finding) bool { return strings.HasPrefix(f.Message, "no transaction, query") }); got != missing {
+			t.Errorf("%s: noted as missing: %v", setting, got)
+		}
+	}
 }

@@ -55,6 +55,16 @@ func WorkLimit(s *model.Service, pool *model.Pool) Limit {
 	return tightest(QueryLimit(pool), StatementLimit(pool))
 }
 
+// HiddenWorkLimit returns a limit on the work that is set, but to a value that the files do not give.
+func HiddenWorkLimit(s *model.Service, pool *model.Pool) (model.Duration, bool) {
+	for _, limit := range append([]model.Duration{s.TransactionTimeout, pool.StatementTimeout}, pool.QueryTimeouts...) {
+		if !limit.Known() && limit.Note != "" {
+			return limit, true
+		}
+	}
+	return model.Duration{}, false
+}
+
 // WorkLimits yields the WorkLimit, and then that of each transaction with a timeout of its own, with how a request reaches it.
 func WorkLimits(s *model.Service, pool *model.Pool) iter.Seq2[Limit, model.Chain] {
 	return func(yield func(Limit, model.Chain) bool) {

@@ -89,7 +89,9 @@ func (in Input) poolRungs(s *model.Service, pool *model.Pool, deadline time.Dura
 	if model.Finite(pool.SocketTimeout) {
 		rungs = append(rungs, in.rung("socket timeout", pool.SocketTimeout, false))
 	}
-	switch {
+	switch limit, hidden := capacity.HiddenWorkLimit(s, pool); {
+	case !work.Known() && hidden:
+		rungs = append(rungs, in.rung("work limit", limit, false))
 	case !work.Known():
 		rungs = append(rungs, Rung{Name: "work limit", Time: Number{Text: "none", Source: "none found"}, span: model.Forever})
 	case model.Finite(pool.Wait):
