@@ -16,6 +16,8 @@ type Libraries struct {
 	DataJDBC    bool // or no Spring Data module at all that the build names
 	Dynamic     bool // dynamic-datasource, whose pools the code selects by name
 	OnlyJDKHTTP bool // none is likely to bring an HTTP library that RestClient would prefer, with timeouts of its own
+	Modulith    bool // its events, which enable @Async
+	Unseen      bool // the build has some that we cannot list
 	MayServe    bool // one may answer requests with no handler in the code
 }
 
@@ -34,6 +36,8 @@ func LibrariesOf(m *model.Module) Libraries {
 		DataJDBC:    uses("data-jdbc") || !uses("-data-"),
 		Dynamic:     uses("dynamic-datasource"),
 		OnlyJDKHTTP: !m.Opaque && !uses("httpclient", "hc5", "jetty", "webflux", "reactor", "spring-cloud", "spring-ai", "azure"),
+		Modulith:    uses("modulith-events", "modulith-starter-j"),
+		Unseen:      m.Opaque,
 		MayServe:    m.Opaque || uses("data-rest", "graphql"),
 	}
 }

@@ -14,8 +14,12 @@ func (l *lowering) advise() {
 	}
 	annotations := l.AnnotationsFor(u.Member)
 	find := func(names ...string) jvm.Scoped { return jvm.FirstNamed(annotations, names...) }
-	if async := find("Async", "ApplicationModuleListener"); async.Found() && (l.Enabled("EnableAsync") || async.Name != "Async") {
+	switch async := find("Async", "ApplicationModuleListener"); {
+	case !async.Found():
+	case async.Name != "Async" || l.Libraries.Modulith || l.Enabled("EnableAsync"):
 		l.emit(async.Text, flow.Spawn{Workers: l.asyncWorkers(async.Value("value").String())})
+	case l.Libraries.Unseen: // one of them may have @EnableAsync
+		l.emit(async.Text, flow.Doubtful{})
 	}
 	for _, found := range []jvm.Scoped{find("Retryable"), find("Retry")} {
 		if retry := l.annotatedRetry(found); retry != nil {

@@ -94,7 +94,7 @@ func (l *lowering) resolve(receiver jvm.Typed, owner *jvmsource.Class, methods [
 		objects[0] = methods[0].Class
 	case n.On == nil || jvm.IsThis(n.On) || n.On.Name == "super" || methods[0].Receiver.Name != "":
 		c.Proxied = l.Switch("EnableTransactionManagement").Constant("mode") == "ASPECTJ" // woven, so there is no proxy to skip
-	case !l.isBuilt(n.On):
+	case !l.isBuilt(n.On, owner):
 		objects, c.Proxied = l.ObjectsOf(l.in, receiver, n.On), true
 	}
 	for _, self := range objects {
@@ -110,8 +110,10 @@ func (l *lowering) resolve(receiver jvm.Typed, owner *jvmsource.Class, methods [
 }
 
 // isBuilt reports whether the code makes the object itself, so that it has no proxy.
-func (l *lowering) isBuilt(n *jvmsource.Node) bool {
-	if v := l.in.Variable(n); v.Variable != nil {
+func (l *lowering) isBuilt(n *jvmsource.Node, class *jvmsource.Class) bool {
+	if v := l.in.Variable(n); v.Field && v.Value == nil && v.Is(jvmsource.Final) && !jvm.IsAbstract(class) {
+		n = l.Definition(v) // a constructor sets it
+	} else if v.Variable != nil {
 		n = v.Value
 	}
 	return n != nil && jvm.IsConstruction(n) && !isAbstractOrMissing(l.FindClass(n.Name, l.in.Class))

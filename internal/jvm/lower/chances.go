@@ -49,6 +49,10 @@ func (l *lowering) chanceOf(in jvm.Scope, test *jvmsource.Node, outcome bool) ch
 		if outcome {
 			return single
 		}
+	case test.Name == "equals" || test.Name == "equalsIgnoreCase" || test.Name == "==" || test.Name == "!=":
+		if outcome != (test.Name == "!=") {
+			return l.chanceOfEquality(in, test)
+		}
 	default:
 		return max(l.chanceOfFlag(in, test, outcome), l.chanceOfDefinition(in, test, outcome))
 	}
@@ -108,19 +112,37 @@ func (l *lowering) chanceOfFlag(in jvm.Scope, n *jvmsource.Node, outcome bool) c
 	if !v.Field || !strings.EqualFold(v.Type.Name, "boolean") {
 		return possible
 	}
-	before, inside, after, found := in.Evaluate(n).CutPlaceholder()
-	key, fallback, _ := strings.Cut(inside.String(), ":")
-	if !found || before.Len()+after.Len() > 0 || !inside.Known() || strings.Contains(key, "_") {
+	return l.chanceOfSetting(in.Evaluate(n), strconv.FormatBool(outcome))
+}
+
+// chanceOfEquality asks the deployment whether a field that holds a property equals a string.
+func (l *lowering) chanceOfEquality(in jvm.Scope, test *jvmsource.Node) chance {
+	sides := test.Args
+	if test.On != nil && len(sides) == 1 {
+		sides = []*jvmsource.Node{test.On, sides[0]}
+	}
+	i := slices.IndexFunc(sides, func(n *jvmsource.Node) bool { return n.Kind == jvmsource.String && n.Text.Len() > 0 })
+	if len(sides) != 2 || i < 0 || !in.Variable(sides[1-i]).Field {
 		return possible
 	}
-	flag := jvm.Condition{Keys: []string{key}, MatchIfMissing: fallback != strconv.FormatBool(!outcome)}
-	if !outcome {
-		flag.Value = model.Literal("false")
-	}
-	if l.Ask(flag) {
+	return l.chanceOfSetting(in.Evaluate(sides[1-i]), sides[i].Text.String())
+}
+
+// chanceOfSetting asks whether a text that is one placeholder has a value.
+func (l *lowering) chanceOfSetting(text model.Text, value string) chance {
+	before, inside, after, found := text.CutPlaceholder()
+	key, fallback, hasFallback := strings.Cut(inside.String(), ":")
+	if !found || before.Len()+after.Len() > 0 || !inside.Known() || strings.Contains(key, "_") || key == "spring.profiles.active" {
 		return possible
 	}
-	if flag.OrPlaceholder = true; l.Ask(flag) {
+	setting := jvm.Condition{Keys: []string{key}, MatchIfMissing: !hasFallback || strings.EqualFold(fallback, value) || strings.Contains(fallback, "$")}
+	if value != "true" { // as which all but false counts
+		setting.Value = model.Literal(value)
+	}
+	if l.Ask(setting) {
+		return possible
+	}
+	if setting.OrPlaceholder = true; l.Ask(setting) {
 		return doubtful
 	}
 	return impossible

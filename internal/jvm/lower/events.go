@@ -95,12 +95,24 @@ func (l *lowering) publish(at model.Text, event jvm.Typed) {
 		deliver := func() {
 			l.emit(at, flow.Call{Targets: []*flow.Unit{found.Unit}, Proxied: true, Unsure: found.conditional})
 		}
-		if found.phase == nil {
-			deliver()
-		} else {
+		if found.phase != nil {
 			l.emit(at, *found.phase, l.capture(deliver)...)
+		} else if workers := l.multicasterWorkers(); workers != nil {
+			l.emit(at, flow.Spawn{Workers: workers}, l.capture(deliver)...)
+		} else {
+			deliver()
 		}
 	}
+}
+
+// multicasterWorkers returns the executor that the application has given Spring for all plain listeners, or nil.
+func (g *Graph) multicasterWorkers() *flow.Workers {
+	for _, b := range g.BeansOf(jvm.EndingIn("EventMulticaster")) {
+		if set := g.BeanRecipe(b).Last("setTaskExecutor", "taskExecutor"); set.Found() && len(set.Args) == 1 {
+			return executor(g.RecipeOf(set.Scope, set.Args[0], b.Method, isExecutor))
+		}
+	}
+	return nil
 }
 
 // publishes reports whether a method publishes one of its parameters as an event.

@@ -40,6 +40,8 @@ func TestProxies(t *testing.T) {
 		{name: "this", code: orders(`@Transactional public void place() { again(); this.again(); } ` + newTx + `public void again() {}`)},
 		{name: "self-injection", code: orders(`@Lazy Orders self; @Transactional public void place() { self.again(); } ` + newTx + `public void again() {}`), want: nests},
 		{name: "built by hand", code: orders(`@Transactional public void place() { new Audit().record(); var a = new Audit(); a.record(); }`)},
+		{name: "built by the constructor", code: orders(`final Audit own; Orders() { own = new Audit(); } @Transactional public void place() { own.record(); }`)},
+		{name: "given to the constructor", code: orders(`final Audit own; Orders(Audit a) { own = a; } @Transactional public void place() { own.record(); }`), want: nests},
 		{name: "comments and strings", code: orders(`@Transactional public void place() { /* audit.record(); */ log("audit.record()"); }`)},
 		{name: "package-private before Boot 3", code: orders(`@Transactional void place() { audit.record(); }`), with: func(s *model.Service) { s.Module.Boot.V = model.Version{Major: 2, Minor: 7} }},
 		{name: "inherited", code: `@Transactional abstract class Base { protected Audit audit; } @Service class Orders extends Base { public void place() { audit.record(); } }`, want: nests},
@@ -72,7 +74,7 @@ func TestProxies(t *testing.T) {
 
 func TestTestsThatTheSettingsDecide(t *testing.T) {
 	flagged := func(body string) string {
-		return orders(`@Value("${a.on:false}") boolean on; Flags flags; boolean other; @Transactional public void place() { `+body+` }`) +
+		return orders(`@Value("${a.on:false}") boolean on; @Value("${a.mode:plain}") String mode; Flags flags; boolean other; @Transactional public void place() { `+body+` }`) +
 			`@ConfigurationProperties("b") class Flags { boolean strict = true; }`
 	}
 	check(t, nestings, []example{
@@ -84,6 +86,9 @@ func TestTestsThatTheSettingsDecide(t *testing.T) {
 		{name: "an alternative", code: flagged(`if (other || n == 1 && on) audit.record();`), want: nests},
 		{name: "early exit", code: flagged(`if (other || !on) { return; } audit.record();`)},
 		{name: "no exit", code: flagged(`if (!on) { log(); } audit.record();`), want: nests},
+		{name: "another mode", code: flagged(`if ("audited".equals(mode)) audit.record();`)},
+		{name: "that mode", code: flagged(`if (mode.equals("audited")) audit.record();`), properties: "a.mode=audited", want: nests},
+		{name: "any other mode", code: flagged(`if (!mode.equals("audited")) audit.record();`), want: nests},
 		{name: "bound", code: flagged(`if (!flags.isStrict()) audit.record();`)},
 		{name: "bound and changed", code: flagged(`if (!flags.isStrict()) audit.record();`), properties: "b.strict=false", want: nests},
 		{name: "only with no transaction", code: flagged(`if (!TransactionSynchronizationManager.isSynchronizationActive()) audit.record();`)},
@@ -204,6 +209,9 @@ func TestLambdasAndEvents(t *testing.T) {
 	publishes := orders(`ApplicationEventPublisher events; @Transactional public void place() { events.publishEvent(new Placed()); }`) + `record Placed() {} record Paid() {}`
 	const templates = `@Configuration class Templates { @Bean TransactionTemplate joining() { return new TransactionTemplate(m); }
 		@Bean TransactionTemplate fresh() { var t = new TransactionTemplate(m); t.setPropagationBehavior(PROPAGATION_REQUIRES_NEW); return t; } }`
+	multicaster := func(setUp string) string {
+		return `@Configuration class C { @Bean ApplicationEventMulticaster applicationEventMulticaster() { var m = new SimpleApplicationEventMulticaster(); ` + setUp + ` return m; } }`
+	}
 	listener := func(annotations, event string) string {
 		return `@EnableAsync @Component class Seen { ` + annotations + newTx + `public void on(` + event + ` e) {} }`
 	}
@@ -235,6 +243,8 @@ func TestLambdasAndEvents(t *testing.T) {
 		{name: "after commit", code: publishes + listener("@TransactionalEventListener ", "Placed"), want: nests + " after a commit"},
 		{name: "another event", code: publishes + listener("@TransactionalEventListener ", "Paid")},
 		{name: "asynchronous", code: publishes + listener("@Async @TransactionalEventListener ", "Placed")},
+		{name: "a multicaster with an executor", code: publishes + listener("@EventListener ", "Placed") + multicaster(`m.setTaskExecutor(new SimpleAsyncTaskExecutor());`)},
+		{name: "a multicaster with none", code: publishes + listener("@EventListener ", "Placed") + multicaster(""), want: nests},
 		{name: "through a wrapper", code: orders(`@Transactional public void place() { Events.raise(new Placed()); }`) + listener("@EventListener ", "Placed") +
 			`record Placed() {} class Events { static ApplicationEventPublisher p; static void raise(Object e) { p.publishEvent(e); } }`, want: nests},
 		{name: "callback", code: orders(`@Transactional public void place() { TransactionSynchronizationManager.registerSynchronization(
@@ -314,6 +324,8 @@ func TestThreadsThatReachANesting(t *testing.T) {
 		{name: "scheduling is off", code: orders(`@Scheduled(cron = "x") ` + work)},
 		{name: "asynchronous", code: "@EnableAsync " + orders(`@Async `+nesting), want: nests + " on 8 executor"},
 		{name: "@Async is off", code: orders(`@Async ` + nesting), want: nests},
+		{name: "a library may switch @Async on", code: orders(`@Async ` + nesting), with: func(s *model.Service) { s.Module.Opaque = true }, want: nests + " unsure"},
+		{name: "Modulith does", code: orders(`@Async ` + nesting), with: withLibrary("spring-modulith-starter-jpa"), want: nests + " on 8 executor"},
 		{name: "bulkhead", code: orders(`@Bulkhead(name = "db") ` + nesting), with: withLibrary("aspectjweaver"), want: nests + " capped at 25"},
 		{name: "behind a lock", code: orders(`Orders self; Lock l; void place() { if (l.tryLock()) self.work(); } ` + work), want: nests + " unsure"},
 		{name: "lock inside the transaction", code: orders(`Lock l; @Transactional public void place() { l.lock(); audit.record(); }`), want: nests},
