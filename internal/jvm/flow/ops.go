@@ -77,6 +77,8 @@ type (
 	Repeat struct{ Retry *Retry }
 	// Exclusive is code that a lock keeps other threads out of.
 	Exclusive struct{ Monitor bool }
+	// Latent is code that the settings switch off, unless the environment says otherwise.
+	Latent struct{}
 	// Doubtful is code behind a test that may never let this thread through.
 	Doubtful struct{}
 	// Untransacted is code that runs only while no transaction does.
@@ -104,6 +106,7 @@ func (Doubtful) isAction()     {}
 func (Guarded) isAction()      {}
 func (Select) isAction()       {}
 func (Borrow) isAction()       {}
+func (Latent) isAction()       {}
 func (Cached) isAction()       {}
 
 // Passed is code that a call hands to its target as the argument at an index.

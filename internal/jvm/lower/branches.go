@@ -54,6 +54,8 @@ func (l *lowering) readIf(test *jvmsource.Node, outcome bool, statements []*jvms
 		l.wrap(start, flow.Exclusive{})
 	case doubtful:
 		l.wrap(start, flow.Doubtful{})
+	case latent:
+		l.wrap(start, flow.Latent{})
 	case untransacted:
 		l.wrap(start, flow.Untransacted{})
 	}

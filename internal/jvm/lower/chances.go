@@ -16,7 +16,8 @@ type chance uint8
 const (
 	possible     chance = iota
 	single              // for one thread, until it is done
-	doubtful            // only by a variable from outside the repository, or in a state of the transaction that we do not track
+	doubtful            // only in a state of the transaction that we do not track
+	latent              // only if a variable from outside the repository switches it on
 	untransacted        // only while no transaction is running
 	impossible          // the deployment's settings decide otherwise, or it takes a transaction that has already failed
 )
@@ -143,7 +144,7 @@ func (l *lowering) chanceOfSetting(text model.Text, value string) chance {
 		return possible
 	}
 	if setting.OrPlaceholder = true; l.Ask(setting) {
-		return doubtful
+		return latent
 	}
 	return impossible
 }

@@ -30,8 +30,9 @@ type shared struct {
 // Store keeps units from one Graph for the next, which must have the same program and Setup.
 // Deployments mostly differ in a few beans, so few units are lowered again.
 type Store struct {
-	units jvm.Cache[jvm.Member, *flow.Unit]
-	bases map[*flow.Unit]basis
+	units  jvm.Cache[jvm.Member, *flow.Unit]
+	remote jvm.Cache[string, []remoteMethod]
+	bases  map[*flow.Unit]basis
 }
 
 // basis is what the ops of a unit rest on.

@@ -49,17 +49,30 @@ var remoteMethods = []remoteMethod{
 }
 
 func (m remoteMethod) matches(receiver jvm.Typed, n *jvmsource.Node) bool {
-	return model.HasAnyPrefix(n.Name, m.methods...) && model.HasAnySuffix(receiver.Root(), m.types...) && (m.fluent || !receiver.Derived) &&
+	return model.HasAnyPrefix(n.Name, m.methods...) && (m.fluent || !receiver.Derived) &&
 		!strings.Contains(n.Name+receiver.Name, "Async") &&
 		(m.library == "" || receiver.From(m.library)) && (m.beside == "" || receiver.In != nil && strings.Contains(receiver.In.File.Text.String(), m.beside)) &&
 		(m.after == "" || follows(n, m.after))
+}
+
+// remoteMethodsOf returns those of a type. Most types have none.
+func (g *Graph) remoteMethodsOf(kind string) []remoteMethod {
+	return g.store.remote.Get(kind, func() (found []remoteMethod) {
+		for _, m := range remoteMethods {
+			if model.HasAnySuffix(kind, m.types...) {
+				found = append(found, m)
+			}
+		}
+		return found
+	})
 }
 
 func (l *lowering) remoteCall(receiver jvm.Typed, n *jvmsource.Node) bool {
 	if n.On == nil || receiver.Name == "" {
 		return false
 	}
-	i := slices.IndexFunc(remoteMethods, func(m remoteMethod) bool { return m.matches(receiver, n) })
+	methods := l.remoteMethodsOf(receiver.Root())
+	i := slices.IndexFunc(methods, func(m remoteMethod) bool { return m.matches(receiver, n) })
 	if i >= 0 {
 		holder := l.in.Variable(chainStart(n)).Variable
 		client, known := l.clients[holder]
@@ -67,7 +80,7 @@ func (l *lowering) remoteCall(receiver jvm.Typed, n *jvmsource.Node) bool {
 			client = l.clientOf(receiver, n)
 			l.clients[holder] = client
 		}
-		client.What = remoteMethods[i].what
+		client.What = methods[i].what
 		l.emit(n.Text, flow.Remote{Client: &client})
 	}
 	return i >= 0

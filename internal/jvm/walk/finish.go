@@ -22,11 +22,17 @@ func (w *walker) finish() {
 		w.facts.UnusedPools, w.facts.ByName = w.UnusedPools(w.requestPools), w.SelectsByName() && len(w.BeansOf(wiring.IsDataSource)) == 0
 	}
 	w.facts.Selected = slices.Compact(slices.Sorted(slices.Values(w.facts.Selected)))
-	if w.steps > MaxSteps {
-		var remarks model.Remarks
-		remarks.Skip(model.AboutCode, w.Build, "the code has more paths than the limit of %d calls, so some were not followed", MaxSteps)
-		w.facts.Gaps = remarks.Gaps
+	var remarks model.Remarks
+	for _, n := range w.facts.Nestings {
+		delete(w.latent, n.At)
 	}
+	for _, at := range slices.SortedFunc(maps.Keys(w.latent), model.Pos.Compare) {
+		remarks.Skip(model.AboutCode, at, "this takes a second connection (%s) only if the environment switches its feature on, so its threads are not counted", w.latent[at])
+	}
+	if w.steps > MaxSteps {
+		remarks.Skip(model.AboutCode, w.Build, "the code has more paths than the limit of %d calls, so some were not followed", MaxSteps)
+	}
+	w.facts.Gaps = remarks.Gaps
 }
 
 // gatherNestings makes one nesting of the ways that agree on a place. A sure way hides the unsure one of its threads.

@@ -15,6 +15,7 @@ type notes struct {
 	facts        *Facts
 	nestings     []*nestingWay
 	nestingWays  map[nestingKey]*nestingWay
+	latent       map[model.Pos]string // the causes of the nestings that a setting switches off
 	remoteCalls  map[*flow.Op]remoteWay
 	callers      map[model.Pos][]reach // of each remote call
 	timeouts     map[model.Pos]*Transaction
@@ -51,7 +52,7 @@ type reach struct {
 
 func newNotes() notes {
 	return notes{
-		facts:       &Facts{},
+		facts: &Facts{}, latent: map[model.Pos]string{},
 		nestingWays: map[nestingKey]*nestingWay{}, remoteCalls: map[*flow.Op]remoteWay{}, timeouts: map[model.Pos]*Transaction{},
 		callers: map[model.Pos][]reach{}, pinned: map[*flow.Op]bool{}, requestPools: map[string]bool{},
 	}
@@ -79,6 +80,10 @@ func (w *walker) noteNesting(n Nesting, at model.Text, t thread, way *trail) {
 		return
 	}
 	n.At, n.Unsure = at.Pos(), n.Unsure || t.unsure || t.loose
+	if t.latent {
+		w.latent[n.At] = n.Cause
+		return
+	}
 	key := nestingKey{n.At, t.workers, t.caps, n.Unsure}
 	switch known := w.nestingWays[key]; {
 	case known == nil:

@@ -16,6 +16,7 @@ type thread struct {
 	unsure    bool          // it may never get here
 	driven    bool          // a request or a message started the work
 	seldom    bool          // it gets here only after a failure, or past a cache
+	latent    bool          // it gets here only if the environment switches a feature on
 	loose     bool          // fewer threads than its group has may get here at once
 	retry     *flow.Retry
 	monitor   *flow.Op

@@ -232,6 +232,8 @@ func (w *walker) wrap(o *flow.Op, t thread, at place, inner code) progress {
 			after.selected = before.selected
 		}
 		return after
+	case flow.Latent:
+		t.unsure, t.latent = true, true
 	case flow.Doubtful:
 		t.unsure = true
 	case flow.Guarded:
@@ -269,7 +271,7 @@ func (w *walker) spawn(o *flow.Op, workers *flow.Workers, t thread, at place, wo
 	w.use(workers)
 	feeds := t.driven && !t.seldom && !o.Awaited && !at.awaited
 	workers.Fed = workers.Fed || feeds
-	work(thread{workers: workers, requested: t.requested, driven: feeds, unsure: t.unsure, loose: !t.requested}, at.to(o, "continues on "+workers.Name))
+	work(thread{workers: workers, requested: t.requested, driven: feeds, unsure: t.unsure, latent: t.latent, loose: !t.requested}, at.to(o, "continues on "+workers.Name))
 	if o.Awaited {
 		w.await(o, t, at, work)
 	}

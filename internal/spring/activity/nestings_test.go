@@ -80,7 +80,7 @@ func TestTestsThatTheSettingsDecide(t *testing.T) {
 	check(t, nestings, []example{
 		{name: "off by default", code: flagged(`if (on) audit.record();`)},
 		{name: "switched on", code: flagged(`if (on) audit.record();`), properties: "a.on=true", want: nests},
-		{name: "a variable may switch it on", code: flagged(`if (on) audit.record();`), properties: "a.on=${ON:false}", want: nests + " unsure"},
+		{name: "a variable may switch it on", code: flagged(`if (on) audit.record();`), properties: "a.on=${ON:false}"},
 		{name: "else", code: flagged(`if (on) log(); else audit.record();`), want: nests},
 		{name: "one of several", code: flagged(`if (on && n == 1) audit.record();`)},
 		{name: "an alternative", code: flagged(`if (other || n == 1 && on) audit.record();`), want: nests},
@@ -93,6 +93,22 @@ func TestTestsThatTheSettingsDecide(t *testing.T) {
 		{name: "bound and changed", code: flagged(`if (!flags.isStrict()) audit.record();`), properties: "b.strict=false", want: nests},
 		{name: "only with no transaction", code: flagged(`if (!TransactionSynchronizationManager.isSynchronizationActive()) audit.record();`)},
 		{name: "only in one", code: flagged(`if (TransactionSynchronizationManager.isActualTransactionActive()) audit.record();`), want: nests},
+	})
+}
+
+func TestANestingThatIsSwitchedOffIsAGap(t *testing.T) {
+	flagged := func(rest string) string {
+		return orders(`@Value("${a.on}") boolean on; @Transactional public void place() { if (on) audit.record(); ` + rest + ` }`)
+	}
+	check(t, func(s *model.Service) (got []string) {
+		for _, gap := range s.Gaps {
+			got = append(got, gap.At.String())
+		}
+		return got
+	}, []example{
+		{name: "a variable may switch it on", code: flagged(""), properties: "a.on=${ON:false}", want: "src/Shared.java:2"},
+		{name: "it is reached anyway", code: flagged("audit.record();"), properties: "a.on=${ON:false}"},
+		{name: "nothing can", code: flagged(""), properties: "a.on=false"},
 	})
 }
 
