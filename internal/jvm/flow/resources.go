@@ -23,7 +23,7 @@ type Workers struct {
 	At               model.Pos
 	Sizing           Sizing
 	Core, Max, Queue model.Text
-	Tasks            model.Text // of a batch step: how many it hands its executor at once
+	Tasks            model.Text // how many there are at once: those of a batch step, or the partitions of a listener's topic
 	Jobs             int        // of a scheduler, those that query, each on one thread at a time
 	Own              bool       // the application builds it to be shared
 	Displaced        model.Pos

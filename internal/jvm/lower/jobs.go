@@ -49,6 +49,9 @@ func (g *Graph) consumers(u *flow.Unit, declared jvm.Scoped) *flow.Workers {
 		w.Core = declared.Value("maxConcurrentMessages") // else a factory that we cannot read decides
 		return w
 	}
+	if topics := declared.Values("topics"); len(topics) == 1 {
+		w.Tasks = g.partitions(topics[0])
+	}
 	name := cmp.Or(declared.Value("containerFactory").String(), jvm.Decapitalize(declared.Name)+"ContainerFactory")
 	if factory := g.BeanNamed(name); factory != nil && !w.Core.Present() {
 		r := g.BeanRecipe(factory)
@@ -58,6 +61,25 @@ func (g *Graph) consumers(u *flow.Unit, declared jvm.Scoped) *flow.Workers {
 		}
 	}
 	return w
+}
+
+// partitions returns those of a Kafka topic that a bean declares. Consumers beyond them stay idle.
+func (g *Graph) partitions(topic model.Text) model.Text {
+	isTopic := func(step jvm.Scoped) bool { return topic.Known() && step.Argument(0).String() == topic.String() }
+	for _, b := range g.BeansOf(jvm.EndingIn("NewTopic", "NewTopics")) {
+		named := false
+		for _, step := range g.BeanRecipe(b).Steps {
+			switch {
+			case step.Name == "NewTopic" && isTopic(step):
+				return step.Argument(1)
+			case step.Name == "name": // TopicBuilder's
+				named = isTopic(step)
+			case step.Name == "partitions" && named:
+				return step.Argument(0)
+			}
+		}
+	}
+	return model.Text{}
 }
 
 // jobCap says that a scheduled method runs on one thread at a time.

@@ -332,9 +332,16 @@ func TestOtherCauses(t *testing.T) {
 
 func TestThreadsThatReachANesting(t *testing.T) {
 	const work = `@Transactional public void work() { audit.record(); }`
+	consumes := func(topic string) string {
+		return orders(`@KafkaListener(topics = "t", concurrency = "9") `+work) + `@Configuration class C { @Bean NewTopic topic() { return ` + topic + `; } }`
+	}
 	check(t, nestings, []example{
 		{name: "nobody calls it", code: orders(work)},
 		{name: "Kafka", code: orders(`@KafkaListener(topics = "t") ` + work), properties: "spring.kafka.listener.concurrency=3", want: nests + " on 3 listener"},
+		{name: "few partitions", code: consumes(`new NewTopic("t", 2, 1)`), want: nests + " on 2 listener"},
+		{name: "by the builder", code: consumes(`TopicBuilder.name("t").partitions(3).build()`), want: nests + " on 3 listener"},
+		{name: "many partitions", code: consumes(`new NewTopic("t", 20, 1)`), want: nests + " on 9 listener"},
+		{name: "another topic's", code: consumes(`TopicBuilder.name("u").partitions(3).build()`), want: nests + " on 9 listener"},
 		{name: "Rabbit range", code: orders(`@RabbitListener(concurrency = "2-6") ` + work), want: nests + " on 6 listener"},
 		{name: "scheduled", code: "@EnableScheduling " + orders(`@Scheduled(cron = "x") `+work), want: nests + " on 1 scheduler capped at 1"},
 		{name: "scheduling is off", code: orders(`@Scheduled(cron = "x") ` + work)},

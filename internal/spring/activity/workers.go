@@ -29,6 +29,9 @@ func (b *binder) group(w *flow.Workers) *model.Workers {
 		bound.Threads = b.schedulerSize(w)
 	case model.Listener:
 		bound.Threads = b.listenerSize(w)
+		if partitions := b.count(w.Tasks, "partitions"); partitions.V > 0 && partitions.V < bound.Threads.V {
+			bound.Threads = partitions
+		}
 	case model.Quartz:
 		bound.Threads = b.quartzSize()
 	}
