@@ -2,6 +2,7 @@ package walk
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -61,6 +62,23 @@ func (w *walker) transaction(o *flow.Op, tx flow.Transaction, t thread, at place
 	w.noteTimeout(tx, t, at.trail)
 	after := inner(t, at)
 	after.started = outer.started
+	return after
+}
+
+// selecting runs code with the pool of dynamic-datasource that it has named.
+func (w *walker) selecting(s flow.Select, t thread, at place, inner code) progress {
+	if t.workers == nil && !slices.Contains(w.facts.Selected, s.Pool) {
+		w.facts.Selected = append(w.facts.Selected, s.Pool)
+	}
+	if !slices.Contains(w.selections, s.Pool) && len(w.selections) < math.MaxUint8 {
+		w.selections = append(w.selections, s.Pool)
+	}
+	outer := t.selected
+	t.selected = uint8(max(0, slices.Index(w.selections, s.Pool)))
+	after := inner(t, at)
+	if !s.Lasts {
+		after.selected = outer
+	}
 	return after
 }
 

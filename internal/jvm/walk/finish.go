@@ -21,13 +21,12 @@ func (w *walker) finish() {
 	if w.launch.Pools > 1 && w.Mentions(jvm.AboutHandlers) {
 		w.facts.UnusedPools, w.facts.ByName = w.UnusedPools(w.requestPools), w.SelectsByName() && len(w.BeansOf(wiring.IsDataSource)) == 0
 	}
-	w.facts.Selected = slices.Compact(slices.Sorted(slices.Values(w.facts.Selected)))
 	var remarks model.Remarks
 	for _, n := range w.facts.Nestings {
 		delete(w.latent, n.At)
 	}
 	for _, at := range slices.SortedFunc(maps.Keys(w.latent), model.Pos.Compare) {
-		remarks.Skip(model.AboutCode, at, "this takes a second connection (%s) only if the environment switches its feature on, so its threads are not counted", w.latent[at])
+		remarks.Skip(model.AboutCode, at, "a second connection (%s) is taken only if the environment switches a feature on, so its threads are not counted", w.latent[at])
 	}
 	if w.steps > MaxSteps {
 		remarks.Skip(model.AboutCode, w.Build, "the code has more paths than the limit of %d calls, so some were not followed", MaxSteps)

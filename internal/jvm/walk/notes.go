@@ -95,7 +95,7 @@ func (w *walker) noteNesting(n Nesting, at model.Text, t thread, way *trail) {
 }
 
 func (w *walker) noteLoan(pool string, t thread, way *trail) {
-	if pool = cmp.Or(pool, t.selected); t.workers == nil {
+	if pool = cmp.Or(pool, w.selections[t.selected]); t.workers == nil {
 		w.requestPools[pool] = true
 	} else if !slices.Contains(t.workers.Pools, pool) {
 		t.workers.Pools = append(t.workers.Pools, pool)

@@ -11,30 +11,31 @@ import (
 // walked twice in the same state.
 type thread struct {
 	workers   *flow.Workers // nil for a request's own
-	requested bool          // a request started the work
-	filtering bool          // it is in a filter or an interceptor, which may lie outside open-in-view
-	unsure    bool          // it may never get here
-	driven    bool          // a request or a message started the work
-	seldom    bool          // it gets here only after a failure, or past a cache
-	latent    bool          // it gets here only if the environment switches a feature on
-	loose     bool          // fewer threads than its group has may get here at once
 	retry     *flow.Retry
 	monitor   *flow.Op
-	suspender *flow.Op // the last NOT_SUPPORTED or wait that put a transaction aside
-	begunOn   string   // what was selected when the running transaction began
-	borrowing bool     // it is taking the connection of a Borrow
-	committed bool     // the transaction has ended, but its connection is not back yet
+	suspender *flow.Op // the last NOT_SUPPORTED, wait or Borrow that keeps a connection from the work inside it
 	loans     [maxPools]loan
+
+	requested bool  // a request started the work
+	driven    bool  // requests or messages start it as fast as they come
+	filtering bool  // it is in a filter or an interceptor, which may lie outside open-in-view
+	unsure    bool  // it may never get here
+	latent    bool  // it gets here only if the environment switches a feature on
+	seldom    bool  // it gets here only after a failure, or past a cache
+	loose     bool  // fewer threads than its group has may get here at once
+	borrowing bool  // it is taking the connection of a Borrow
+	committed bool  // the transaction has ended, but its connection is not back yet
+	begunOn   uint8 // what was selected when the running transaction began
 	progress
 }
 
 // progress is the part of a thread's state that outlasts the call that changed it.
 type progress struct {
 	caps     *capList
-	session  bool   // open-in-view holds a connection of the primary pool
-	selected string // the pool of dynamic-datasource that the code has named
-	lent     uint8  // one more than the slot of the connection that a Borrow is taking
-	started  bool   // the running transaction has made a statement; kept only for lazy connections
+	session  bool  // open-in-view holds a connection of the primary pool
+	started  bool  // the running transaction has made a statement; kept only for lazy connections
+	selected uint8 // the pool of dynamic-datasource that the code has named, as an index in walker.selections
+	lent     uint8 // one more than the slot of the connection that a Borrow is taking
 }
 
 // maxPools is how many pools are told apart.

@@ -22,14 +22,15 @@ type walker struct {
 	visited    map[visit]outcome
 	capLists   map[capList]*capList
 	pools      []string // by their index in thread.loans
+	selections []string
 }
 
 type visit struct {
 	unit    *flow.Unit
-	proxied bool
-	awaited bool
 	closed  flow.Closed
 	thread  thread
+	proxied bool
+	awaited bool
 }
 
 type outcome struct {
@@ -59,7 +60,7 @@ func (p place) to(o *flow.Op, note string) place {
 type code func(thread, place) progress
 
 func newWalker(a *analysis) *walker {
-	return &walker{analysis: a, notes: newNotes(), visited: map[visit]outcome{}, capLists: map[capList]*capList{}, pools: []string{""}}
+	return &walker{analysis: a, notes: newNotes(), visited: map[visit]outcome{}, capLists: map[capList]*capList{}, pools: []string{""}, selections: []string{""}}
 }
 
 // capped puts a thread inside a cap. One that it enters with a connection in hand limits nothing that matters.
@@ -76,7 +77,7 @@ func (w *walker) capped(t thread, limiter *flow.Cap) thread {
 }
 
 func (w *walker) enter(u *flow.Unit, proxied bool, t thread, at place) progress {
-	key := visit{u, proxied, at.awaited, at.closed, t}
+	key := visit{u, at.closed, t, proxied, at.awaited}
 	if known, found := w.visited[key]; found && at.lambdas == nil {
 		w.reached = append(w.reached, known.reached...)
 		return known.progress
@@ -178,7 +179,9 @@ func (w *walker) call(o *flow.Op, c flow.Call, t thread, at place) progress {
 		if passed == nil && !target.Relevant && !w.curious(t) {
 			continue
 		}
-		w.Lower(target)
+		if w.Lower(target); len(target.Advice)+len(target.Body) == 0 { // as most getters are
+			continue
+		}
 		note := ""
 		if target.IsAsync() && !c.Proxied {
 			note = "skips the @Async of " + target.Method.Name + " by calling it directly"
@@ -224,14 +227,7 @@ func (w *walker) wrap(o *flow.Op, t thread, at place, inner code) progress {
 			t.committed, t.started, at = true, true, at.to(o, "after the commit, with the connection still held")
 		}
 	case flow.Select:
-		if t.selected = action.Pool; t.workers == nil && action.Pool != "" {
-			w.facts.Selected = append(w.facts.Selected, action.Pool)
-		}
-		after := inner(t, at)
-		if !action.Lasts {
-			after.selected = before.selected
-		}
-		return after
+		return w.selecting(action, t, at, inner)
 	case flow.Latent:
 		t.unsure, t.latent = true, true
 	case flow.Doubtful:
