@@ -110,6 +110,15 @@ func TestVirtualThreads(t *testing.T) {
 	})
 }
 
+func TestAnUnusedSemaphoreIsNamedOnce(t *testing.T) {
+	for name, want := range map[string]string{"semaphore": "The semaphore is no cap", "gate": "The semaphore gate is no cap"} {
+		java := handler("", "audit.record();", "Semaphore "+name+" = new Semaphore(3); void other() { "+name+".acquire(); }")
+		if got := run(t, sourcetest.Files(coded(java, "spring.threads.virtual.enabled=true"))).Findings[0].Consequence; !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestWorkThatHoldsAConnection(t *testing.T) {
 	const call, threads = `http.getForObject("/x", String.class);`, "server.tomcat.threads.max="
 	job := strings.NewReplacer(`@PostMapping("/orders")`, "@Scheduled(fixedDelay = 9)", "@EnableAsync", "@EnableScheduling").Replace(handler("@Transactional", call, ""))

@@ -2,6 +2,8 @@ package rules
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"poolcheck/internal/capacity"
@@ -70,7 +72,7 @@ func (c scope) reportUncapped(pool *model.Pool, requests model.Count, open []mod
 		f.Rows = append(f.Rows, c.waitRow(pool))
 	}
 	for _, unused := range s.Activity.UnusedCaps {
-		f.Consequence += fmt.Sprintf(" The %s does not help: %s.", unused.Name, unused.Flaw)
+		f.Consequence += fmt.Sprintf(" The %s is no cap, since %s.", capName(unused), unused.Flaw)
 	}
 	if len(open) > 0 {
 		f.Chain = open[0].Chain
@@ -88,8 +90,13 @@ func (c scope) reportUncapped(pool *model.Pool, requests model.Count, open []mod
 func (c scope) noteBlockingCap(limiter *model.Cap) {
 	c.report("blocking", model.Finding{
 		Severity: model.Note, At: limiter.At, Subject: limiter.Name,
-		Message:     fmt.Sprintf("the %s waits for ever, which only moves the queue", limiter.Name),
+		Message:     fmt.Sprintf("the %s waits for ever, which only moves the queue", capName(limiter)),
 		Consequence: "Its waiters escape the pool wait and do not show in the pool's metrics.",
 		Help:        "give it a short deadline, or let it reject when full",
 	})
+}
+
+// capName does not stutter where a semaphore's variable is called semaphore.
+func capName(limiter *model.Cap) string {
+	return strings.Join(slices.Compact(strings.Fields(limiter.Name)), " ")
 }
