@@ -56,7 +56,7 @@ func (c scope) checkBudget(b *capacity.Budget) {
 	f.At, f.Rows, f.Help = budgetPlace(b), c.budgetRows(b, b.Strain() == capacity.OverAtPeak), budgetHelp(b)
 	for _, demand := range b.Demands {
 		if demand.Service != nil {
-			f.Modules = append(f.Modules, demand.Service.Module.Dir)
+			f.Services, f.Modules = append(f.Services, demand.Service), append(f.Modules, demand.Service.Module.Dir)
 		}
 	}
 	kind := [...]string{"server", "account", "pooler-clients", "pooler-sessions"}[b.Scope]

@@ -30,7 +30,7 @@ func (c scope) reportCause(why cause, f model.Finding) {
 	f.Subject = strings.TrimSpace(why.kind + " " + f.Subject)
 	if c.service != nil {
 		f.Modules, f.Subject = []string{c.service.Module.Dir}, c.service.Module.Dir+" "+f.Subject
-		f.At = place(f.At, c.service.At)
+		f.At, f.Services = place(f.At, c.service.At), []*model.Service{c.service}
 	}
 	f.At = place(f.At, model.FileStart(c.deployment.File))
 	if !why.at.Valid() {
@@ -43,11 +43,12 @@ func (c scope) reportCause(why cause, f model.Finding) {
 		return
 	}
 	kept := &c.findings[i]
-	modules, deployments := append(kept.Modules, f.Modules...), append(kept.Deployments, f.Deployments...) //nolint:gocritic // kept's are replaced below
+	kept.Services, kept.Modules = append(kept.Services, f.Services...), append(kept.Modules, f.Modules...)
+	kept.Deployments = append(kept.Deployments, f.Deployments...)
 	if cmp.Or(cmp.Compare(f.Severity, kept.Severity), cmp.Compare(f.Measure, kept.Measure)) > 0 {
+		f.Services, f.Modules, f.Deployments = kept.Services, kept.Modules, kept.Deployments
 		*kept = f
 	}
-	kept.Modules, kept.Deployments = modules, deployments
 }
 
 // mostProven is the highest severity that a finding's numbers can carry.

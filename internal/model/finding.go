@@ -30,6 +30,7 @@ type Finding struct {
 	Subject string // with Rule, its identity: free of line numbers and of values
 	Measure int64  // how far it is over its limit, so that a worse one compares higher
 
+	Services    []*Service // those that it is about; two may share a module's folder
 	Modules     []string
 	Deployments []string
 }

@@ -72,3 +72,12 @@ func BenchmarkViews(b *testing.B) {
 		})
 	}
 }
+
+func TestShowGivesAnAlarmOnlyToItsOwnService(t *testing.T) {
+	r := fleet(t, 2, 2)
+	services := r.Targets[0].Deployments[0].Services
+	services[0].Module.Dir = services[1].Module.Dir
+	if got := render(t, Show, r); strings.Count(got, "alarms: ") != 1 {
+		t.Errorf("got:\n%s", got)
+	}
+}

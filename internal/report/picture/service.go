@@ -28,10 +28,10 @@ type Alarm struct {
 
 // addServices adds the services that have a pool, and returns the names of the others.
 func (in Input) addServices(groups *alike.Groups[Service]) (poolless []string) {
-	findings := map[string][]*model.Finding{}
+	findings := map[*model.Service][]*model.Finding{}
 	for i, f := range in.Findings {
-		for _, module := range f.Modules {
-			findings[module] = append(findings[module], &in.Findings[i])
+		for _, s := range f.Services {
+			findings[s] = append(findings[s], &in.Findings[i])
 		}
 	}
 	for _, d := range in.Deployments {
@@ -41,7 +41,7 @@ func (in Input) addServices(groups *alike.Groups[Service]) (poolless []string) {
 			case len(s.Pools) == 0:
 				poolless = append(poolless, s.Name)
 			default:
-				service := in.service(s, alarms(findings[s.Module.Dir], d))
+				service := in.service(s, alarms(findings[s], d))
 				groups.Add(service.key(), in.Member(s.Name, d), service)
 			}
 		}
