@@ -15,12 +15,13 @@ const pluginID = "gradlePlugin.id"
 // evaluator applies scripts to one project. It follows what is declared and skips what is computed.
 type evaluator struct {
 	*gradleProject
-	build     *gradleBuild
-	variables map[string]model.Text
-	lists     map[string][]gradle.Token // the tokens of each variable's definition
-	listed    int                       // how many of those have been used
-	applied   map[string]bool           // scripts
-	inParent  bool                      // the statements configure a parent, not this project
+	build      *gradleBuild
+	properties []map[string]model.Text
+	variables  map[string]model.Text
+	lists      map[string][]gradle.Token // the tokens of each variable's definition
+	listed     int                       // how many of those have been used
+	applied    map[string]bool           // scripts
+	inParent   bool                      // the statements configure a parent, not this project
 
 	resources, sources []string
 	pluginClasses      map[string]string // plugin id → the class that build logic registers for it
@@ -28,7 +29,7 @@ type evaluator struct {
 
 func (b *gradleBuild) newEvaluator(p *gradleProject) *evaluator {
 	return &evaluator{
-		gradleProject: p, build: b, variables: map[string]model.Text{}, lists: map[string][]gradle.Token{},
+		gradleProject: p, build: b, properties: propertiesOf(b.tree, p.Dir), variables: map[string]model.Text{}, lists: map[string][]gradle.Token{},
 		applied: map[string]bool{}, pluginClasses: map[string]string{},
 	}
 }

@@ -173,18 +173,25 @@ func (e *evaluator) variable(name string) model.Text {
 	return cmp.Or(e.variables[name], e.property(name), e.build.constants[name], e.libs().Versions[gradle.Accessor(name)])
 }
 
-// property looks in the gradle.properties of the project and of those above it.
 func (e *evaluator) property(name string) model.Text {
-	for dir := range source.Upwards(e.Dir) {
-		if file := path.Join(dir, "gradle.properties"); e.build.tree.Has(file) {
-			// What can be read of a broken file is enough: a value that is missing becomes a hole.
-			values, _ := source.Parse(e.build.tree, file, gradleProperties)
-			if value, found := values[name]; found {
-				return value
-			}
+	for _, values := range e.properties {
+		if value, found := values[name]; found {
+			return value
 		}
 	}
 	return model.Text{}
+}
+
+// propertiesOf returns the gradle.properties of a folder and of those above it, nearest first.
+func propertiesOf(tree *source.Tree, dir string) (all []map[string]model.Text) {
+	for dir := range source.Upwards(dir) {
+		if file := path.Join(dir, "gradle.properties"); tree.Has(file) {
+			// What can be read of a broken file is enough: a value that is missing becomes a hole.
+			values, _ := source.Parse(tree, file, gradleProperties)
+			all = append(all, values)
+		}
+	}
+	return all
 }
 
 func gradleProperties(text model.Text) (map[string]model.Text, error) {
