@@ -44,6 +44,10 @@ func TestPoolChoice(t *testing.T) {
 		},
 		{name: "the same on Boot 2", boot: "2.7.18", libraries: "jdbc druid-spring-boot-starter", properties: "spring.datasource.druid.max-active=50", want: "size 50"},
 		{name: "a URL and a driver", libraries: "web postgresql", properties: "spring.datasource.url=jdbc:postgresql://db/a", want: "pool HikariCP"},
+		{name: "an unseen config folder", want: "gaps 1", launch: mounting("/app/config", "absent")},
+		{name: "an unseen config file", want: "gaps 1", launch: mounting("/app/application-prod.yml", "")},
+		{name: "a config folder that we see", want: "gaps 0", launch: mounting("/app/config", "resources")},
+		{name: "another program's config folder", want: "gaps 0", launch: mounting("/agent/config", "absent")},
 		{name: "a driver alone", libraries: "web postgresql", want: "pools 0; gaps 0"},
 		{name: "a driver without Boot", libraries: "postgresql", want: "pools 0; gaps 1", launch: func(m *model.Module, _ *model.Workload) { m.UsesBoot = false }},
 		{
@@ -136,4 +140,10 @@ func TestTimeouts(t *testing.T) {
 			code: `@Bean PlatformTransactionManager tm(@Value("${tx}") int s) { var m = new JpaTransactionManager(); m.setDefaultTimeout(s); return m; }`,
 		},
 	})
+}
+
+func mounting(target, path string) func(*model.Module, *model.Workload) {
+	return func(_ *model.Module, w *model.Workload) {
+		w.WorkDir, w.Mounts = "/app", []model.Mount{{Target: target, Path: path}}
+	}
 }

@@ -40,6 +40,26 @@ func (l *loader) load() {
 	l.apply()
 	l.addPropertySources()
 	l.hideServers()
+	l.hideMounts()
+}
+
+// hideMounts records what is mounted where Boot looks for its files, but is not in the repository.
+func (l *loader) hideMounts() {
+	if l.launch.Workload == nil {
+		return
+	}
+	for _, mount := range l.launch.Workload.Mounts {
+		folder := path.Clean(mount.Target)
+		if IsConfigFile(folder) {
+			folder = path.Dir(folder)
+		} else if path.Base(folder) != "config" {
+			continue
+		}
+		seen := mount.Contents.Present() || l.files.tree.Has(mount.Path) || len(l.files.container.Under(mount.Target)) > 0
+		if !seen && (folder == l.files.workDir || folder == path.Join(l.files.workDir, "config")) {
+			l.env.hide(Hidden{At: mount.At, Reason: "the configuration that is mounted at " + mount.Target + " is not in the repository"})
+		}
+	}
 }
 
 // Where Boot looks unless it is told otherwise. Nothing says in which folder an undeployed module runs.
