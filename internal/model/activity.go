@@ -16,6 +16,7 @@ type Activity struct {
 	// Entries are the request handlers that reach the database on the request's own thread, or hand
 	// the work to an executor, which then is their Cap. Known only where virtual threads may be on.
 	Entries     []Entry
+	Handlers    int     // all that were followed to find them
 	UnusedCaps  []*Cap  // limiters that exist but guard no database work, each with its Flaw
 	UnusedPools []*Pool // pools that no request reaches
 }

@@ -26,6 +26,7 @@ type Facts struct {
 	Pinnings     []model.Chain
 	Retries      []*flow.Retry
 	Handlers     [][]Entry // the ways by which each request handler reaches a pool; only on virtual threads
+	Followed     int       // request handlers, whether or not they reach one
 	Probe        model.Pos // the handler of Launch.Probe, if it takes a connection
 	UnusedCaps   []*flow.Cap
 	UnusedPools  []string // that no request reaches

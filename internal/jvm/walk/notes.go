@@ -141,6 +141,7 @@ func (w *walker) noteRemoteCall(client *flow.Client, openInView bool, t thread, 
 }
 
 func (w *walker) noteHandler(u *flow.Unit) {
+	w.facts.Followed++
 	var entries []Entry
 	for _, r := range distinct(w.reached) {
 		chain := r.trail.chain(nil)

@@ -58,6 +58,7 @@ func (b *binder) bindHandlers(facts *walk.Facts) {
 		activity.UnusedCaps = append(activity.UnusedCaps, b.limiter(c))
 	}
 	if b.service.Server.VirtualThreads.V {
+		activity.Handlers = facts.Followed
 		b.bindConfiguredBulkheads()
 	}
 }

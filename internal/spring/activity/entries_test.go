@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"fmt"
 	"testing"
 
 	"poolcheck/internal/model"
@@ -44,6 +45,16 @@ func TestRoutesAreHandlersAndFiltersAreNot(t *testing.T) {
 	}, []example{
 		{name: "routes", code: work + router(`return route().GET("/a", orders::work).build();`), with: virtualThreads, want: "Routes.routes open; Api.post"},
 		{name: "filter", code: work + filter("@Component"), with: virtualThreads, want: "Api.post"},
+	})
+}
+
+func TestHandlersThatReachNoPool(t *testing.T) {
+	check(t, func(s *model.Service) []string {
+		return []string{fmt.Sprint(len(s.Activity.Entries), " of ", s.Activity.Handlers)}
+	}, []example{
+		{name: "a query", code: orders(`void place() { rows.count(); }`), with: virtualThreads, want: "1 of 1"},
+		{name: "no query", code: orders(`void place() {}`), with: virtualThreads, want: "0 of 1"},
+		{name: "no source", with: virtualThreads, want: "0 of 0"},
 	})
 }
 
