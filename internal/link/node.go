@@ -21,6 +21,7 @@ type node struct {
 	database *model.Database
 	pooler   *model.Pooler
 	client   *model.Client
+	unread   string // the product, if it is a proxy whose settings are not read
 	remarks  model.Remarks
 }
 

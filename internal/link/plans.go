@@ -90,8 +90,8 @@ func (l *linker) workloadNodes(d *model.Deployment, c *container, servers []*con
 	default:
 		// What we do not model cannot be at fault, but it may stand in a request's way.
 		n.remarks, n.client = model.Remarks{}, database.ClientOf(w)
-		if product := unread.Proxy(w); product != "" {
-			n.remarks.Skip(model.AboutDeadline, w.At, "%s is a proxy whose timeouts are not read", product)
+		if n.unread = unread.Proxy(w); n.unread != "" {
+			n.remarks.Skip(model.AboutDeadline, w.At, "%s is a proxy whose timeouts are not read", n.unread)
 		}
 	}
 	return []*node{n}

@@ -46,11 +46,20 @@ func (l *linker) connectProxies(s *site) {
 			m.connectLoose(n)
 		}
 	}
+	unread := slices.IndexFunc(s.nodes, func(n *node) bool { return n.unread != "" })
 	for _, n := range services {
 		n.service.Paths = r.pathsTo(n, nil)
+		if unread >= 0 && len(n.service.Paths) == 0 && s.isShielded(n) {
+			n.service.UnreadProxy = s.nodes[unread].unread
+		}
 		n.chooseConnector()
 		skipUnknownHops(n.service)
 	}
+}
+
+// isShielded reports whether only other containers reach a service. A cluster's files do not show that.
+func (s *site) isShielded(n *node) bool {
+	return s.Platform == model.Compose && len(n.workload.Ports) == 0 && !n.workload.HostNetwork
 }
 
 // skipUnknownHops lists the first proxy with an unknown timeout, where a known one would else pass for the deadline.

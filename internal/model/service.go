@@ -26,6 +26,7 @@ type Service struct {
 	Instances            Instances
 	Batch                bool
 	Paths                []Path
+	UnreadProxy          string   // a product, such as Envoy, that is the only way in and whose settings are not read
 	ProxyTimeout         Duration // declared; it replaces the timeouts of Paths
 	ClientTimeout        Duration
 	ConnectionsPerThread Count
