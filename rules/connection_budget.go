@@ -214,7 +214,9 @@ func (c scope) listUnbudgeted(pool *model.Pool) {
 	case database != nil:
 	case target.Pooler != nil && target.Backend == nil:
 		c.unchecked("", "the server behind %s %q is unknown", target.Pooler.Product, target.Pooler.Name)
-	case target.Host == "" || target.Host == "localhost" || target.Host == "127.0.0.1":
+	case target.Host == "localhost" || target.Host == "127.0.0.1":
+		c.unchecked(declareDatabase(config.MainDatabase, "max-connections = 100"), "the repository does not give the connection limit of the database on localhost")
+	case target.Host == "":
 		c.unchecked(declareDatabase(config.MainDatabase, "max-connections = 100"), "the repository does not say which database server it uses")
 	case strings.Contains(target.Host, model.Hole):
 		c.unchecked(declareDatabase(config.MainDatabase, "max-connections = 100"), "the database's address is unknown%s", because(target.Origin))

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"path"
+	"slices"
 
 	"poolcheck/internal/capacity"
 	"poolcheck/internal/model"
@@ -33,8 +34,13 @@ var remoteCallInTransaction = Rule{
 	},
 }
 
+// sleep is the What of the one call that waits for no other system.
+const sleep = "sleep"
+
 func (c scope) reportRemoteCalls(calls []model.RemoteCall) {
-	first, crowd := calls[0], "these transactions"
+	// A call to another system says more than the sleep between its attempts.
+	lead := max(0, slices.IndexFunc(calls, func(call model.RemoteCall) bool { return call.What != sleep }))
+	first, crowd := calls[lead], "these transactions"
 	if size := c.service.Pools[0].Size; model.Bounded(size) {
 		crowd = model.Plural(size.V, "such transaction")
 	}
@@ -44,8 +50,14 @@ func (c scope) reportRemoteCalls(calls []model.RemoteCall) {
 		Consequence: fmt.Sprintf("When the other side slows down, %s can take the whole pool, and requests that never call it fail too.", crowd),
 		Help:        "make the call before the transaction starts or after it has ended",
 	}
-	for _, call := range calls[1:] {
-		f.Related = append(f.Related, call.At)
+	if first.What == sleep {
+		f.Consequence = fmt.Sprintf("The connection does no work meanwhile, and %s can take the whole pool.", crowd)
+		f.Help = "sleep outside the transaction; to retry, start a new one for each attempt"
+	}
+	for i, call := range calls {
+		if i != lead {
+			f.Related = append(f.Related, call.At)
+		}
 	}
 	c.report("call", c.judgeByCallers(f, calls...))
 }

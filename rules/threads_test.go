@@ -110,6 +110,51 @@ func TestVirtualThreads(t *testing.T) {
 	})
 }
 
+func TestABulkheadIsAskedForOnlyWhereAHandlerMayTakeAConnection(t *testing.T) {
+	const on, rule = "spring.threads.virtual.enabled=true", "virtual-threads-bulkhead"
+	facade := coded(`@RestController class Orders { @GetMapping("/orders") public String list() { return "none"; } }`, on)
+	check(t, map[string]repository{
+		"no handler does":            silent(facade),
+		"one does":                   alarms(coded(handler("", "", ""), on), "error["+rule+"]"),
+		"the handlers are elsewhere": alarms(coded("@SpringBootApplication class Orders {}", on), "error["+rule+"]"),
+	})
+	if got := run(t, sourcetest.Files(facade)).Unchecked; !slices.ContainsFunc(got, func(u model.Unchecked) bool { return u.Rule == rule }) {
+		t.Errorf("it passes in silence: %v", got)
+	}
+}
+
+func TestAnUnreadProxyMayBeTheBulkhead(t *testing.T) {
+	const at = "[virtual-threads-bulkhead] src/main/resources/application.properties:1 on virtual threads up to 8192 requests can wait for 10 connections, "
+	beside := func(image string, more ...string) string {
+		return starters("web", "jdbc") + appIn("src/main/resources/", "spring.threads.virtual.enabled=true") +
+			file("compose.yaml", append([]string{"services:", "  orders: {build: .}", "  other: {image: " + image + "}"}, more...)...)
+	}
+	check(t, map[string]repository{
+		"Envoy":    alarms(beside("envoyproxy/envoy"), "warning"+at+"unless Envoy caps them"),
+		"no proxy": alarms(beside("redis"), "error"+at+"and nothing caps them"),
+		"a proxy that is read leads to it": alarms(
+			beside("envoyproxy/envoy", "  web: {image: nginx, volumes: ['./nginx.conf:/etc/nginx/conf.d/default.conf']}")+
+				file("nginx.conf", "server { location / { proxy_pass http://orders:8080; } }"), "error"+at+"and nothing caps them"),
+	})
+	for image, want := range map[string]string{"envoyproxy/envoy": "the timeout of Envoy", "redis": "no proxy or client timeout"} {
+		if got := run(t, sourcetest.Files(beside(image))).Unchecked; !slices.ContainsFunc(got, func(u model.Unchecked) bool { return strings.HasPrefix(u.Reason, want) }) {
+			t.Errorf("%s: got %v", image, got)
+		}
+	}
+}
+
+func TestASleepIsNotTakenForAnotherSystem(t *testing.T) {
+	for body, want := range map[string][2]string{
+		"Thread.sleep(5000);": {"during a sleep", "sleep outside the transaction"},
+		`Thread.sleep(5000); http.getForObject("/x", String.class);`: {"during a RestTemplate call, and in 1 more place", "make the call before"},
+	} {
+		f := run(t, sourcetest.Files(coded(handler("@Transactional", body, "")))).Findings[0]
+		if !strings.HasSuffix(f.Message, want[0]) || !strings.HasPrefix(f.Help, want[1]) || slices.Contains(f.Related, f.At) {
+			t.Errorf("%s: got %q, %q, also at %v", body, f.Message, f.Help, f.Related)
+		}
+	}
+}
+
 func TestAnUnusedSemaphoreIsNamedOnce(t *testing.T) {
 	for name, want := range map[string]string{"semaphore": "The semaphore is no cap", "gate": "The semaphore gate is no cap"} {
 		java := handler("", "audit.record();", "Semaphore "+name+" = new Semaphore(3); void other() { "+name+".acquire(); }")

@@ -44,7 +44,10 @@ func (c scope) checkBulkhead(pool *model.Pool) {
 			c.noteBlockingCap(entry.Cap)
 		}
 	}
-	if len(open) > 0 || len(s.Activity.Entries) == 0 {
+	switch unseen := len(s.Activity.Entries) == 0; {
+	case unseen && s.Activity.Handlers > 0:
+		c.unchecked("", "virtual threads are on with no cap, but no handler was seen to take a connection")
+	case unseen || len(open) > 0:
 		c.reportUncapped(pool, requests, open)
 	}
 }
@@ -55,9 +58,9 @@ func (c scope) reportUncapped(pool *model.Pool, requests model.Count, open []mod
 	if model.Bounded(requests) {
 		crowd = fmt.Sprintf("up to %d requests", requests.V)
 	}
+	waiting := fmt.Sprintf("on virtual threads %s can wait for %s", crowd, model.Plural(pool.Size.V, "connection"))
 	f := model.Finding{
-		Severity: model.Error, At: s.Server.VirtualThreads.Pos,
-		Message: fmt.Sprintf("on virtual threads %s can wait for %s, and nothing caps them", crowd, model.Plural(pool.Size.V, "connection")),
+		Severity: model.Error, At: s.Server.VirtualThreads.Pos, Message: waiting + ", and nothing caps them",
 		Rows: []model.Row{
 			c.row("virtual threads", "on", model.FlagOf("server.virtual-threads", s.Server.VirtualThreads)), c.sizeRow(pool),
 		},
@@ -76,6 +79,10 @@ func (c scope) reportUncapped(pool *model.Pool, requests model.Count, open []mod
 	}
 	if len(open) > 0 {
 		f.Chain = open[0].Chain
+	}
+	if s.UnreadProxy != "" {
+		f.Severity, f.Message = model.Warning, fmt.Sprintf("%s, unless %s caps them", waiting, s.UnreadProxy)
+		f.Help += fmt.Sprintf("; the settings of %s are not read, so declare its limit as %s", s.UnreadProxy, c.declare("bulkhead"))
 	}
 	if guarded := len(s.Activity.Entries) - len(open); guarded > 0 {
 		f.Severity, f.Measure = model.Warning, int64(len(open))
