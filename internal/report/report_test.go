@@ -130,7 +130,7 @@ func TestFoldedFindingKeepsAMessageOfItsOwn(t *testing.T) {
 	findings := slices.Repeat(r.Targets[0].Findings[:1], maxAlike+2)
 	findings[1].Message, findings[2].Help, r.Targets[0].Findings = "far too many", "move it", findings
 	got := render(t, Text, r)
-	if strings.Count(got, "error[") != 2 || strings.Count(got, "by 100%") != 2 || !strings.Contains(got, ":2:9\n      far too many\n") {
+	if strings.Count(got, "error[") != 2 || strings.Count(got, "by 100%") != 4 || !strings.Contains(got, ":2:9\n      far too many\n") {
 		t.Error(got)
 	}
 }
@@ -159,6 +159,30 @@ func TestCheckNotMadeNamesOnlyWhatItsReasonDoesNot(t *testing.T) {
 	const want = "  - no source (orders)\n  - no proxy (orders in k8s)\n  - a/b.yml is not read\n  - a/c.yml is cut (c.yml:7)\n  - Envoy is not read (a/d.yml:7)\n"
 	if got := render(t, Text, r); !strings.Contains(got, want) {
 		t.Error(got)
+	}
+}
+
+func TestTheRootModuleIsNamedOnlyBesideOthers(t *testing.T) {
+	r := sample(t)
+	target := r.Targets[0]
+	d := target.Deployments[0]
+	d.Services = append(d.Services, &model.Service{Module: &model.Module{Dir: "."}})
+	target.Unchecked = []model.Unchecked{{Module: ".", Deployment: d.Name, Reason: "no proxy"}}
+	sourcetest.Check(t, render(t, Text, r), "no proxy (the root module)")
+	d.Services = d.Services[1:]
+	sourcetest.Check(t, render(t, Text, r), "no proxy\n!root module")
+}
+
+func TestFoldedFindingsAllGiveTheirMessageOrNoneDoes(t *testing.T) {
+	for last, want := range map[string]int{"held": 1, "held twice": 3} {
+		r := sample(t)
+		r.Targets[0].Findings = nil
+		for _, message := range []string{"held", "held", "held", last} {
+			r.Targets[0].Findings = append(r.Targets[0].Findings, model.Finding{Rule: "r", Severity: model.Warning, Message: message, Help: "stop"})
+		}
+		if got := render(t, Text, r); strings.Count(got, "held\n") != want {
+			t.Error(got)
+		}
 	}
 }
 

@@ -26,7 +26,7 @@ func (t *terminal) service(g *alike.Group[picture.Service]) {
 	t.heading(g.Name, alarmCell(s), s.Instances, g.Deployment)
 	t.line(cell{"  path", faint}.left(labelWidth), cell{"at once", faint}.right(numberWidth), cell{"waits", faint}.right(numberWidth))
 	for i, gate := range s.Gates {
-		t.gate(gate, i == len(s.Gates)-1)
+		t.gate(gate, i == len(s.Gates)-1 || s.Gates[i+1].Beside)
 	}
 	t.line(cell{"  timeouts", faint})
 	for _, rung := range s.Ladder.Rungs {

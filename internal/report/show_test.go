@@ -8,6 +8,7 @@ import (
 	"testing/fstest"
 
 	"poolcheck/internal/analyze"
+	"poolcheck/internal/source/sourcetest"
 )
 
 // fleet has n services with long Korean names, in as many sizes of pool. The last one waits too long.
@@ -71,6 +72,27 @@ func BenchmarkViews(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestShowEndsThePathOfEachPoolAtItsDatabase(t *testing.T) {
+	r := fleet(t, 1, 1)
+	s := r.Targets[0].Deployments[0].Services[0]
+	for pools := 1; pools <= 2; pools++ {
+		if got := render(t, Show, r); strings.Count(got, "■") != pools {
+			t.Errorf("got:\n%s", got)
+		}
+		s.Pools = append(s.Pools, s.Pools[0])
+	}
+}
+
+func TestShowNamesAJobAndAnUnreadProxy(t *testing.T) {
+	r := fleet(t, 1, 1)
+	s := r.Targets[0].Deployments[0].Services[0]
+	sourcetest.Check(t, render(t, Show, r), "none in the repository\n!job")
+	s.UnreadProxy = "Envoy"
+	sourcetest.Check(t, render(t, Show, r), "Envoy\n!none in the repository")
+	s.Batch = true
+	sourcetest.Check(t, render(t, Show, r), "job, (1) instance")
 }
 
 func TestShowGivesAnAlarmOnlyToItsOwnService(t *testing.T) {

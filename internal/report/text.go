@@ -62,8 +62,9 @@ func (t *terminal) finding(r *Report, g group) {
 	if len(g.repeats) > 0 {
 		t.remark("", fmt.Sprintf("The same help holds for %d more (--verbose shows each):", len(g.repeats)))
 	}
+	varied := slices.ContainsFunc(g.repeats, func(repeat *model.Finding) bool { return repeat.Message != f.Message })
 	for _, repeat := range g.repeats {
-		if t.location(g.target, repeat.At); repeat.Message != f.Message {
+		if t.location(g.target, repeat.At); varied {
 			t.linef("      %s", t.paint(faint, repeat.Message))
 		}
 	}

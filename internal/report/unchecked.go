@@ -31,7 +31,7 @@ func (r *Report) unchecked(t *Target) []item {
 func (r *Report) uncheckedItem(t *Target, open []model.Unchecked, runs map[string][]string) item {
 	var ids, where, remedies, deployments, all []string
 	for _, u := range open {
-		ids, where, remedies = append(ids, string(u.Rule)), append(where, r.placeOf(t, u)), append(remedies, u.Remedy)
+		ids, where, remedies = append(ids, string(u.Rule)), append(where, r.placeOf(t, u, len(runs))), append(remedies, u.Remedy)
 		deployments, all = append(deployments, u.Deployment), append(all, runs[u.Module]...)
 	}
 	text := strings.TrimPrefix(r.names(distinct(ids))+": ", ": ") + open[0].Reason
@@ -49,10 +49,12 @@ func (r *Report) uncheckedItem(t *Target, open []model.Unchecked, runs map[strin
 }
 
 // placeOf names the module or the line that a check is about, as far as its reason does not.
-func (r *Report) placeOf(t *Target, u model.Unchecked) string {
+func (r *Report) placeOf(t *Target, u model.Unchecked, modules int) string {
 	switch named := r.Label(t) == "" && strings.Contains(u.Reason, u.At.File); {
 	case u.Module != "" && (u.Module != "." || len(r.Targets) > 1):
 		return r.qualified(t, u.Module)
+	case u.Module == "." && modules > 1:
+		return "the root module"
 	case !u.At.Valid(), named && u.At.Line == 1:
 		return ""
 	case named:

@@ -18,6 +18,7 @@ type Gate struct {
 	Wait    Number  // how long a request waits there, or a proxy for the answer
 	Opening float64 // Width on a logarithmic scale from 0 to 1; 1 where nothing is known to narrow it
 	Queue   string  // if requests pile up here under load, a clause that says how
+	Beside  bool    // a further pool, which a request takes instead of the gates since the first one
 }
 
 // Source says where the gate's main number comes from.
@@ -43,8 +44,9 @@ func (in Input) gates(s *model.Service) []Gate {
 	if len(requestPools) > 0 {
 		markNarrowest(gates, crowd, requestPools)
 	}
-	for _, pool := range s.Pools {
+	for i, pool := range s.Pools {
 		g := in.poolGate(s, pool)
+		g.Beside = i > 0
 		if slices.Contains(requestPools, pool) {
 			g.Queue = poolQueue(pool, crowd)
 		}

@@ -65,6 +65,8 @@ func (in Input) callerRungs(s *model.Service) []Rung {
 	hops := capacity.MainPath(s).Hops
 	if s.ProxyTimeout.Known() {
 		return append(rungs, in.rung("proxy", s.ProxyTimeout, false))
+	} else if s.UnreadProxy != "" {
+		return append(rungs, in.rung(s.UnreadProxy, model.Duration{Origin: model.Origin{Note: "not read"}}, false))
 	} else if len(hops) == 0 && len(rungs) == 0 {
 		return []Rung{in.rung("proxy", model.Duration{Origin: model.Origin{Note: "none in the repository"}}, false)}
 	}

@@ -54,6 +54,9 @@ func (in Input) service(s *model.Service, alarms []Alarm) Service {
 		Instances: in.instances(s.Instances), Pool: in.Count(s.Pools[0].Size), Wait: in.Time(s.Pools[0].Wait),
 		Alarms: alarms, Gates: in.gates(s), Ladder: in.ladder(s),
 	}
+	if s.Batch {
+		service.Instances = "job, " + service.Instances
+	}
 	if len(alarms) > 0 {
 		service.Severity = alarms[0].Severity
 	}
