@@ -96,10 +96,20 @@ func TestWhatIsUsedButNotReadIsListed(t *testing.T) {
 		return stack("compose.yaml", "orders: {image: orders}", "db: {image: postgres, volumes: ['./init:/docker-entrypoint-initdb.d']}") + file("init/"+script, huge)
 	}
 	nesting := file("main.yaml", "Resources: {A: {Type: 'AWS::CloudFormation::Stack', Properties: {TemplateURL: inner.yaml}}}")
+	mounted := func(dir string) string {
+		return stack("compose.yaml", "orders: {image: orders, working_dir: /app, volumes: ['./a.yml:"+dir+"/application.yml']}") + file("a.yml", "a: b")
+	}
+	chart := func(values string) string {
+		return file("c/Chart.yaml", "name: c", "dependencies: [{name: common, repository: 'oci://example.com'}]") + file("c/values.yaml", values)
+	}
 	for want, files := range map[string]string{
-		"init/a.sql is larger": database("a.sql"),
-		"init/a.sh is larger":  database("a.sh"),
-		"!larger":              database("README.md") + file("other.yaml", huge),
+		"/config/application.yml is mounted but not read": mounted("/config"),
+		"!mounted but not read":                           mounted("/app/config"),
+		`chart "common" is not read`:                      chart("common: {deployment: {replicas: 2}}"),
+		`!chart "common"`:                                 chart("a: b"),
+		"init/a.sql is larger":                            database("a.sql"),
+		"init/a.sh is larger":                             database("a.sh"),
+		"!larger":                                         database("README.md") + file("other.yaml", huge),
 		"orders/start.sh is larger": stack("compose.yaml", "orders: {build: orders}") + file("orders/start.sh", huge) +
 			file("orders/Dockerfile", "FROM eclipse-temurin:21", "COPY start.sh /", `ENTRYPOINT ["/start.sh"]`),
 		"the timeout of nginx is unknown": stack("compose.yaml", "orders: {image: orders}",
@@ -134,4 +144,15 @@ func numbered(format string, n int) string {
 		fmt.Fprintf(&all, format, i)
 	}
 	return all.String()
+}
+
+func TestMembersOfProductionsGroup(t *testing.T) {
+	files := func(settings ...string) string {
+		return file("orders/build.gradle", "plugins { id 'org.springframework.boot' version '3.5.6' }", "dependencies { implementation 'org.springframework.boot:spring-boot-starter-jdbc' }") +
+			file("orders/src/main/resources/application.properties", "spring.profiles.group.prod=common") + profile("orders", "common", settings...)
+	}
+	checkLinking(t, map[string]linking{
+		"do not run alone":             {files: files("spring.task.execution.pool.core-size=3"), want: []string{"profile prod: orders 0×10"}},
+		"unless they state their pool": {files: files(size + "3"), want: []string{"profile common: orders 0×3", "profile prod: orders 0×3"}},
+	})
 }

@@ -197,3 +197,39 @@ func TestWhoMayChooseTheProfile(t *testing.T) {
 		})
 	}
 }
+
+func TestApplicationsOnOnePortAreAlternatives(t *testing.T) {
+	pair := func(first, second string) string {
+		return module("orders", "db") + module("billing", "db") + stack("compose.yaml", "orders: {image: orders, "+first+"}", "billing: {image: billing, "+second+"}", db)
+	}
+	const onHost = "network_mode: host, environment: [SERVER_PORT="
+	apart := []string{"compose.yaml: orders 1×10 → db(100)", "compose.yaml (with billing): billing 1×10 → db(100)"}
+	together := []string{"compose.yaml: orders 1×10 → db(100)", "compose.yaml: billing 1×10 → db(100)"}
+	checkLinking(t, map[string]linking{
+		"published":             {files: pair("ports: ['80:8080']", "ports: ['80:8081']"), want: apart},
+		"on the host's network": {files: pair(onHost+"81]", onHost+"81]"), want: apart},
+		"two published ports":   {files: pair("ports: ['80:8080']", "ports: ['81:8080']"), want: together},
+		"two on the host":       {files: pair(onHost+"81]", onHost+"82]"), want: together},
+	})
+}
+
+func TestAServerNamedForItsImage(t *testing.T) {
+	on := func(port string) string {
+		return module("orders", "db") + stack("compose.yaml", "maps-server: {image: maps-routing, ports: ["+port+"]}", db)
+	}
+	checkLinking(t, map[string]linking{
+		"is another product":      {files: on("5000"), want: []string{"profile default: orders 0×10 → db(100)"}},
+		"unless on Spring's port": {files: on("8080"), want: []string{"compose.yaml: orders 1×10 → db(100)"}},
+	})
+}
+
+func TestTheOnlyDockerfileBeatsALikeness(t *testing.T) {
+	files := module("shop-app", "db") + module("shop-web", "db") + stack("compose.yaml", "shop: {image: acme/shop}", db)
+	checkLinking(t, map[string]linking{
+		"with it": {
+			files: files + file("Dockerfile", "FROM eclipse-temurin:21", "COPY shop-web/target/*.jar /a.jar"),
+			want:  []string{"compose.yaml: shop-web 1×10 → db(100)", "profile default: shop-app 0×10 → db(100)"},
+		},
+		"without": {files: files, want: []string{"compose.yaml: shop-app 1×10 → db(100)", "profile default: shop-web 0×10 → db(100)"}},
+	})
+}

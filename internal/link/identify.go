@@ -3,6 +3,7 @@ package link
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"poolcheck/internal/model"
 	"poolcheck/internal/platform/image"
@@ -32,7 +33,11 @@ func (l *linker) identify() []identifiedPlan {
 	l.shipping = findShipping(plans)
 	plans = source.Map(plans, l.matchByLikeness)
 	shareMatches(plans)
-	return plans
+	var split []identifiedPlan
+	for _, plan := range plans {
+		split = append(split, splitRivals(plan)...)
+	}
+	return split
 }
 
 func (l *linker) matchExactly(plan *model.Plan) identifiedPlan {
@@ -153,6 +158,10 @@ func (l *linker) guessModule(w *model.Workload) *model.Module {
 	}
 	for _, name := range names {
 		if module := l.modules.startingWith(name, near); module != nil {
+			// Of modules that share the name as a prefix, the only one with an image is the one that ships.
+			if built := only(l.images().all); built != nil && built.module != nil && strings.HasPrefix(squeezed(built.module.Artifact), squeezed(name)) {
+				return built.module
+			}
 			return module
 		}
 	}

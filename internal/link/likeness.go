@@ -63,7 +63,15 @@ func looksLikeApplication(w *model.Workload) bool {
 	case image.Parse(w.Image).Name == model.Hole && listens(w, springPort): // a pipeline fills in what it has built
 		return true
 	}
-	return hasJDBCVariable(w) || runsJava(w) || model.HasWord(w.Name, applicationWords...) && !listens(w, frontEndPorts...)
+	return hasJDBCVariable(w) || runsJava(w) || model.HasWord(w.Name, applicationWords...) && !listens(w, frontEndPorts...) && !servesAnotherProduct(w)
+}
+
+// servesAnotherProduct tells a container such as "osrm-server", which is named for its image and has a port of that product's.
+func servesAnotherProduct(w *model.Workload) bool {
+	product, found := strings.CutSuffix(squeezed(w.Name), "server")
+	name := image.Parse(w.Image).Name
+	return found && product != "" && strings.HasPrefix(squeezed(name), product) && !model.HasWord(name, applicationWords...) &&
+		len(w.Ports) > 0 && !listens(w, springPort)
 }
 
 func listens(w *model.Workload, ports ...int) bool {

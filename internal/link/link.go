@@ -66,6 +66,7 @@ func Deployments(in Input) ([]*model.Deployment, []model.Gap, error) {
 		s.collect()
 		l.declared.applyToServices(s)
 		l.noteUnloadedProfiles(s)
+		l.skipUnloadedMounts(s)
 		deployments = append(deployments, s.Deployment)
 	}
 	return deployments, gaps, l.declared.unused()

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -112,6 +113,24 @@ func (l *linker) noteUnloadedProfiles(s *site) {
 		}
 	}
 }
+
+// skipUnloadedMounts lists a main configuration file that is mounted where nothing that we see makes Spring Boot look.
+func (l *linker) skipUnloadedMounts(s *site) {
+	for _, n := range s.nodes {
+		if n.service == nil || n.shelved || n.workload.WorkDir == "" ||
+			slices.ContainsFunc(l.configServers, func(c *configServer) bool { return c.module == n.service.Module }) { // it serves such files
+			continue
+		}
+		for _, mount := range n.workload.Mounts {
+			file := cmp.Or(mount.Path, mount.Contents.Pos().File)
+			if slices.Contains(mainFiles, path.Base(mount.Target)) && mount.At.Valid() && file != "" && !slices.Contains(n.service.Files, file) {
+				n.service.Skip(model.AboutEverything, mount.At, "%s is mounted but not read: Spring Boot runs in %s, and no location is seen to name it", mount.Target, n.workload.WorkDir)
+			}
+		}
+	}
+}
+
+var mainFiles = []string{"application.properties", "application.yml", "application.yaml"}
 
 // seesImage reports whether a service's image surely comes from a Dockerfile. Any other may choose the profile itself.
 func (l *linker) seesImage(n *node) bool {

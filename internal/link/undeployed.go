@@ -106,22 +106,28 @@ func (l *linker) mountedFolders() map[string]bool {
 	return mounted
 }
 
-// dropFragments leaves out the variants that name no database, where others of the module do. They
-// cannot start, so their profile is one that is added to another.
+// dropFragments leaves out the variants that name no database, where others of the module do or
+// production's group brings their profile. They cannot start, so their profile is one that is added to another.
 func dropFragments(sites []*site) {
 	hasURL := func(n *node) bool {
 		return len(n.service.Pools) > 0 && (n.service.Pools[0].Target.Host != "" || n.service.Pools[0].Target.Engine == model.Embedded)
 	}
-	complete := map[*model.Module]bool{}
+	complete, grouped := map[*model.Module]bool{}, map[variant]bool{}
 	for _, s := range sites {
 		for _, n := range filter(s.nodes, isService) {
 			complete[n.service.Module] = complete[n.service.Module] || hasURL(n) && !model.IsDevelopment(s.Environment)
+			if isProductionProfile(s.Environment) {
+				for _, profile := range n.service.Profiles {
+					grouped[variant{module: n.service.Module, profile: profile}] = true
+				}
+			}
 		}
 	}
 	for _, s := range sites {
 		if !isProductionProfile(s.Environment) { // its URL may well come from a variable
 			s.nodes = slices.DeleteFunc(s.nodes, func(n *node) bool {
-				return isService(n) && complete[n.service.Module] && !hasURL(n) && !statesPool(n.service)
+				return isService(n) && !hasURL(n) && !statesPool(n.service) &&
+					(complete[n.service.Module] || grouped[variant{module: n.service.Module, profile: s.Environment}])
 			})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"poolcheck/internal/model"
+	"poolcheck/internal/platform/image"
 	"poolcheck/internal/source"
 )
 
@@ -73,12 +74,23 @@ func (f folders) bases(file string) []string {
 func isShared(file string) bool { return model.HasWord(path.Base(file), "base", "common") }
 
 // goesWith reports whether p, though it could start alone, is meant to be laid over base: it gives an
-// image to a service that has none, or only changes services whose ports base publishes.
+// image to a service that has none, only changes services whose ports base publishes, or only adds a proxy.
 func (p *project) goesWith(base *project) bool {
 	completes := func(s *service) bool { return s.lacksImage() && p.byName[s.name.String()] != nil }
 	standsAlone := func(s *service) bool { return base.byName[s.name.String()] == nil || s.isReachable() }
-	return slices.ContainsFunc(base.services, completes) ||
+	return slices.ContainsFunc(base.services, completes) || p.onlyAddsProxy(base) ||
 		slices.ContainsFunc(base.services, (*service).isReachable) && !slices.ContainsFunc(p.services, standsAlone)
+}
+
+// onlyAddsProxy reports whether p has a configured proxy that base lacks, and nothing that it could pass requests to.
+func (p *project) onlyAddsProxy(base *project) bool {
+	runs := func(s *service, products ...string) bool {
+		return model.HasWord(image.Parse(s.text("image")).Name, products...)
+	}
+	isProxy := func(s *service) bool { return runs(s, "nginx", "haproxy", "httpd") }
+	return slices.ContainsFunc(p.services, func(s *service) bool { return isProxy(s) && len(p.mounts(s)) > 0 }) &&
+		!slices.ContainsFunc(p.services, func(s *service) bool { return !isProxy(s) && !runs(s, "certbot") }) &&
+		!slices.ContainsFunc(base.services, isProxy)
 }
 
 // lacks counts what keeps the project from running: images, and services and networks that it names.

@@ -25,6 +25,14 @@ func TestPlans(t *testing.T) {
 			base + "-- compose.override.yaml --\nservices: {mail: {image: mailpit}}\n-- compose.prod.yaml --\nservices: {app: {deploy: {replicas: 4}}}",
 			[]string{"compose.prod.yaml [prod] app×4 db×1", "compose.yaml [] app×1 db×1 mail×1"},
 		},
+		{
+			"a lone proxy is laid over the base", base + "-- compose.prod.yaml --\nservices: {web: {image: nginx, ports: [80], volumes: ['./a:/etc/nginx']}}",
+			[]string{"compose.prod.yaml [prod] app×1 db×1 web×1", "compose.yaml [] app×1 db×1"},
+		},
+		{
+			"but not one with a target of its own", base + "-- compose.prod.yaml --\nservices: {web: {image: nginx, volumes: ['./a:/etc/nginx']}, b: {image: b}}",
+			[]string{"compose.prod.yaml [prod] web×1 b×1", "compose.yaml [] app×1 db×1"},
+		},
 		{"a complete file stands alone", base + "-- compose.e2e.yaml --\nservices: {app: {image: shop}}", []string{"compose.e2e.yaml [e2e] app×1", "compose.yaml [] app×1 db×1"}},
 		{"a missing dependency makes an overlay", base + "-- ops/stack.yml --\nservices: {job: {image: j, depends_on: [db]}}", []string{"compose.yaml [] app×1 db×1", "ops/stack.yml [stack] app×1 db×1 job×1"}},
 		{

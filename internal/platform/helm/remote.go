@@ -29,7 +29,7 @@ func (r *release) readRemote(in *instance, rendered bool) {
 		case !rendered && describesWorkload(in.values): // a library, whose templates read the chart's own values
 			r.addConventional(in, d, in.values, in.key)
 			rendered = true
-		case name != "common":
+		case name != "common" || len(values.Pairs()) > 0: // with no values, it is a library of helpers
 			r.Plan.Skip(model.AboutEverything, d.Pos(), "the remote chart %q is not read", name)
 		}
 	}

@@ -21,6 +21,7 @@ map: {x: 1, inner: {wait: 30s}}
 text: |
   first
   second
+Values: {global: {zone: a}}
 `
 
 func rendered(t testing.TB, source string) (model.Text, error) {
@@ -83,10 +84,17 @@ func TestCopiesAreIndependent(t *testing.T) {
 }
 
 func TestWhatIsNotGivenIsUnknown(t *testing.T) {
-	for _, source := range []string{`{{ required "x" .none | int }}`, `{{ .gone.deep }}`, `{{ printf "%s" .gone }}`, `{{ randAlphaNum 9 }}`, `{{ toJson . | sha256sum | quote }}`, `{{ (genCA "a" 1).Cert }}`} {
+	for _, source := range []string{`{{ required "x" .none | int }}`, `{{ .gone.deep }}`, `a{{ .Values.global.gone }}`, `{{ printf "%s" .gone }}`, `{{ randAlphaNum 9 }}`, `{{ toJson . | sha256sum | quote }}`, `{{ (genCA "a" 1).Cert }}`} {
 		if text, err := rendered(t, source); err != nil || text.Known() {
 			t.Errorf("%s gives %q, %v", source, text, err)
 		}
+	}
+}
+
+func TestOtherAbsentValuesAreEmpty(t *testing.T) {
+	const source = `{{ .Values.gone }}{{ .Values.global.zone }}{{ .Values.global.gone | default "b" }}{{ if .Values.global.gone }}c{{ end }}`
+	if text, err := rendered(t, source); err != nil || text.String() != "ab" {
+		t.Errorf("got %q, %v", text, err)
 	}
 }
 

@@ -54,6 +54,10 @@ func (s *state) checkDepth(depth int) {
 // missing stands for a value without which Helm would stop, and that is thus given at deployment.
 func (s *state) missing(what string) traced {
 	s.Incomplete = true
+	return s.givenLater(what)
+}
+
+func (s *state) givenLater(what string) traced {
 	return fromText(model.Unresolved(s.here().Pos(), what+" is given at deployment"))
 }
 
@@ -90,6 +94,8 @@ func (s *state) walkNode(dot any, node parse.Node) flow {
 		if value := s.pipeline(dot, node.Pipe); len(node.Pipe.Decl) == 0 && value != nil {
 			s.offset = node.Pos
 			s.printValue(value)
+		} else if name := globalOf(node.Pipe); name != "" {
+			s.printValue(s.givenLater(name))
 		}
 	case *parse.TemplateNode:
 		s.print(s.printed(s.include(node.Name, s.pipeline(dot, node.Pipe))))
@@ -105,6 +111,15 @@ func (s *state) walkNode(dot any, node parse.Node) flow {
 		return continued
 	}
 	return onward
+}
+
+// globalOf names the global value that a pipeline only prints. One that no file sets comes from a parent chart or a pipeline.
+func globalOf(pipe *parse.PipeNode) string {
+	field, ok := pipe.Cmds[0].Args[0].(*parse.FieldNode)
+	if !ok || len(pipe.Decl) > 0 || len(pipe.Cmds) > 1 || len(field.Ident) < 3 || field.Ident[0] != "Values" || field.Ident[1] != "global" {
+		return ""
+	}
+	return field.String()[1:]
 }
 
 func (s *state) forget(variables int) { s.variables = s.variables[:variables] }
