@@ -97,7 +97,7 @@ func TestWhatIsUsedButNotReadIsListed(t *testing.T) {
 	}
 	nesting := file("main.yaml", "Resources: {A: {Type: 'AWS::CloudFormation::Stack', Properties: {TemplateURL: inner.yaml}}}")
 	mounted := func(dir string) string {
-		return stack("compose.yaml", "orders: {image: orders, working_dir: /app, volumes: ['./a.yml:"+dir+"/application.yml']}") + file("a.yml", "a: b")
+		return stack("compose.yaml", "orders: {image: orders, working_dir: /app, volumes: ['./a.yml:"+dir+"/application.yml']}") + file("a.yml", "# filled in later")
 	}
 	chart := func(values string) string {
 		return file("c/Chart.yaml", "name: c", "dependencies: [{name: common, repository: 'oci://example.com'}]") + file("c/values.yaml", values)

@@ -233,3 +233,15 @@ func TestTheOnlyDockerfileBeatsALikeness(t *testing.T) {
 		"without": {files: files, want: []string{"compose.yaml: shop-app 1×10 → db(100)", "profile default: shop-web 0×10 → db(100)"}},
 	})
 }
+
+func TestAnUnreadProxyAsTheOnlyWayIn(t *testing.T) {
+	for ports, want := range map[string]string{"[]": "Envoy", "['8080:8080']": ""} {
+		result, err := analyse(t, module("orders", "db")+stack("compose.yaml", "orders: {image: orders, ports: "+ports+"}", "edge: {image: envoyproxy/envoy}"), Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := result.Deployments[0].Services[0].UnreadProxy; got != want {
+			t.Errorf("with ports %s it is %q, want %q", ports, got, want)
+		}
+	}
+}

@@ -123,14 +123,18 @@ func (l *linker) skipUnloadedMounts(s *site) {
 		}
 		for _, mount := range n.workload.Mounts {
 			file := cmp.Or(mount.Path, mount.Contents.Pos().File)
-			if slices.Contains(mainFiles, path.Base(mount.Target)) && mount.At.Valid() && file != "" && !slices.Contains(n.service.Files, file) {
+			if isOutOfSight(mount.Target, n.workload.WorkDir) && mount.At.Valid() && file != "" && !slices.Contains(n.service.Files, file) {
 				n.service.Skip(model.AboutEverything, mount.At, "%s is mounted but not read: Spring Boot runs in %s, and no location is seen to name it", mount.Target, n.workload.WorkDir)
 			}
 		}
 	}
 }
 
-var mainFiles = []string{"application.properties", "application.yml", "application.yaml"}
+// isOutOfSight reports whether a path is a main configuration file outside the folders that Spring Boot searches by itself.
+func isOutOfSight(target, workDir string) bool {
+	return slices.Contains([]string{"application.properties", "application.yml", "application.yaml"}, path.Base(target)) &&
+		path.Dir(target) != path.Clean(workDir) && !strings.HasPrefix(target, path.Join(workDir, "config")+"/")
+}
 
 // seesImage reports whether a service's image surely comes from a Dockerfile. Any other may choose the profile itself.
 func (l *linker) seesImage(n *node) bool {
