@@ -195,9 +195,9 @@ func (e evaluation) call(n *jvmsource.Node) model.Text {
 	switch n.Name {
 	case "getProperty", "getRequiredProperty", "getenv":
 		return e.property(n)
-	case "parseInt", "parseLong", "valueOf", "requireNonNull", "toIntExact":
+	case "parseInt", "parseLong", "parseBoolean", "valueOf", "requireNonNull", "toIntExact":
 		return e.value(first)
-	case "toInt", "toLong", "intValue", "longValue", "trim", "value", "name":
+	case "toInt", "toLong", "toBoolean", "intValue", "longValue", "trim", "value", "name":
 		if e.Variable(n).Variable == nil {
 			return e.value(n.On)
 		}

@@ -67,7 +67,7 @@ var subjectWords = []struct {
 	{AboutStreams, []string{"SseEmitter", "BodyEmitter", "StreamingResponseBody", "ServerSentEvent"}},
 	{AboutExecutors, []string{"Executor", "TaskScheduler", "AsyncConfigurer"}},
 	{AboutAsync, []string{"@Async", "ModuleListener"}},
-	{AboutWorkers, []string{"@Scheduled", "@KafkaListener", "@RabbitListener", "@JmsListener", "@SqsListener", "JobExecutionContext", "ListenerContainerFactory"}},
+	{AboutWorkers, []string{"@Scheduled", "@KafkaListener", "@RabbitListener", "@JmsListener", "@SqsListener", "@RocketMQMessageListener", "JobExecutionContext", "ListenerContainerFactory"}},
 	{AboutCaps, []string{"Bulkhead", "Semaphore", "@ConcurrencyLimit"}},
 	{AboutRetries, []string{"@Retry", "RetryTemplate", "Retryer"}},
 	{AboutCallbacks, []string{"@PostPersist", "@PostRemove"}},
@@ -78,4 +78,5 @@ var remoteWords = []string{
 	"RestTemplate", "RestOperations", "RestClient", "WebClient", "HttpClient", "FeignClient", "RequestLine", "service.annotation",
 	"URLConnection", "MailSender", "Transport.send", "amazonaws", "awssdk.", "MinioClient", "KafkaTemplate", "RabbitTemplate",
 	"SendGrid", "storage.blob", "cloud.storage", "aliyun.oss", "oauth2.sdk", "service.notify", "FirebaseMessaging", ".sleep(", ".block(",
+	"langchain4j.model", "springframework.ai.", "google.api.services", "IamportClient",
 }

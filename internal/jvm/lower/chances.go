@@ -16,7 +16,7 @@ type chance uint8
 const (
 	possible     chance = iota
 	single              // for one thread, until it is done
-	doubtful            // only in a state of the transaction that we do not track
+	doubtful            // only in a state that we do not track: of the transaction, or of a countdown
 	latent              // only if a variable from outside the repository switches it on
 	untransacted        // only while no transaction is running
 	impossible          // the deployment's settings decide otherwise, or it takes a transaction that has already failed
@@ -50,6 +50,8 @@ func (l *lowering) chanceOf(in jvm.Scope, test *jvmsource.Node, outcome bool) ch
 		if outcome {
 			return single
 		}
+	case endsCountdown(test, outcome):
+		return doubtful
 	case test.Name == "equals" || test.Name == "equalsIgnoreCase" || test.Name == "==" || test.Name == "!=":
 		if outcome != (test.Name == "!=") {
 			return l.chanceOfEquality(in, test)
@@ -58,6 +60,19 @@ func (l *lowering) chanceOf(in jvm.Scope, test *jvmsource.Node, outcome bool) ch
 		return max(l.chanceOfFlag(in, test, outcome), l.chanceOfDefinition(in, test, outcome))
 	}
 	return possible
+}
+
+// endsCountdown reports whether a test has its outcome when a shared counter has just been counted down to 0.
+func endsCountdown(test *jvmsource.Node, outcome bool) bool {
+	if len(test.Args) != 2 || strings.TrimSuffix(test.Args[1].Name, "L") != "0" {
+		return false
+	}
+	count := test.Args[0]
+	if count.Kind == jvmsource.Name && count.Var != nil && count.Var.Value != nil && !count.Var.Reassigned {
+		count = count.Var.Value
+	}
+	atZero := outcome && (test.Name == "==" || test.Name == "<=") || !outcome && (test.Name == "!=" || test.Name == ">")
+	return atZero && count.Kind == jvmsource.Call && (count.Name == "decrement" || count.Name == "decrementAndGet")
 }
 
 // bare takes the parentheses and negations off a test.

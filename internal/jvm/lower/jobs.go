@@ -20,12 +20,14 @@ type Job struct {
 func (g *Graph) Jobs() []Job {
 	var jobs []Job
 	isJob := func(m *jvmsource.Method) bool {
-		return m.Source.Present() && (isQuartzJob(m) || m.Annotation("Scheduled", "KafkaListener", "RabbitListener", "JmsListener", "SqsListener", "KafkaHandler", "RabbitHandler") != nil)
+		return m.Source.Present() && (isQuartzJob(m) || isRocketListener(m) || m.Annotation("Scheduled", "KafkaListener", "RabbitListener", "JmsListener", "SqsListener", "KafkaHandler", "RabbitHandler") != nil)
 	}
 	for _, u := range g.UnitsOf(g.Classes(jvm.AboutWorkers), isJob) {
 		switch declared := jvm.FirstNamed(g.AnnotationsFor(u.Member), "Scheduled", "KafkaListener", "RabbitListener", "JmsListener", "SqsListener"); {
 		case isQuartzJob(u.Method):
 			jobs = append(jobs, Job{Unit: u, Workers: g.Workers(&flow.Workers{Kind: model.Quartz, Name: "Quartz", Sizing: flow.ByQuartz})})
+		case isRocketListener(u.Method):
+			jobs = append(jobs, Job{Unit: u, Workers: g.Workers(g.rocketConsumers(u))})
 		case !declared.Found() || declared.Value("autoStartup").String() == "false":
 		case declared.Name != "Scheduled":
 			jobs = append(jobs, Job{Unit: u, Workers: g.Workers(g.consumers(u, declared))})
@@ -38,6 +40,28 @@ func (g *Graph) Jobs() []Job {
 
 func isQuartzJob(m *jvmsource.Method) bool {
 	return (m.Name == "execute" || m.Name == "executeInternal") && len(m.Params) == 1 && m.Params[0].Type.Simple() == "JobExecutionContext"
+}
+
+const (
+	rocketListener = "RocketMQMessageListener"
+	rocketThreads  = 20
+)
+
+func isRocketListener(m *jvmsource.Method) bool {
+	return m.Name == "onMessage" && m.Class.Annotation(rocketListener) != nil
+}
+
+// rocketConsumers leaves the threads unknown where the topic's queues or the client's version decide.
+func (g *Graph) rocketConsumers(u *flow.Unit) *flow.Workers {
+	declared := jvm.Scoped{Node: u.Method.Class.Annotation(rocketListener), Scope: g.Scope(u.Method.Class)}
+	w := &flow.Workers{Kind: model.Listener, Name: u.Label(), At: declared.Text.Pos(), Core: declared.Value("consumeThreadNumber")}
+	switch {
+	case declared.Constant("consumeMode") == "ORDERLY":
+		w.Core = jvm.Computed(declared.Node)
+	case !w.Core.Present() && declared.Arg("consumeThreadMax") == nil:
+		w.Core = builtIn(rocketThreads, declared)
+	}
+	return w
 }
 
 var listenerSizings = map[string]flow.Sizing{"KafkaListener": flow.ByKafka, "RabbitListener": flow.ByRabbit, "JmsListener": flow.ByJMS}

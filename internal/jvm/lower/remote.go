@@ -17,6 +17,7 @@ type remoteMethod struct {
 	library string   // a word in their package, where the name alone is too common
 	methods []string // by the starts of their names
 	fluent  bool     // the method ends a chain of calls
+	derived bool     // it is called on what a method of the type returns, as with a generated client
 	beside  string   // a word in the file that writes their type, where that may also be local
 	after   string   // a call that must come earlier in that chain
 }
@@ -28,6 +29,7 @@ var remoteMethods = []remoteMethod{
 	{what: "RestClient call", types: []string{"RestClient"}, methods: []string{"retrieve", "exchange"}, fluent: true},
 	{what: "blocking WebClient call", types: []string{"WebClient"}, methods: []string{"block"}, fluent: true},
 	{what: "blocking WebClient call", types: []string{"Mono", "Flux"}, beside: "WebClient", methods: []string{"block"}, fluent: true},
+	{what: "blocking API call", types: []string{"Api"}, methods: []string{"block"}, fluent: true, derived: true},
 	{what: "HTTP call", types: []string{"HttpClient"}, library: "java.net.http", methods: []string{"send"}, fluent: true},
 	{what: "HTTP call", types: []string{"HttpClient", "HttpClients", "HttpClientBuilder"}, methods: []string{"execute"}, fluent: true},
 	{what: "HTTP call", types: []string{"HttpURLConnection", "HttpsURLConnection"}, methods: []string{"getResponseCode", "getInputStream"}},
@@ -43,14 +45,19 @@ var remoteMethods = []remoteMethod{
 	{what: "object storage call", types: []string{"OSS", "OSSClient"}, library: "aliyun", methods: storageVerbs},
 	{what: "HTTP call", types: []string{"Request"}, library: "nimbusds", methods: []string{"send"}, fluent: true},
 	{what: "AWS call", types: []string{"Client", "AmazonSQS", "AmazonSNS", "AmazonSimpleEmailService"}, library: "amazon", methods: []string{"send", "publish", "invoke", "put", "delete", "receive", "admin", "query", "scan"}},
+	{what: "language model call", types: []string{"ChatModel", "ChatLanguageModel"}, library: "langchain4j", methods: []string{"chat", "generate"}},
+	{what: "language model call", types: []string{"ChatModel"}, library: "springframework.ai", methods: []string{"call"}},
+	{what: "language model call", types: []string{"ChatClient"}, library: "springframework.ai", methods: []string{"call"}, fluent: true},
+	{what: "Google API call", types: []string{"Sheets", "Drive", "Gmail", "Calendar", "YouTube"}, library: "google.api.services", methods: []string{"execute"}, fluent: true},
+	{what: "payment call", types: []string{"IamportClient"}, methods: []string{"payment", "cancelPayment"}},
 	{what: "blocking Kafka send", types: []string{"KafkaTemplate"}, methods: []string{"get", "join"}, fluent: true, after: "send"},
 	{what: "RabbitMQ round trip", types: []string{"RabbitTemplate"}, methods: []string{"convertSendAndReceive", "sendAndReceive"}},
 	{what: flow.Sleep, types: []string{"Thread", "TimeUnit"}, methods: []string{"sleep"}},
 }
 
 func (m remoteMethod) matches(receiver jvm.Typed, n *jvmsource.Node) bool {
-	return model.HasAnyPrefix(n.Name, m.methods...) && (m.fluent || !receiver.Derived) &&
-		!strings.Contains(n.Name+receiver.Name, "Async") &&
+	return model.HasAnyPrefix(n.Name, m.methods...) && (m.fluent || !receiver.Derived) && (!m.derived || receiver.Derived) &&
+		!strings.Contains(n.Name+receiver.Name, "Async") && !strings.Contains(receiver.Name, "Streaming") &&
 		(m.library == "" || receiver.From(m.library)) && (m.beside == "" || receiver.In != nil && strings.Contains(receiver.In.File.Text.String(), m.beside)) &&
 		(m.after == "" || follows(n, m.after))
 }

@@ -28,7 +28,7 @@ func (l *lowering) annotatedRetry(a jvm.Scoped) *flow.Retry {
 	r := flow.Retry{At: a.Text.Pos(), Name: "@" + a.Name + " on " + a.Scope.Class.Name + "." + l.current.Method.Name}
 	switch {
 	case a.Name == "Retry":
-		if !l.Libraries.AspectJ || !a.From("resilience4j") {
+		if !l.Libraries.AspectJ || !a.From("resilience4j") || l.breakerSwallows() {
 			return nil
 		}
 		r.Instance, r.Recovers = a.Value("name"), a.Arg("fallbackMethod") != nil
@@ -52,6 +52,27 @@ func (l *lowering) annotatedRetry(a jvm.Scoped) *flow.Retry {
 	}
 	r.Exceptions = classNames(a.Elements("value", "retryFor", "include", "includes"))
 	return &r
+}
+
+// breakerSwallows reports whether the fallback of the method's @CircuitBreaker answers every failure.
+// By default Resilience4j runs it inside @Retry, which then sees none.
+func (l *lowering) breakerSwallows() bool {
+	breaker := jvm.FirstNamed(l.AnnotationsFor(l.current.Member), "CircuitBreaker")
+	isSet := func(key string) bool { return l.Ask(jvm.Condition{Keys: []string{key}}) }
+	if !breaker.Found() || isSet("resilience4j.retry.retry-aspect-order") || isSet("resilience4j.circuitbreaker.circuit-breaker-aspect-order") {
+		return false
+	}
+	name, catchesAll := breaker.Value("fallbackMethod").String(), false
+	for _, m := range l.in.Class.Methods {
+		if m.Name != name || len(m.Params) == 0 {
+			continue
+		}
+		if jvm.HasWord(m.Source.String(), "throw") {
+			return false
+		}
+		catchesAll = catchesAll || slices.Contains([]string{"Throwable", "Exception", "RuntimeException"}, m.Params[len(m.Params)-1].Type.Simple())
+	}
+	return catchesAll
 }
 
 // classNames returns the X of each X.class.

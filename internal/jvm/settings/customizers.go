@@ -56,7 +56,7 @@ func readCustomizer(p *jvm.Program, method *jvmsource.Method, properties []strin
 		case !slices.Contains(properties, name.String()):
 		case (name.String() == "executor" || name.String() == "threadPool") && isVirtual(method):
 			c.VirtualThreads = name.Pos()
-			c.FollowsBoot = guarded[n] || guarded[value] || hasOtherConditions(method)
+			c.FollowsBoot = guarded[n] || guarded[value] || p.HasOtherConditions(method)
 		case guarded[n]:
 			c.Setters = append(c.Setters, model.Variable{Name: name, Value: conditional(name)})
 		case value.Name == "QueuedThreadPool" && len(value.Args) > 0 && jvm.IsConstruction(value):

@@ -93,7 +93,7 @@ func (b *beans) builtBy(method *jvmsource.Method) []*DataSource {
 		if built.Name = beanName(method); len(r.pools) > 1 {
 			built.Name += "#" + strconv.Itoa(i+1)
 		}
-		built.Unclear = built.Unclear || r.steps < 0 || hasOtherConditions(method)
+		built.Unclear = built.Unclear || r.steps < 0 || b.HasOtherConditions(method)
 		sources = append(sources, &built.DataSource)
 	}
 	if result != nil && result.kind == wrapper {
@@ -105,12 +105,6 @@ func (b *beans) builtBy(method *jvmsource.Method) []*DataSource {
 		source.Additional = b.Scope(method.Class).Evaluate(method.Annotation("Bean").Arg("defaultCandidate", "autowireCandidate")).String() == "false"
 	}
 	return sources
-}
-
-// hasOtherConditions reports whether a bean's existence hangs on something that we do not evaluate.
-func hasOtherConditions(method *jvmsource.Method) bool {
-	others := []string{"Conditional", "ConditionalOnExpression", "ConditionalOnCloudPlatform", "ConditionalOnThreading"}
-	return method.Annotation(others...) != nil || method.Class.Annotation(others...) != nil
 }
 
 func beanName(method *jvmsource.Method) string {

@@ -28,7 +28,8 @@ type binder struct {
 // Bind fills service.Activity. The service's module, pools, server, open-in-view and liveness probe must be set.
 func Bind(program *jvm.Program, env *environment.Environment, service *model.Service) {
 	b := &binder{env: env, service: service, workers: map[*flow.Workers]*model.Workers{}, caps: map[*flow.Cap]*model.Cap{}}
-	facts := walk.Analyze(program, b.launch(), func(c jvm.Condition) bool { return holds(env, c) })
+	launch := b.launch()
+	facts := walk.Analyze(program, launch, func(c jvm.Condition) bool { return holds(env, c) })
 	activity := &service.Activity
 	activity.Read, activity.Streams, activity.Pinnings = program.HasSource(), facts.Streams, facts.Pinnings
 	for _, workers := range facts.Workers {
@@ -46,6 +47,11 @@ func Bind(program *jvm.Program, env *environment.Environment, service *model.Ser
 		if program.OnlyWorks() || i > 0 && (slices.Contains(facts.UnusedPools, pool.Name) || facts.ByName && !selects(facts.Selected, pool.Name)) {
 			activity.UnusedPools = append(activity.UnusedPools, pool)
 		}
+	}
+	if program.OnlyWorks() && launch.VirtualThreads && launch.Pools > 0 && service.Server.Kind != model.NoServer {
+		var remarks model.Remarks
+		remarks.Skip(model.AboutCode, service.Server.VirtualThreads.Pos, "virtual threads are on, but the source has no request handler, so those of its libraries are not counted")
+		service.Gaps = append(service.Gaps, remarks.Gaps...)
 	}
 	if !activity.Read {
 		b.bindStoredJobs()

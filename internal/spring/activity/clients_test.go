@@ -12,6 +12,7 @@ func TestRemoteCalls(t *testing.T) {
 		return orders(field + `; @Transactional public void place() { ` + call + `; }`)
 	}
 	const azure, nimbus = "import com.azure.storage.blob.*;", "import com.nimbusds.oauth2.sdk.TokenRequest;"
+	const springAI, sheets = "import org.springframework.ai.chat.client.ChatClient;", "import com.google.api.services.sheets.v4.Sheets;"
 	plain := during(`RestClient c = RestClient.builder().baseUrl(u).build()`, `c.get().retrieve()`)
 	const get = `http.getForObject("", A.class)`
 	check(t, func(s *model.Service) (got []string) {
@@ -46,6 +47,15 @@ func TestRemoteCalls(t *testing.T) {
 		{name: "Alibaba OSS", code: "import com.aliyun.oss.OSS;" + during(`OSS s`, `s.putObject(b)`), want: "object storage call ?"},
 		{name: "Nimbus", code: nimbus + during(`TokenRequest r`, `r.toHTTPRequest().send()`), want: "HTTP call ?"},
 		{name: "Nimbus, not sent", code: nimbus + during(`TokenRequest r`, `r.toHTTPRequest()`)},
+		{name: "LangChain4j", code: "import dev.langchain4j.model.chat.ChatModel;" + during(`ChatModel m`, `m.chat(q)`), want: "language model call ?"},
+		{name: "LangChain4j, streamed", code: "import dev.langchain4j.model.chat.*;" + during(`StreamingChatModel m`, `m.chat(q, h)`)},
+		{name: "Spring AI", code: springAI + during(`ChatClient c`, `c.prompt(q).call().content()`), want: "language model call ?"},
+		{name: "Spring AI, streamed", code: springAI + during(`ChatClient c`, `c.prompt(q).stream().content()`)},
+		{name: "Google Sheets", code: sheets + during(`Sheets s`, `s.spreadsheets().get(id).execute()`), want: "Google API call ?"},
+		{name: "Google Sheets, not sent", code: sheets + during(`Sheets s`, `s.spreadsheets().get(id)`)},
+		{name: "Iamport", code: during(`IamportClient c`, `c.paymentByImpUid(id)`), want: "payment call ?"},
+		{name: "a generated client", code: during(`BankApi bank`, `bank.pay(a).block()`), want: "blocking API call ?"},
+		{name: "an API that blocks a card", code: during(`BankApi bank`, `bank.block(card)`)},
 		{name: "static builder", code: plain, want: "RestClient call unlimited"},
 		{name: "static builder with Apache's client", code: plain, with: withLibrary("httpclient5"), want: "RestClient call ?"},
 		{name: "switched off", code: during(`@Value("${a.on}") boolean on`, `if (on) Thread.sleep(1)`), properties: "a.on=${ON:false}"},
@@ -79,6 +89,11 @@ func TestThreadsThatReachARemoteCall(t *testing.T) {
 func TestRetries(t *testing.T) {
 	const clients = "spring.cloud.openfeign.client.config."
 	paying := orders(`Bank bank; void place() { bank.pay(); }`) + `@FeignClient("bank") interface Bank { void pay(); }`
+	aspects := withLibrary("aspectjweaver")
+	breaker := func(fallback string) string {
+		return "import io.github.resilience4j.retry.annotation.Retry; " +
+			orders(`@Retry(name = "a") @CircuitBreaker(name = "a", fallbackMethod = "instead") public void place() { rows.count(); } void instead(`+fallback+` }`)
+	}
 	layers := func(outer, inner string) string {
 		return "@EnableRetry " + orders(`Store store; `+outer+` public void place() { store.put(); }`) + `@Service class Store { Rows rows; ` + inner + ` public void put() { rows.count(); } }`
 	}
@@ -108,6 +123,10 @@ func TestRetries(t *testing.T) {
 		{name: "Framework 7", code: "import org.springframework.resilience.annotation.*; @EnableResilientMethods " + layers("@Retryable(maxRetries = 1)", ""), want: "2 with 1 s database"},
 		{name: "Resilience4j", code: "import io.github.resilience4j.retry.annotation.Retry; " + layers(`@Retry(name = "a")`, ""), with: withLibrary("aspectjweaver"),
 			properties: "resilience4j.retry.configs.default.max-attempts=5", want: "5 with 2 s database"},
+		{name: "a breaker's fallback answers", code: breaker(`Exception e) {`), with: aspects},
+		{name: "it throws", code: breaker(`Exception e) { throw e;`), with: aspects, want: "3 with 1 s database"},
+		{name: "it answers only an open breaker", code: breaker(`CallNotPermittedException e) {`), with: aspects, want: "3 with 1 s database"},
+		{name: "in another order", code: breaker(`Exception e) {`), with: aspects, properties: "resilience4j.retry.retry-aspect-order=2", want: "3 with 1 s database"},
 		{name: "template", code: orders(`RetryTemplate t = RetryTemplate.builder().maxAttempts(6).fixedBackoff(10).build(); void place() { t.execute(c -> rows.count()); }`), want: "6 with 50 ms database"},
 		{name: "Feign's setting", code: paying, properties: clients + "bank.retryer=feign.Retryer.Default", want: "5 with 812 ms"},
 		{name: "Feign's setting for all", code: paying, properties: clients + "default.retryer=feign.Retryer$Default", want: "5 with 812 ms"},

@@ -2,6 +2,7 @@ package activity
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"poolcheck/internal/model"
@@ -109,6 +110,53 @@ func TestANestingThatIsSwitchedOffIsAGap(t *testing.T) {
 		{name: "a variable may switch it on", code: flagged(""), properties: "a.on=${ON:false}", want: "src/Shared.java:2"},
 		{name: "it is reached anyway", code: flagged("audit.record();"), properties: "a.on=${ON:false}"},
 		{name: "nothing can", code: flagged(""), properties: "a.on=false"},
+	})
+}
+
+func TestCodeThatIsNotFollowedIsAGap(t *testing.T) {
+	const event = "\n-- src/Paid.java --\nrecord Paid() {}\n-- src/Seen.java --\n" +
+		`@Component class Seen { Audit audit; @EventListener @Transactional public void on(Paid p) { audit.record(); } }`
+	const job = `@Component class Nightly { Rows rows; @KafkaListener void on() { rows.count(); } }`
+	noHandler := func(s *model.Service) {
+		virtualThreads(s)
+		s.Module.Sources = []string{"jobs"}
+		s.Server.Kind = model.Tomcat
+	}
+	check(t, func(s *model.Service) (got []string) {
+		for _, gap := range s.Gaps {
+			got = append(got, strings.Join(strings.Fields(gap.Reason)[:2], " "))
+		}
+		return got
+	}, []example{
+		{name: "an event from a list", code: orders(`void place() { List.of(new Paid()).forEach(events::publishEvent); }`) + event, want: "Seen.on takes"},
+		{name: "an event that nothing makes", code: orders(`void place() {}`) + event},
+		{name: "in a library's callback", code: orders(`void place() { schema.dataFetcher(e -> audit.record()); }`), want: "Audit.record starts"},
+		{name: "called outside a transaction", code: orders(`void place() { audit.record(); }`)},
+		{name: "handlers only in libraries", code: "\n-- jobs/Nightly.java --\n" + job, with: noHandler, want: "virtual threads"},
+		{name: "a handler beside the job", code: orders(`void place() {}`) + job, with: virtualThreads},
+	})
+}
+
+func TestCountdownsAndSwitches(t *testing.T) {
+	place := func(fields, body string) string {
+		return orders(fields + ` @Transactional public void place() { ` + body + ` }`)
+	}
+	parsed := place(`final boolean on = Boolean.parseBoolean(env.getProperty("a.on", "false"));`, `if (on) audit.record();`)
+	bean := func(expression string) string {
+		return place(`Step step;`, `step.go();`) + `interface Step { void go(); }
+			@Service @ConditionalOnExpression("` + expression + `") class Audited implements Step { Audit audit; public void go() { audit.record(); } }`
+	}
+	check(t, nestings, []example{
+		{name: "the last arrival", code: place(``, `Long left = redis.decrement(k); if (left != null && left <= 0) audit.record();`), want: nests + " unsure"},
+		{name: "after the others have left", code: place(``, `if (left.decrementAndGet() > 0) return; audit.record();`), want: nests + " unsure"},
+		{name: "all but the last", code: place(``, `if (left.decrementAndGet() > 0) audit.record();`), want: nests},
+		{name: "another number", code: place(``, `if (rows.count() == 0) audit.record();`), want: nests},
+		{name: "a parsed flag that is off", code: parsed},
+		{name: "a parsed flag that is on", code: parsed, properties: "a.on=true", want: nests},
+		{name: "an expression's default", code: bean("${a.on:true}"), want: nests},
+		{name: "an expression that is off", code: bean("${a.on:true}"), properties: "a.on=false"},
+		{name: "its negation", code: bean("!${a.on:true}"), properties: "a.on=false", want: nests},
+		{name: "a longer expression", code: bean("${a.on:false} or ${b.on:true}"), want: nests},
 	})
 }
 

@@ -15,6 +15,9 @@ func TestWorkers(t *testing.T) {
 	}
 	const spring = `var e = new ThreadPoolTaskExecutor(); e.setCorePoolSize(n / 2); e.setMaxPoolSize(n);`
 	const fixed = `return Executors.newFixedThreadPool(n);`
+	rocket := func(attributes string) string {
+		return `@Component @RocketMQMessageListener(` + attributes + `) class Sales { Rows rows; public void onMessage(String m) { rows.count(); } }`
+	}
 	step := func(calls string) string {
 		return bean("pool", spring+`return e; } @Bean Step load(Executor pool) { return new StepBuilder("load", jobs)`+calls+`.build();`)
 	}
@@ -46,6 +49,9 @@ func TestWorkers(t *testing.T) {
 		{name: "chunks keep to the throttle limit", code: step(`.chunk(9, tx).taskExecutor(pool())`), properties: "n=40", want: "load 4+? queries"},
 		{name: "a raised throttle limit", code: step(`.chunk(9, tx).taskExecutor(pool).throttleLimit(16)`), properties: "n=40", want: "load 16+? queries"},
 		{name: "a step on one thread", code: step(`.chunk(9, tx)`)},
+		{name: "RocketMQ", code: rocket(`topic = "a"`), want: "Sales.onMessage 20+? queries"},
+		{name: "RocketMQ with its own number", code: rocket(`consumeThreadNumber = 4`), want: "Sales.onMessage 4+? queries"},
+		{name: "RocketMQ in order", code: rocket(`consumeMode = ConsumeMode.ORDERLY`), want: "Sales.onMessage ?+? queries"},
 		{name: "Quartz", code: `class Nightly implements Job { Rows rows; public void execute(JobExecutionContext c) { rows.count(); } }`, properties: quartzKey + "=25", want: "Quartz 25+? queries"},
 		{name: "Quartz with no source", properties: "spring.quartz.job-store-type=jdbc", want: "Quartz 10+? queries"},
 	})
