@@ -1,11 +1,22 @@
 package rules_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"poolcheck/internal/model"
 	"poolcheck/internal/source/sourcetest"
 )
+
+func TestADatabaseOnLocalhostLacksOnlyItsLimit(t *testing.T) {
+	for address, want := range map[string]string{"jdbc:postgresql://localhost/shop": "limit of the database on localhost", "jdbc:postgresql://db/shop": `limit of "db"`} {
+		got := run(t, sourcetest.Files(app("spring.datasource.url="+address))).Unchecked
+		if !slices.ContainsFunc(got, func(u model.Unchecked) bool { return strings.Contains(u.Reason, want) }) {
+			t.Errorf("%s: got %v", address, got)
+		}
+	}
+}
 
 func TestConnectionBudget(t *testing.T) {
 	const at = "[connection-budget] application.properties:1 "

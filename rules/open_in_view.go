@@ -7,7 +7,7 @@ var openInView = Rule{
 	Summary: "open-in-view, which keeps a request's connection until the response is complete",
 	service: func(c scope) {
 		s := c.service
-		if !s.OpenInView.V || len(s.Pools) == 0 {
+		if !s.OpenInView.V || len(s.Pools) == 0 || s.Batch {
 			return
 		}
 		f := model.Finding{

@@ -63,6 +63,15 @@ interface Rows extends JpaRepository<Row, Long> {}`
 	}
 }
 
+func TestOpenInViewLeavesAJobOut(t *testing.T) {
+	for kind, want := range map[string]model.Severity{"apps/v1, kind: Deployment": model.Note, "batch/v1, kind: Job": 0} {
+		manifest := file("orders.yaml", "{apiVersion: "+kind+", metadata: {name: orders}, spec: {template: {spec: {containers: [{name: orders, image: orders}]}}}}")
+		if got := worst(run(t, sourcetest.Files(starters("web", "data-jpa")+appIn("src/main/resources/")+manifest)), "open-in-view"); got != want {
+			t.Errorf("%s: got %v", kind, got)
+		}
+	}
+}
+
 func TestACallWithNoPoolIsNotSaidToEmptyOne(t *testing.T) {
 	java := handler("@Transactional", `http.getForObject("/x", String.class);`, "")
 	for kind, want := range map[string]string{

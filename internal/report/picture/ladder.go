@@ -63,11 +63,12 @@ func (in Input) callerRungs(s *model.Service) []Rung {
 		rungs = append(rungs, in.rung("client", s.ClientTimeout, false))
 	}
 	hops := capacity.MainPath(s).Hops
-	if s.ProxyTimeout.Known() {
+	switch {
+	case s.ProxyTimeout.Known():
 		return append(rungs, in.rung("proxy", s.ProxyTimeout, false))
-	} else if s.UnreadProxy != "" {
+	case s.UnreadProxy != "":
 		return append(rungs, in.rung(s.UnreadProxy, model.Duration{Origin: model.Origin{Note: "not read"}}, false))
-	} else if len(hops) == 0 && len(rungs) == 0 {
+	case len(hops) == 0 && len(rungs) == 0:
 		return []Rung{in.rung("proxy", model.Duration{Origin: model.Origin{Note: "none in the repository"}}, false)}
 	}
 	for _, hop := range hops {
