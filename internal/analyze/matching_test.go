@@ -209,6 +209,7 @@ func TestApplicationsOnOnePortAreAlternatives(t *testing.T) {
 		"published":             {files: pair("ports: ['80:8080']", "ports: ['80:8081']"), want: apart},
 		"on the host's network": {files: pair(onHost+"81]", onHost+"81]"), want: apart},
 		"two published ports":   {files: pair("ports: ['80:8080']", "ports: ['81:8080']"), want: together},
+		"on two addresses":      {files: pair("ports: ['10.0.0.1:80:8080']", "ports: ['10.0.0.2:80:8080']"), want: together},
 		"two on the host":       {files: pair(onHost+"81]", onHost+"82]"), want: together},
 	})
 }

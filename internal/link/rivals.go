@@ -46,7 +46,7 @@ func (c *container) machinePort() (port int) {
 	case c.module == nil:
 	case c.HostNetwork:
 		port, _ = strconv.Atoi(c.Env.Get("SERVER_PORT").String())
-	case len(c.Ports) == 1:
+	case len(c.Ports) == 1 && !c.Ports[0].OwnAddress:
 		port = c.Ports[0].Published
 	}
 	return port

@@ -66,7 +66,10 @@ type Workload struct {
 }
 
 // Port is a container port and the port under which its Hosts, or the machine, publish it.
-type Port struct{ Published, Target int }
+type Port struct {
+	Published, Target int
+	OwnAddress        bool // it is published on one of several addresses of the machine
+}
 
 // ImageBuild says how the repository builds an image.
 type ImageBuild struct {

@@ -61,7 +61,11 @@ func (d *description) workload(w *model.Workload) {
 	d.line("%s runs %s by %s, also %v, batch %t, pod %q", w.Name, w.Image, w.DeployedBy, w.Aliases, w.Batch, w.Pod)
 	d.line("%s steady %s", w.Name, countAt(w.Instances.Steady))
 	d.line("%s peak %s", w.Name, countAt(w.Instances.Peak))
-	d.line("%s ports %v hosts %v", w.Name, w.Ports, w.Hosts)
+	var ports []struct{ published, target int }
+	for _, port := range w.Ports {
+		ports = append(ports, struct{ published, target int }{port.Published, port.Target})
+	}
+	d.line("%s ports %v hosts %v", w.Name, ports, w.Hosts)
 	d.variables(w.Name, w.Env)
 	for _, gap := range w.HiddenEnv {
 		d.line("%s hidden: %s", w.Name, gap.Reason)

@@ -88,16 +88,17 @@ func (p *project) externalAliases() map[string]string {
 func (s *service) ports() []model.Port {
 	var ports []model.Port
 	for _, item := range s.get("ports").items() {
-		published, target := item.text("published").String(), item.text("target").String()
+		address, published, target := item.text("host_ip").String(), item.text("published").String(), item.text("target").String()
 		if item.Kind == yamldoc.Scalar {
 			short, _, _ := strings.Cut(item.text().String(), "/")
-			parts := strings.Split(":"+short, ":")
-			published, target = parts[len(parts)-2], parts[len(parts)-1]
+			parts := strings.Split("::"+short, ":")
+			address, published, target = parts[len(parts)-3], parts[len(parts)-2], parts[len(parts)-1]
 		}
 		firstPublished, nPublished := portRange(published)
 		firstTarget, nTargets := portRange(target)
 		for i := range min(max(nPublished, nTargets), maxPortRange) {
 			port := model.Port{Published: firstPublished + min(i, nPublished-1), Target: firstTarget + min(i, nTargets-1)}
+			port.OwnAddress = !slices.Contains([]string{"", "0.0.0.0", "127.0.0.1"}, address)
 			if port.Target > 0 && len(ports) < maxListed && !slices.Contains(ports, port) {
 				ports = append(ports, port)
 			}

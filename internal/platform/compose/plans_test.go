@@ -155,7 +155,7 @@ func TestWorkload(t *testing.T) {
 		{fmt.Sprint(app.Env.Get("GONE").Present(), app.Env.Get("TOKEN").Known(), len(app.HiddenEnv)), "false false 1"},
 		{fmt.Sprintf("%q %v", app.Command, app.Entrypoint == nil), `["java" "-Dx=a;b"] true`},
 		{fmt.Sprint(*app.Build), "{app app/Dockerfile prod [{MODULE orders}]}"},
-		{fmt.Sprint(app.Ports), "[{8081 8080} {8082 8080} {9090 90}]"},
+		{fmt.Sprint(app.Ports), "[{8081 8080 false} {8082 8080 false} {9090 90 false}]"},
 		{fmt.Sprint(app.Instances.Steady.V, app.Instances.Peak.V, app.Cores.V, db.Instances.Peak.V, db.Instances.Steady.Kind), "3 5 2 1 default"},
 		{fmt.Sprint(db.Hosts, " ", db.Pod, " ", sidecar.Pod), "[db shop-db pg legacy] db db"},
 		{strings.Join(mounts, " "), "/data= /old=app /init.sql=limit 30 /etc/pg.conf=conf/pg.conf"},
