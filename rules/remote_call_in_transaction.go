@@ -38,9 +38,8 @@ var remoteCallInTransaction = Rule{
 const sleep = "sleep"
 
 func (c scope) reportRemoteCalls(calls []model.RemoteCall) {
-	// A call to another system says more than the sleep between its attempts.
-	lead := max(0, slices.IndexFunc(calls, func(call model.RemoteCall) bool { return call.What != sleep }))
-	first, crowd := calls[lead], "these transactions"
+	slices.SortStableFunc(calls, func(a, b model.RemoteCall) int { return c.weight(b) - c.weight(a) })
+	first, crowd := calls[0], "these transactions"
 	if size := c.service.Pools[0].Size; model.Bounded(size) {
 		crowd = model.Plural(size.V, "such transaction")
 	}
@@ -54,12 +53,22 @@ func (c scope) reportRemoteCalls(calls []model.RemoteCall) {
 		f.Consequence = fmt.Sprintf("The connection does no work meanwhile, and %s can take the whole pool.", crowd)
 		f.Help = "sleep outside the transaction; to retry, start a new one for each attempt"
 	}
-	for i, call := range calls {
-		if i != lead {
-			f.Related = append(f.Related, call.At)
-		}
+	for _, call := range calls[1:] {
+		f.Related = append(f.Related, call.At)
 	}
+	slices.SortFunc(f.Related, model.Pos.Compare)
 	c.report("call", c.judgeByCallers(f, calls...))
+}
+
+// weight ranks the calls of a file: first those whose callers crowd the pool, and a real call before a sleep.
+func (c scope) weight(call model.RemoteCall) (weight int) {
+	if capacity.Crowding(capacity.Callers(c.service, call), c.service.Pools[0]) {
+		weight += 2
+	}
+	if call.What != sleep {
+		weight++
+	}
+	return weight
 }
 
 // judgeByCallers makes a note of a finding about calls that cannot crowd requests out of a pool.

@@ -164,6 +164,17 @@ func TestASleepIsNotTakenForAnotherSystem(t *testing.T) {
 	}
 }
 
+func TestTheCallThatCrowdsThePoolHeadsItsFile(t *testing.T) {
+	for entry, want := range map[string]int{"@Scheduled(fixedDelay = 9)": 3, `@PostMapping("/a")`: 2} {
+		java := `@EnableScheduling @RestController class Orders { @Autowired JdbcTemplate jdbc; @Autowired RestTemplate http;
+` + entry + ` @Transactional public void a() { jdbc.update("x"); http.delete("/a"); }
+@PostMapping("/b") @Transactional public void b() { jdbc.update("y"); http.delete("/b"); } }`
+		if f := run(t, sourcetest.Files(coded(java))).Findings[0]; f.Rule != "remote-call-in-transaction" || f.At.Line != want {
+			t.Errorf("%s: got %s at %s", entry, f.Rule, f.At)
+		}
+	}
+}
+
 func TestAnUnusedSemaphoreIsNamedOnce(t *testing.T) {
 	for name, want := range map[string]string{"semaphore": "The semaphore is no cap", "gate": "The semaphore gate is no cap"} {
 		java := handler("", "audit.record();", "Semaphore "+name+" = new Semaphore(3); void other() { "+name+".acquire(); }")
