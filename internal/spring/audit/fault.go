@@ -20,7 +20,9 @@ func (a *auditor) fault(group []dead) *model.Fault {
 		}
 		if !seen[d.Uniform()] {
 			seen[d.Uniform()], names = true, append(names, d.Name)
-			if d.use != "" {
+			if a.hasRightKeyBeside(d) {
+				fault.Help = "remove what has no effect; " + d.use + " is set already"
+			} else if d.use != "" {
 				uses = append(uses, spell(d))
 			}
 		}
@@ -42,6 +44,11 @@ func (a *auditor) fault(group []dead) *model.Fault {
 		fault.Replacement = replacement(first)
 	}
 	return fault
+}
+
+// hasRightKeyBeside reports whether a dead key's own document sets the right one. Elsewhere it was meant to override.
+func (a *auditor) hasRightKeyBeside(d dead) bool {
+	return d.use != "" && !keys.Same(d.use, d.Name) && a.env.IsBeside(d.Property, d.use)
 }
 
 // plural makes a reason that ends in "it" speak of several keys.

@@ -2,10 +2,12 @@ package audit
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"poolcheck/internal/jvm/settings"
 	"poolcheck/internal/model"
+	"poolcheck/internal/spring/environment"
 	"poolcheck/internal/spring/keys"
 )
 
@@ -66,6 +68,7 @@ func (a *auditor) judgeKnown(binding Binding, key *keys.Key) verdict {
 		return verdict{cause: "until " + string(key.Until), why: "Spring Boot " + string(key.Until) + " and later ignore it", use: use}
 	case !key.Exists(a.boot) && binding.Group.Pool == "":
 		return verdict{why: "it came with Spring Boot " + string(key.Since) + ", and this is " + a.boot.String(), use: use, help: "upgrade Spring Boot, or remove the key"}
+	case key.Threads && a.switchesThreadsByPlaceholder():
 	case key.Threads && binding.Group.Server != "" && a.VirtualRequests.Valid():
 		return verdict{
 			cause: "virtual requests", why: "requests run on virtual threads, which have no pool", related: a.VirtualRequests,
@@ -80,6 +83,13 @@ func (a *auditor) judgeKnown(binding Binding, key *keys.Key) verdict {
 		return verdict{why: "the executor grows only when its queue is full, and the queue has no bound", help: "set spring.task.execution.pool.queue-capacity"}
 	}
 	return verdict{}
+}
+
+// switchesThreadsByPlaceholder reports whether the files are meant to run with and without virtual threads.
+func (a *auditor) switchesThreadsByPlaceholder() bool {
+	return a.VirtualTasks.Valid() && slices.ContainsFunc(a.env.Definitions("spring.threads.virtual.enabled"), func(p *environment.Property) bool {
+		return strings.HasPrefix(p.Value.String(), "${")
+	})
 }
 
 // neverGrows reports whether Boot's executor is given a maximum that its endless queue keeps it from reaching.

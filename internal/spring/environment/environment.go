@@ -93,6 +93,11 @@ func (e *Environment) Definitions(key string) []*Property {
 	return found
 }
 
+// IsBeside reports whether the document or launch source that holds a property also sets key.
+func (e *Environment) IsBeside(property *Property, key string) bool {
+	return slices.ContainsFunc(e.layers, func(l *layer) bool { return l.byName[property.Name] == property && l.find(queryFor(key)) != nil })
+}
+
 // Properties yields every property of the active documents and of the launch, strongest source first.
 func (e *Environment) Properties() iter.Seq[*Property] {
 	return func(yield func(*Property) bool) {
