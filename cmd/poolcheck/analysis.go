@@ -54,9 +54,7 @@ func (a analysis) run() (*report.Target, error) {
 	if err != nil {
 		return nil, a.located(err)
 	}
-	if len(tree.Under(".")) >= largeTree {
-		useHugePages()
-	}
+	expectFiles(len(tree.Under(".")))
 	result, err := analyze.RunTree(tree, a.options)
 	if err != nil {
 		return nil, a.located(err)

@@ -12,7 +12,7 @@ import (
 // touched, and is freed at once for the run to use.
 var useHugePages = sync.OnceFunc(func() {
 	percent := debug.SetGCPercent(-1)
-	_ = unix.Madvise(make([]byte, roomyHeap), unix.MADV_HUGEPAGE) // it is only advice
+	_ = unix.Madvise(make([]byte, heapRoom()), unix.MADV_HUGEPAGE) // it is only advice
 	debug.SetGCPercent(percent)
 	runtime.GC()
 })

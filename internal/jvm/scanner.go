@@ -89,8 +89,11 @@ func (t *wordTable) nextGram(contents []byte, i int) int {
 func matching(candidates []wordAt, contents []byte, at int) Subject {
 	var found Subject
 	for _, c := range candidates {
-		if start := at - c.offset; start >= 0 && start+len(c.word) <= len(contents) && string(contents[start:start+len(c.word)]) == c.word &&
-			!bytes.HasPrefix(contents[start+len(c.word):], []byte("Advice")) { // a @ControllerAdvice is no controller
+		start, end := at-c.offset, at-c.offset+len(c.word)
+		if start < 0 || end > len(contents) || contents[start] != c.word[0] || contents[end-1] != c.word[len(c.word)-1] {
+			continue // cheaper than a comparison, and it sets most aside
+		}
+		if string(contents[start:end]) == c.word && !bytes.HasPrefix(contents[end:], []byte("Advice")) { // a @ControllerAdvice is no controller
 			found |= c.subject
 		}
 	}
