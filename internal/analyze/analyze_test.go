@@ -46,6 +46,19 @@ func analyse(t *testing.T, archive string, o Options) (*Result, error) {
 	return Run(files, o)
 }
 
+func checkUnchecked(t *testing.T, archive, want string) {
+	t.Helper()
+	result, err := analyse(t, archive, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var reasons []string
+	for _, u := range result.Unchecked {
+		reasons = append(reasons, u.Reason)
+	}
+	sourcetest.Check(t, strings.Join(reasons, "\n"), want)
+}
+
 // outline writes each checked service as "deployment: module instances×pool → database(limit) behind proxies timeout".
 func outline(r *Result) []string {
 	var lines []string

@@ -11,7 +11,6 @@ import (
 	"poolcheck/internal/platform/cloudformation"
 	"poolcheck/internal/platform/compose"
 	"poolcheck/internal/source"
-	"poolcheck/internal/source/sourcetest"
 	"poolcheck/parsers/dockerfile"
 )
 
@@ -124,17 +123,7 @@ func TestWhatIsUsedButNotReadIsListed(t *testing.T) {
 		"cloudformation/a.json is larger":         file("cloudformation/a.json", huge),
 		`"x" runs Java, but matches no`:           stack("compose.yaml", "x: {build: x}") + file("x/Dockerfile", "FROM eclipse-temurin:21"),
 	} {
-		t.Run(want, func(t *testing.T) {
-			result, err := analyse(t, app+files, Options{})
-			if err != nil {
-				t.Fatal(err)
-			}
-			var reasons []string
-			for _, u := range result.Unchecked {
-				reasons = append(reasons, u.Reason)
-			}
-			sourcetest.Check(t, strings.Join(reasons, "\n"), want)
-		})
+		t.Run(want, func(t *testing.T) { checkUnchecked(t, app+files, want) })
 	}
 }
 

@@ -148,17 +148,7 @@ func TestWhatIsNotLinkedIsListed(t *testing.T) {
 		"module front is not in":       remote("api-gateway"),
 		"!the Terraform module front ": remote("nat-gateway"),
 	} {
-		t.Run(want, func(t *testing.T) {
-			result, err := analyse(t, module("orders", "db")+files, Options{})
-			if err != nil {
-				t.Fatal(err)
-			}
-			var reasons []string
-			for _, u := range result.Unchecked {
-				reasons = append(reasons, u.Reason)
-			}
-			sourcetest.Check(t, strings.Join(reasons, "\n"), want)
-		})
+		t.Run(want, func(t *testing.T) { checkUnchecked(t, module("orders", "db")+files, want) })
 	}
 }
 

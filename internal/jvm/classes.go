@@ -205,7 +205,7 @@ func (p *Program) findStaticOwners(name string, from *jvmsource.Class) []*jvmsou
 }
 
 // PathOf returns the file of a class.
-func PathOf(class *jvmsource.Class) string { return class.File.Text.Slice(0, 0).Pos().File }
+func PathOf(class *jvmsource.Class) string { return class.File.Text.File() }
 
 // IsAbstract reports whether a class can have no objects of its own.
 func IsAbstract(class *jvmsource.Class) bool {

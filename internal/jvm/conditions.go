@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 
 	"poolcheck/internal/model"
 	"poolcheck/parsers/jvmsource"
@@ -39,11 +40,13 @@ func (p *Program) HasOtherConditions(method *jvmsource.Method) bool {
 	})
 }
 
-var flagExpression = regexp.MustCompile(`^(!?)\$\{([a-z][\w.-]*)(?::(true|false))?\}$`)
+var flagExpression = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(!?)\$\{([a-z][\w.-]*)(?::(true|false))?\}$`)
+})
 
 // flagCondition reads an expression that is one boolean property or its negation. Any other counts as met.
 func flagCondition(expression string) []Condition {
-	parts := flagExpression.FindStringSubmatch(expression)
+	parts := flagExpression().FindStringSubmatch(expression)
 	if parts == nil {
 		return nil
 	}

@@ -24,12 +24,19 @@ type declarations struct {
 
 func (l *linker) resolveDeclarations() *declarations {
 	d := &declarations{Config: l.Config, tree: l.Tree, index: l.modules, modules: map[string][]*model.Module{}, used: map[string]bool{}, servers: map[string]bool{}}
-	for _, scope := range d.scopes(nil, true) {
-		for _, service := range scope.Services {
-			d.modules[service.Name.String()] = l.modules.meantBy(service)
-		}
+	for _, table := range serviceTables(l.Config) {
+		d.modules[table.Name.String()] = l.modules.meantBy(table)
 	}
 	return d
+}
+
+// serviceTables returns those of the top level, then those of each environment.
+func serviceTables(declared config.Config) []config.Service {
+	tables := slices.Clone(declared.Services)
+	for _, environment := range declared.Environments {
+		tables = append(tables, environment.Services...)
+	}
+	return tables
 }
 
 func (x *moduleIndex) meantBy(table config.Service) []*model.Module {
@@ -41,10 +48,7 @@ func (x *moduleIndex) meantBy(table config.Service) []*model.Module {
 
 // PromoteDeclared makes an application of each seeming library that poolcheck.toml calls a service.
 func PromoteDeclared(tree *source.Tree, built []*model.Module, declared config.Config) {
-	tables := slices.Clone(declared.Services)
-	for _, environment := range declared.Environments {
-		tables = append(tables, environment.Services...)
-	}
+	tables := serviceTables(declared)
 	if len(tables) == 0 {
 		return
 	}
@@ -73,11 +77,9 @@ func (d *declarations) checkServiceNames(planned []*site) {
 			}
 		}
 	}
-	for _, scope := range d.scopes(nil, true) {
-		for _, table := range scope.Services {
-			if name := table.Name.String(); len(d.modules[name]) == 0 && !slices.Contains(foreign, name) && d.rejects(table.Name) {
-				d.reject("service", table.Name, slices.Concat(d.index.names(), foreign))
-			}
+	for _, table := range serviceTables(d.Config) {
+		if name := table.Name.String(); len(d.modules[name]) == 0 && !slices.Contains(foreign, name) && d.rejects(table.Name) {
+			d.reject("service", table.Name, slices.Concat(d.index.names(), foreign))
 		}
 	}
 }

@@ -17,11 +17,6 @@ var deadDruidStarter = audit.Reason{
 	Help: "use druid-spring-boot-3-starter " + firstDruidForBoot3.String() + " or later",
 }
 
-// loadsDruidStarter reports whether Druid's auto-configuration is there to build the pool and bind its keys.
-func (r *resolution) loadsDruidStarter() bool {
-	return r.classpath.has(druidStarters...) && !r.hasDeadDruidStarter()
-}
-
 func (r *resolution) hasDeadDruidStarter() bool {
 	if !r.boot.Known() || !r.boot.AtLeast(3, 0) || r.classpath.open() || !r.classpath.has(druidStarters...) {
 		return false

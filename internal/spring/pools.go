@@ -45,11 +45,14 @@ func (r *resolution) resolvePools() {
 
 func (r *resolution) buildBootPool() {
 	class := r.env.Get(dataSourcePrefix + ".type")
-	group := r.bootPoolGroup(class.String())
-	if group == nil || r.excludesDataSource() && (group != &keys.Druid || !r.loadsDruidStarter() && !r.classpath.open()) {
+	deadStarter := r.hasDeadDruidStarter()
+	liveStarter := r.classpath.has(druidStarters...) && !deadStarter
+	group := r.bootPoolGroup(class.String(), liveStarter)
+	byStarter := group == &keys.Druid && (liveStarter || r.classpath.open()) // it builds the pool and binds its keys
+	if group == nil || r.excludesDataSource() && !byStarter {
 		return
 	}
-	if r.hasDeadDruidStarter() {
+	if deadStarter {
 		r.usage.Unbind(&keys.Druid, deadDruidStarter)
 	}
 	recipe := recipe{name: bootPoolName, at: r.block(dataSourcePrefix + ".url"), group: group, connection: dataSourcePrefix}
@@ -60,7 +63,7 @@ func (r *resolution) buildBootPool() {
 		recipe.at, recipe.layers, recipe.doubt = class.Pos(), nil, "poolcheck does not know the pool that "+dataSourcePrefix+".type names"
 	case !r.boot.AtLeast(1, 4): // the pool's keys had no block of their own
 		recipe.layers = []layer{r.under(dataSourcePrefix)}
-	case group == &keys.Unpooled, group == &keys.Druid && !r.loadsDruidStarter() && !r.classpath.open():
+	case group == &keys.Unpooled, group == &keys.Druid && !byStarter:
 		recipe.layers = []layer{given(nil, class.Pos())}
 		r.unbindPools(audit.Reason{At: class.Pos(), Why: "Boot binds no keys to the class that " + dataSourcePrefix + ".type names", Help: "add that pool's starter, or remove the type"})
 	case class.Present() || !r.classpath.open():
@@ -74,8 +77,8 @@ func (r *resolution) buildBootPool() {
 }
 
 // bootPoolGroup chooses as Boot does: the Druid starter, then the named class, then the classpath.
-func (r *resolution) bootPoolGroup(class string) *keys.Group {
-	if r.loadsDruidStarter() && !r.excludes("DruidDataSourceAutoConfigure") {
+func (r *resolution) bootPoolGroup(class string, druidStarter bool) *keys.Group {
+	if druidStarter && !r.excludes("DruidDataSourceAutoConfigure") {
 		return &keys.Druid
 	}
 	if class != "" {

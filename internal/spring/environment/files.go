@@ -126,7 +126,7 @@ func classpath(module *model.Module) func(yield func(string, *model.Module) bool
 // name is the file of the tree in which the resource is written.
 func (r resource) name() string {
 	if r.contents.Present() {
-		return r.contents.Slice(0, 0).Pos().File
+		return r.contents.File()
 	}
 	return r.file
 }
@@ -137,14 +137,16 @@ func (r resource) documents(tree *source.Tree) ([]*layer, error) {
 		return parseDocuments(filter(r.contents, &model.Module{}), r.extension)
 	}
 	owner := cmp.Or(r.owner, &model.Module{})
-	text, err := tree.Read(r.file)
-	if err != nil {
-		return nil, err
-	}
-	filtered := filter(text, owner)
-	parse := func() ([]*layer, error) { return parseDocuments(filtered, r.extension) }
-	if filtered == text && strings.HasSuffix(r.file, r.extension) { // the build plays no part
-		return source.LocalMemo(tree, r.file, parse)
-	}
-	return source.Memo(tree, owner.Dir+"\x00"+r.file+"\x00"+r.extension, parse)
+	return source.Memo(tree, owner.Dir+"\x00"+r.file+"\x00"+r.extension, func() ([]*layer, error) {
+		text, err := tree.Read(r.file)
+		if err != nil {
+			return nil, err
+		}
+		filtered := filter(text, owner)
+		parse := func() ([]*layer, error) { return parseDocuments(filtered, r.extension) }
+		if filtered == text && strings.HasSuffix(r.file, r.extension) { // the build plays no part
+			return source.LocalMemo(tree, r.file, parse)
+		}
+		return parse()
+	})
 }
