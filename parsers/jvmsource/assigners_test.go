@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"poolcheck/internal/arena"
 	"poolcheck/internal/model"
 )
 
@@ -39,9 +38,8 @@ func TestADraftThatDeclaresAClassLasts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var nodes arena.Arena[Node]
 	for _, method := range file.Classes[0].Methods {
-		draft, _ := method.Draft(&nodes)
+		draft, _ := method.Draft(NewScratch())
 		if lasts := draft == method.Body(); lasts != (method.Name == "anonymous") {
 			t.Errorf("the draft of %s lasts: %t", method.Name, lasts)
 		}

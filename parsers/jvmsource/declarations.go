@@ -209,7 +209,7 @@ func (p *parser) javaVariables(d Declaration, t Type) []*Variable {
 	}
 	var variables []*Variable
 	for more := true; more && p.isWord(0); more = p.accept(",") {
-		v := &Variable{Declaration: p.declared(d), Type: t}
+		v := p.variable(Variable{Declaration: p.declared(d), Type: t})
 		for p.at("[") {
 			p.skip()
 		}

@@ -25,13 +25,13 @@ func (p *parser) expression() *Node {
 			assign.Name += "="
 		}
 		assign.On = reassigned(left)
-		return assign.add(p.expression())
+		return p.add(assign, p.expression())
 	case p.at("?") && !p.file.Kotlin:
 		choice := p.node(If)
 		choice.On = left
-		choice.add(p.orEmpty(p.expression()))
+		p.add(choice, p.orEmpty(p.expression()))
 		p.accept(":")
-		return choice.add(p.expression())
+		return p.add(choice, p.expression())
 	}
 	return left
 }
@@ -93,13 +93,13 @@ func (p *parser) operation(level int) *Node {
 		case p.isWord(0) && word != "in": // It is an infix function.
 			call := p.node(Call)
 			call.On = left
-			left = call.add(p.operation(found + 1))
+			left = p.add(call, p.operation(found+1))
 		default:
-			left = p.operator(left).add(p.operation(found + 1))
+			left = p.add(p.operator(left), p.operation(found+1))
 			p.ascend(p.depth - min(1, max(0, len(left.Args)-2))) // A long sum is one node, not a deep one.
 		}
 		if negated {
-			left = p.keep(Node{Kind: Operation, Name: "!", Text: left.Text}).add(left)
+			left = p.add(p.keep(Node{Kind: Operation, Name: "!", Text: left.Text}), left)
 		}
 		p.descend()
 	}
@@ -115,7 +115,7 @@ func (p *parser) operator(left *Node) *Node {
 	if left.Kind == Operation && left.Name == operator.Name && len(left.Args) >= 2 {
 		return left
 	}
-	return operator.add(left)
+	return p.add(operator, left)
 }
 
 // pattern reads the type that a value is tested for, and declares the variables that Java binds to it.
@@ -137,9 +137,9 @@ func (p *parser) unary() *Node {
 	defer p.ascend(p.descend())
 	switch p.peek(0) {
 	case "-", "+", "!", "~", "*":
-		return p.node(Operation).add(p.unary())
+		return p.add(p.node(Operation), p.unary())
 	case "++", "--":
-		return p.node(Operation).add(reassigned(p.unary()))
+		return p.add(p.node(Operation), reassigned(p.unary()))
 	}
 	n := p.primary()
 	for n != nil {
@@ -167,7 +167,7 @@ func (p *parser) suffix(n *Node) *Node {
 		return cast
 	case !p.continues():
 	case word == "++" || word == "--":
-		return p.node(Operation).add(reassigned(n))
+		return p.add(p.node(Operation), reassigned(n))
 	case word == "::":
 		return p.reference(n)
 	case word == "[":
@@ -229,7 +229,7 @@ func (p *parser) trailingLambda(call *Node) {
 	}
 	if p.at("{") {
 		call.Kind = Call
-		call.add(p.kotlinLambda())
+		p.add(call, p.kotlinLambda())
 	}
 }
 
@@ -242,7 +242,7 @@ func (p *parser) arguments(call *Node, named bool) {
 		}
 		if arg := p.expression(); arg != nil {
 			arg.Label = label
-			call.add(arg)
+			p.add(call, arg)
 		}
 	})
 }

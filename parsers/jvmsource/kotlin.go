@@ -98,7 +98,7 @@ func (p *parser) kotlinFunction(d Declaration) *Method {
 		defer p.leave(p.enter(method.Params))
 		start := p.token(0).start
 		result := p.keep(Node{Kind: Return, On: p.expression()})
-		method.body, method.expression = p.keep(Node{}).add(result), true
+		method.body, method.expression = p.add(p.keep(Node{}), result), true
 		method.Source = p.text.Slice(int(start), int(max(start, p.tokens[min(p.i, p.limit)-1].end)))
 	}
 	return method
@@ -127,7 +127,7 @@ func (p *parser) kotlinVariable(d Declaration) (v, receiver *Variable) {
 	if next := p.peek(1); next == "." || next == "<" || next == "?." {
 		receiver = &Variable{Type: p.extended()}
 	}
-	v = &Variable{Declaration: d}
+	v = p.variable(Variable{Declaration: d})
 	switch {
 	case p.isWord(0):
 		v.Declaration = p.declared(d)

@@ -16,7 +16,7 @@ func (p *parser) primary() *Node {
 		return p.kotlinLambda()
 	case word == "{":
 		list, elements := p.keep(Node{Kind: List}), p.open(p.inside())
-		elements.each(func() { list.add(elements.expression()) })
+		elements.each(func() { p.add(list, elements.expression()) })
 		return list
 	case word == "[":
 		list := p.keep(Node{Kind: List})
@@ -45,7 +45,7 @@ func (p *parser) word() *Node {
 	case word == "fun" && kotlin:
 		return p.kotlinClosure(p.kotlinFunction(Declaration{}))
 	case p.peek(1) == "->" && !kotlin && !p.inLabel:
-		return p.javaLambda([]*Variable{{Declaration: p.declared(Declaration{})}})
+		return p.javaLambda([]*Variable{p.variable(Variable{Declaration: p.declared(Declaration{})})})
 	case word == "$$" && p.token(1).kind == stringToken:
 		p.i++
 		return p.stringLiteral()
@@ -139,9 +139,9 @@ func (p *parser) javaLambda(params []*Variable) *Node {
 	lambda := p.node(Lambda)
 	lambda.Params = params
 	if p.at("{") {
-		return lambda.add(p.braces(Block).Args...)
+		return p.add(lambda, p.braces(Block).Args...)
 	}
-	return lambda.add(p.expression())
+	return p.add(lambda, p.expression())
 }
 
 func (p *parser) kotlinLambda() *Node {
@@ -157,10 +157,10 @@ func (p *parser) kotlinLambda() *Node {
 		})
 		body.i, body.limit = arrow+1, limit
 	} else {
-		lambda.Params = []*Variable{{Declaration: Declaration{Name: "it"}}}
+		lambda.Params = []*Variable{p.variable(Variable{Declaration: Declaration{Name: "it"}})}
 	}
 	defer p.leave(p.enter(lambda.Params))
-	return lambda.add(body.block(Block).Args...)
+	return p.add(lambda, body.block(Block).Args...)
 }
 
 // arrow finds the end of a Kotlin lambda's parameters, or returns -1.

@@ -43,15 +43,17 @@ type reading struct {
 
 	locals map[string]*Variable
 	hidden []hiddenLocal // what each declaration in scope replaced
-	store  []token       // of all the blocks opened so far
 
-	nodes         *arena.Arena[Node] // nil for nodes that last
+	store   []token // of all the blocks opened so far
+	parsers arena.Arena[parser]
+
+	Scratch       // the zero one makes nodes that last
 	declaresClass bool
 }
 
 // readings keeps the memory of finished readings, which would otherwise be a third of all that parsing takes.
 var readings = sync.Pool{New: func() any {
-	return &reading{locals: map[string]*Variable{}, store: make([]token, 0, 4096)}
+	return &reading{locals: map[string]*Variable{}, store: make([]token, 0, 1024)}
 }}
 
 func startReading(class *Class, local bool) *reading {
@@ -59,8 +61,9 @@ func startReading(class *Class, local bool) *reading {
 	clear(r.locals)
 	*r = reading{
 		file: class.File, class: class, local: local,
-		locals: r.locals, hidden: r.hidden[:0], store: r.store[:0],
+		locals: r.locals, hidden: r.hidden[:0], store: r.store[:0], parsers: r.parsers,
 	}
+	r.parsers.Reset()
 	return r
 }
 
@@ -88,10 +91,14 @@ type parser struct {
 
 func (r *reading) open(text model.Text) *parser {
 	tokens := (&lexer{reading: r, text: text, s: text.String()}).tokens(r.store[len(r.store):])
-	if used := len(r.store) + len(tokens); used <= cap(r.store) { // else they have moved out of it
+	if used := len(r.store) + len(tokens); used <= cap(r.store) {
 		r.store = r.store[:used]
+	} else { // They have moved out of it.
+		r.store = make([]token, 0, 2*used)
 	}
-	return &parser{reading: r, text: text, tokens: tokens, limit: len(tokens) - 1}
+	p := r.parsers.New()
+	p.reading, p.text, p.tokens, p.limit = r, text, tokens, len(tokens)-1
+	return p
 }
 
 func (p *parser) more() bool { return p.i < p.limit && p.err == nil }
@@ -197,11 +204,17 @@ func (r *reading) keep(n Node) *Node {
 	return kept
 }
 
-// add appends the children that exist.
-func (n *Node) add(children ...*Node) *Node {
+func (r *reading) variable(v Variable) *Variable {
+	kept := r.variables.New()
+	*kept = v
+	return kept
+}
+
+// add appends the children that exist, and returns their parent.
+func (r *reading) add(n *Node, children ...*Node) *Node {
 	for _, child := range children {
 		if child != nil {
-			n.Args = append(n.Args, child)
+			n.Args = r.lists.Append(n.Args, child)
 		}
 	}
 	return n

@@ -4,7 +4,7 @@ package jvmsource
 func (p *parser) block(kind Kind) *Node {
 	defer p.leave(p.enter(nil))
 	block := p.keep(Node{Kind: kind})
-	p.each(func() { block.add(p.statement()) })
+	p.each(func() { p.add(block, p.statement()) })
 	return block
 }
 
@@ -52,7 +52,7 @@ func (p *parser) statement() *Node {
 	case word == "while":
 		loop := p.node(Loop)
 		loop.On = p.parenthesis()
-		return loop.add(p.statement())
+		return p.add(loop, p.statement())
 	case word == "do":
 		return p.doLoop()
 	case p.file.Kotlin:
@@ -97,25 +97,26 @@ func (p *parser) forLoop() *Node {
 				p.enter([]*Variable{loop.Var})
 			}
 		case part == 0:
-			start.add(p.statement())
+			p.add(start, p.statement())
 		case part == 1:
 			loop.On = p.expression()
 		default:
 			updates = append(updates, p.expression())
 		}
 	})
-	loop.add(p.statement()).add(updates...)
+	p.add(loop, p.statement())
+	p.add(loop, updates...)
 	if len(start.Args) == 0 {
 		return loop
 	}
-	return start.add(loop)
+	return p.add(start, loop)
 }
 
 func (p *parser) doLoop() *Node {
-	loop := p.node(Loop).add(p.statement())
+	loop := p.add(p.node(Loop), p.statement())
 	p.accept(";")
 	if p.accept("while") {
-		loop.add(p.parenthesis())
+		p.add(loop, p.parenthesis())
 	}
 	return loop
 }
@@ -144,7 +145,7 @@ func (p *parser) declare(variables []*Variable) *Node {
 	p.enter(variables)
 	group := p.keep(Node{Kind: Block})
 	for _, v := range variables {
-		group.add(p.keep(Node{Kind: Declare, Name: v.Name, Text: v.Text, Var: v}))
+		p.add(group, p.keep(Node{Kind: Declare, Name: v.Name, Text: v.Text, Var: v}))
 	}
 	if len(group.Args) == 1 {
 		return group.Args[0]
@@ -188,7 +189,7 @@ func (p *parser) control() *Node {
 	case word == "synchronized" && !kotlin:
 		monitor := p.node(Monitor)
 		monitor.On = p.parenthesis()
-		return monitor.add(p.braces(Block))
+		return p.add(monitor, p.braces(Block))
 	case word == "throw":
 		return p.exit(Throw)
 	case word == "return":
@@ -218,12 +219,12 @@ func (p *parser) exit(kind Kind) *Node {
 func (p *parser) conditional() *Node {
 	choice := p.node(If)
 	choice.On = p.parenthesis()
-	choice.add(p.orEmpty(p.statement()))
+	p.add(choice, p.orEmpty(p.statement()))
 	if p.at(";") && p.peek(1) == "else" {
 		p.i++
 	}
 	if p.peek(1) != "->" && p.accept("else") {
-		choice.add(p.statement())
+		p.add(choice, p.statement())
 	}
 	return choice
 }
@@ -233,14 +234,14 @@ func (p *parser) try() *Node {
 	try := p.node(Try)
 	if p.at("(") {
 		try.On = p.keep(Node{Kind: List})
-		p.within(func() { try.On.add(p.statement()) })
+		p.within(func() { p.add(try.On, p.statement()) })
 	}
-	try.add(p.braces(Block))
+	p.add(try, p.braces(Block))
 	for p.at("catch") {
-		try.add(p.catch())
+		p.add(try, p.catch())
 	}
 	if p.accept("finally") {
-		try.add(p.braces(Finally))
+		p.add(try, p.braces(Finally))
 	}
 	return try
 }
@@ -253,5 +254,5 @@ func (p *parser) catch() *Node {
 	if len(caught) > 0 {
 		catch.Var = caught[len(caught)-1]
 	}
-	return catch.add(p.braces(Block).Args...)
+	return p.add(catch, p.braces(Block).Args...)
 }

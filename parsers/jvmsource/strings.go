@@ -62,11 +62,11 @@ func (p *parser) template(text model.Text, escapes bool) *Node {
 		if part.at("{") {
 			part = p.open(part.inside())
 		}
-		template.add(p.literal(text.Slice(start, i), escapes), part.expression())
+		p.add(template, p.literal(text.Slice(start, i), escapes), part.expression())
 		start, i = end, end-1
 	}
 	if start == 0 {
 		return p.literal(text, escapes)
 	}
-	return template.add(p.literal(text.From(start), escapes))
+	return p.add(template, p.literal(text.From(start), escapes))
 }

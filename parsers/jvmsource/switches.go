@@ -19,7 +19,7 @@ func (p *parser) when() *Node {
 		}
 		arm := cases.arm()
 		cases.accept("->")
-		choice.add(arm.add(cases.statement()))
+		p.add(choice, p.add(arm, cases.statement()))
 	})
 }
 
@@ -27,13 +27,13 @@ func (p *parser) javaSwitch() *Node {
 	arm := p.keep(Node{})
 	return p.cases(func(choice *Node, cases *parser) {
 		if !cases.accept("case") && !cases.at("default") {
-			arm.add(cases.statement())
+			p.add(arm, cases.statement())
 			return
 		}
 		arm = cases.arm()
 		arm.Falls = cases.accept(":")
 		cases.accept("->")
-		choice.add(arm)
+		p.add(choice, arm)
 	})
 }
 
@@ -49,7 +49,7 @@ func (p *parser) arm() *Node {
 			isDefault = true
 			continue
 		}
-		labels.add(p.label())
+		p.add(labels, p.label())
 		if p.i == before {
 			p.skip()
 		}
@@ -70,7 +70,7 @@ func (p *parser) label() *Node {
 			return p.pattern(nil, p.node(Is))
 		}
 		if p.at("in") {
-			return p.node(Operation).add(p.expression())
+			return p.add(p.node(Operation), p.expression())
 		}
 		return p.expression()
 	}
@@ -83,7 +83,7 @@ func (p *parser) label() *Node {
 	}
 	test := p.pattern(nil, p.keep(Node{Kind: Is}))
 	if p.accept("when") {
-		test.add(p.expression())
+		p.add(test, p.expression())
 	}
 	return test
 }

@@ -136,13 +136,32 @@ type Method struct {
 
 // Body returns the method's statements as a Block, or nil. It reads them on first use.
 func (m *Method) Body() *Node {
-	body, _ := m.Draft(nil)
+	body, _ := m.Draft(Scratch{})
 	return body
 }
 
-// Draft is Body for a caller who is done with the nodes before the arena is reset. The error is the *model.Fault that
-// cut the body short, if one did.
-func (m *Method) Draft(nodes *arena.Arena[Node]) (*Node, error) {
+// Scratch is memory for the nodes of one body at a time. What is put into the zero Scratch lasts.
+type Scratch struct {
+	nodes     *arena.Arena[Node]
+	lists     *arena.Arena[*Node]
+	variables *arena.Arena[Variable]
+}
+
+// NewScratch returns one that can be reset.
+func NewScratch() Scratch {
+	return Scratch{new(arena.Arena[Node]), new(arena.Arena[*Node]), new(arena.Arena[Variable])}
+}
+
+// Reset takes back all that was put into it.
+func (s Scratch) Reset() {
+	s.nodes.Reset()
+	s.lists.Reset()
+	s.variables.Reset()
+}
+
+// Draft is Body for a caller who is done with the nodes before the scratch is reset. The error is the *model.Fault
+// that cut the body short, if one did.
+func (m *Method) Draft(scratch Scratch) (*Node, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.body != nil || !m.Source.Present() {
@@ -150,13 +169,13 @@ func (m *Method) Draft(nodes *arena.Arena[Node]) (*Node, error) {
 	}
 	r := startReading(m.Class, true)
 	defer r.finish()
-	if nodes != nil {
-		r.nodes = nodes
+	if scratch != (Scratch{}) {
+		r.Scratch = scratch
 		draft := r.body(m)
 		if !r.declaresClass { // A class outlives the draft, so its nodes must last.
 			return draft, r.err
 		}
-		r.nodes, r.err = nil, nil
+		r.Scratch, r.err = Scratch{}, nil
 	}
 	m.body = r.body(m)
 	m.err = r.err

@@ -132,7 +132,7 @@ func (p *parser) annotations(annotations []*Node) []*Node {
 		if p.at("(") && p.continues() {
 			p.arguments(annotation, true)
 		}
-		annotations = append(annotations, annotation)
+		annotations = p.lists.Append(annotations, annotation)
 	}
 	return annotations
 }
@@ -210,7 +210,7 @@ func (p *parser) parameter() *Variable {
 	if !p.isWord(0) {
 		return nil
 	}
-	v := &Variable{}
+	v := p.variables.New()
 	if next := p.peek(1); next != "," && next != "" && next != "->" {
 		v.Type = p.typeName()
 	}

@@ -31,34 +31,54 @@ func (l *lowering) plainCall(e *types.Expr) Value {
 	if len(e.Methods) == 0 {
 		return l.libraryCall(e, on)
 	}
-	if read := l.getter(e); read != nil {
-		return l.read(read, on)
+	if read, found := l.getter(e); found {
+		return l.read(new(read), on)
 	}
 	return l.ownCall(e, on)
 }
 
-// getter returns the Read that a call stands for, or nil if its method does more than return a field.
-func (l *lowering) getter(e *types.Expr) *types.Expr {
+// getter returns the Read that a call stands for, unless its method does more than return a field.
+func (l *lowering) getter(e *types.Expr) (read types.Expr, found bool) {
 	method := e.Methods[0]
 	const longest = 100
 	if len(e.Args) > 0 || e.On == nil || method.Source.Len() > longest ||
 		len(method.Annotations) > 0 && !isEntity(e.Owner) {
-		return nil
+		return types.Expr{}, false
 	}
-	body := l.Body(types.Member{Method: method, Self: l.ClassOf(method.Class)})
-	if body == nil || len(body.Args) != 1 || body.Args[0].Kind != jvmsource.Return {
-		return nil
+	returned := l.getters.Get(method, func() typedField { return l.returnedBy(method) })
+	if !returned.Found() || returned.is.Own() && !isEntity(e.Owner) {
+		return types.Expr{}, false
 	}
-	returned := body.Args[0].On
-	if returned == nil || returned.Kind != types.Read || returned.On == nil || returned.On.Kind != types.This {
-		return nil
-	}
-	if beans.IsTracked(returned.Type) || returned.Type.Own() && !isEntity(e.Owner) {
-		return nil
-	}
-	read := *returned
-	read.On, read.At = e.On, e.At
-	return &read
+	return types.Expr{
+		Kind: types.Read, Name: returned.Name, At: e.At, Type: returned.is, On: e.On,
+		Var: returned.Variable, Owner: returned.Owner,
+	}, true
+}
+
+// typedField is a field with the type that a method sees it as.
+type typedField struct {
+	types.Field
+	is types.Type
+}
+
+// returnedBy returns the field of its own object that a method does nothing but return, if that is plain data.
+func (g *Graph) returnedBy(method *jvmsource.Method) typedField {
+	var field typedField
+	g.WithBody(types.Member{Method: method, Self: g.ClassOf(method.Class)}, func(body *types.Expr) {
+		if body == nil || len(body.Args) != 1 || body.Args[0].Kind != jvmsource.Return {
+			return
+		}
+		returned := body.Args[0].On
+		if isOwnField(returned) && !beans.IsTracked(returned.Type) {
+			field = typedField{returned.Field(), returned.Type}
+		}
+	})
+	return field
+}
+
+// isOwnField reports whether e reads a field of the object that the code runs on.
+func isOwnField(e *types.Expr) bool {
+	return e.Field().Found() && e.On != nil && e.On.Kind == types.This
 }
 
 func isEntity(class *types.Class) bool { return class.Annotations().Has(catalog.Entity) }

@@ -8,6 +8,7 @@ import (
 	"poolcheck/internal/jvm/beans"
 	"poolcheck/internal/jvm/types"
 	"poolcheck/internal/source"
+	"poolcheck/parsers/jvmsource"
 )
 
 // Unit is a method, a lambda or the proxy around a method, as its ops.
@@ -45,6 +46,8 @@ type Graph struct {
 	remoteTypes map[string]bool
 
 	units     jvm.Cache[types.Member, *Unit]
+	getters   jvm.Cache[*jvmsource.Method, typedField]
+	loads     jvm.Cache[*jvmsource.Method, []types.Field]
 	mu        sync.Mutex // held while units are lowered
 	lambdas   map[*types.Expr]*Unit
 	aspects   func() []aspect

@@ -29,8 +29,10 @@ func (l *lowering) isFilledLater(e *types.Expr) bool {
 		return false
 	}
 	isSet := false
-	l.Body(l.unit.Member).Walk(func(inner *types.Expr) {
-		isSet = isSet || inner.Kind == jvmsource.Assign && inner.On.Field().Variable == e.Var
+	l.WithBody(l.unit.Member, func(body *types.Expr) {
+		body.Walk(func(inner *types.Expr) {
+			isSet = isSet || inner.Kind == jvmsource.Assign && inner.On.Field().Variable == e.Var
+		})
 	})
 	return isSet
 }

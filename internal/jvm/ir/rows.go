@@ -109,22 +109,28 @@ func pinnedByName(method string) []string {
 
 // touchInside emits the use that a method of an entity makes of the entity's own associations.
 func (l *lowering) touchInside(call *types.Expr, entity Value) {
-	method := call.Methods[0]
-	body := l.Body(types.Member{Method: method, Self: l.ClassOf(method.Class)})
-	if entity == nil || body == nil {
+	if entity == nil {
 		return
 	}
-	body.Walk(func(e *types.Expr) {
-		// A proxy knows its id, and a bag takes a new element without loading the others.
-		loads := e.Kind == jvmsource.Call && e.Name != catalog.IDGetter && e.Does() != catalog.Keep
-		field := e.On.Field()
-		if !loads || !field.Found() || e.On.On == nil || e.On.On.Kind != types.This {
-			return
-		}
-		if field.Annotations().Has(catalog.ToMany, catalog.ToOne) {
-			l.emit(call.At, Touch{partOf(field, entity)})
-		}
+	method := call.Methods[0]
+	for _, field := range l.loads.Get(method, func() []types.Field { return l.loadedBy(method) }) {
+		l.emit(call.At, Touch{partOf(field, entity)})
+	}
+}
+
+// loadedBy returns the associations of its own entity that a method uses.
+func (g *Graph) loadedBy(method *jvmsource.Method) []types.Field {
+	var fields []types.Field
+	g.WithBody(types.Member{Method: method, Self: g.ClassOf(method.Class)}, func(body *types.Expr) {
+		body.Walk(func(e *types.Expr) {
+			// A proxy knows its id, and a bag takes a new element without loading the others.
+			loads := e.Kind == jvmsource.Call && e.Name != catalog.IDGetter && e.Does() != catalog.Keep
+			if loads && isOwnField(e.On) && e.On.Field().Annotations().Has(catalog.ToMany, catalog.ToOne) {
+				fields = append(fields, e.On.Field())
+			}
+		})
 	})
+	return fields
 }
 
 // specificationsFetch reports whether a Specification of the program may fetch with a page.

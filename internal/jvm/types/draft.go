@@ -9,7 +9,7 @@ import (
 
 // A draft is memory for one body at a time, which spares the heap the many bodies that are read only once.
 type draft struct {
-	nodes     *arena.Arena[jvmsource.Node]
+	syntax    jvmsource.Scratch
 	exprArena *arena.Arena[Expr]
 	lists     *arena.Arena[*Expr]
 	calls     *arena.Arena[call]
@@ -21,7 +21,7 @@ var lasting draft
 
 var drafts = sync.Pool{New: func() any {
 	return &draft{
-		nodes: new(arena.Arena[jvmsource.Node]), exprArena: new(arena.Arena[Expr]), lists: new(arena.Arena[*Expr]),
+		syntax: jvmsource.NewScratch(), exprArena: new(arena.Arena[Expr]), lists: new(arena.Arena[*Expr]),
 		calls: new(arena.Arena[call]), variables: map[*jvmsource.Variable]Type{},
 	}
 }}
@@ -37,7 +37,7 @@ func (p *Program) WithBody(m Member, use func(body *Expr)) {
 	r := p.resolverIn(m.Owner(), m.Self, 0)
 	r.draft, r.locals = d, d.variables
 	use(r.methodBody(m.Method))
-	d.nodes.Reset()
+	d.syntax.Reset()
 	d.exprArena.Reset()
 	d.lists.Reset()
 	d.calls.Reset()

@@ -42,7 +42,11 @@ func (p *Program) body(m Member, depth int) *Expr {
 }
 
 func (r *resolver) methodBody(method *jvmsource.Method) *Expr {
-	syntax, err := method.Draft(r.nodes)
+	scratch := r.syntax
+	if r.in != r.receiver.Class { // An inherited body is read again for each descendant, so its syntax is kept.
+		scratch = lasting.syntax
+	}
+	syntax, err := method.Draft(scratch)
 	if err != nil {
 		r.GiveUp(r.in.File(), err)
 	}

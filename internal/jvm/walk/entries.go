@@ -207,8 +207,11 @@ func (w *walker) isRare(e Entry) bool {
 
 // startsWithAdminCheck reports whether a handler's first statement is a call such as requireAdmin().
 func (w *walker) startsWithAdminCheck(e Entry) bool {
+	if !strings.Contains(strings.ToLower(e.Method.Source.String()), catalog.AdminWord) {
+		return false
+	}
 	body := w.Body(e.Member)
-	if body == nil || body.Arg(0) == nil || body.Arg(0).Kind != jvmsource.Call {
+	if body.Arg(0) == nil || body.Arg(0).Kind != jvmsource.Call {
 		return false
 	}
 	words := ir.WordsOf(body.Arg(0).Name)
