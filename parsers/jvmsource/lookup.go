@@ -1,68 +1,70 @@
 package jvmsource
 
 import (
+	"hash/maphash"
 	"slices"
-	"strings"
 	"sync"
 )
 
-// byName is an index that is built on first use.
+// byName is an index that is built on first use. Most names that are asked for are not in it, and their keys tell so
+// without a look at any item.
 type byName[T named] struct {
 	once  sync.Once
-	names []string // sorted
-	items []T      // in the order of names, and else in that of the source
+	keys  []nameKey // sorted
+	items []T       // in the order of keys
 }
 
 type named interface{ name() string }
 
 func (d *Declaration) name() string { return d.Name }
 
-func (x *byName[T]) find(name string, all []T) []T {
-	if len(all) <= shortList {
-		return search(name, all)
+// A nameKey has the hash of an item's name in its upper half, and the item's place in the source in its lower.
+type nameKey uint64
+
+const placeBits = 32
+
+var nameSeed = maphash.MakeSeed()
+
+func keyOf(name string, place int) nameKey {
+	return nameKey(maphash.String(nameSeed, name))<<placeBits | nameKey(place)
+}
+
+func (x *byName[T]) build(all []T) {
+	x.keys = make([]nameKey, len(all))
+	for i, item := range all {
+		x.keys[i] = keyOf(item.name(), i)
 	}
-	x.once.Do(func() {
-		x.items = slices.Clone(all)
-		slices.SortStableFunc(x.items, func(a, b T) int { return compareNames(a.name(), b.name()) })
-		x.names = make([]string, len(all))
-		for i, item := range x.items {
-			x.names[i] = item.name()
-		}
-	})
-	start, _ := slices.BinarySearchFunc(x.names, name, compareNames)
+	slices.Sort(x.keys)
+	x.items = make([]T, len(all))
+	for i, key := range x.keys {
+		x.items[i] = all[uint32(key)]
+	}
+}
+
+// find returns the items with a name, in the order of the source.
+func (x *byName[T]) find(name string, all []T) []T {
+	isOther := func(item T) bool { return item.name() != name }
+	switch {
+	case len(all) == 0 || len(all) == 1 && isOther(all[0]):
+		return nil
+	case len(all) == 1:
+		return slices.Clip(all)
+	}
+	x.once.Do(func() { x.build(all) })
+	least := keyOf(name, 0)
+	start, _ := slices.BinarySearch(x.keys, least)
 	end := start
-	for end < len(x.names) && x.names[end] == name {
+	for end < len(x.keys) && x.keys[end]>>placeBits == least>>placeBits {
 		end++
 	}
-	if start == end {
+	found := x.items[start:end:end]
+	if slices.ContainsFunc(found, isOther) { // Two names have one hash.
+		found = slices.DeleteFunc(slices.Clone(found), isOther)
+	}
+	if len(found) == 0 {
 		return nil
 	}
-	return x.items[start:end:end]
-}
-
-// shortList is the most items that are searched sooner than they are sorted.
-const shortList = 12
-
-func search[T named](name string, all []T) []T {
-	var found []T
-	for i, item := range all {
-		switch {
-		case item.name() != name:
-		case found == nil:
-			found = all[i : i+1 : i+1]
-		default:
-			found = append(found, item)
-		}
-	}
 	return found
-}
-
-// compareNames orders by length first, so that most comparisons need not look at the letters.
-func compareNames(a, b string) int {
-	if len(a) != len(b) {
-		return len(a) - len(b)
-	}
-	return strings.Compare(a, b)
 }
 
 // ClassesNamed returns the file's classes with a simple name.

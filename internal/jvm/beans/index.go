@@ -30,9 +30,10 @@ type Bean struct {
 // Index is what a program's beans are in every deployment. It is safe for concurrent use.
 type Index struct {
 	*types.Program
-	Beans   func() []*Bean
-	byClass jvm.Cache[*types.Class, []*Bean]
-	access  jvm.Cache[*types.Class, Access]
+	Beans      func() []*Bean
+	byClass    jvm.Cache[*types.Class, []*Bean]
+	candidates jvm.Cache[*types.Class, []*types.Class]
+	access     jvm.Cache[*types.Class, Access]
 }
 
 // IndexOf returns the index of a program.
@@ -125,7 +126,7 @@ func IsUnconditional(class *types.Class) bool {
 	return len(Conditions(class, nil)) == 0 && !slices.ContainsFunc(class.Annotations(), isOtherCondition)
 }
 
-func isOtherCondition(a types.Annotation) bool {
+func isOtherCondition(a *types.Annotation) bool {
 	return a.Is(catalog.OtherCondition) || a.Is(catalog.OnExpression) && flagCondition(a) == nil
 }
 
@@ -134,7 +135,7 @@ var flagExpression = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // flagCondition reads an expression that is one boolean property or its negation. Any other counts as met.
-func flagCondition(a types.Annotation) []jvm.Condition {
+func flagCondition(a *types.Annotation) []jvm.Condition {
 	parts := flagExpression().FindStringSubmatch(a.Value("value").String())
 	if parts == nil {
 		return nil
@@ -159,7 +160,7 @@ func conditionsOf(annotations types.Annotations) []jvm.Condition {
 	return conditions
 }
 
-func propertyCondition(a types.Annotation) jvm.Condition {
+func propertyCondition(a *types.Annotation) jvm.Condition {
 	c := jvm.Condition{Value: a.Value("havingValue"), MatchIfMissing: a.Value("matchIfMissing").String() == "true"}
 	prefix := a.Value("prefix").String()
 	if prefix != "" && !strings.HasSuffix(prefix, ".") {

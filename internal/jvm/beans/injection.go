@@ -99,13 +99,15 @@ func (x *Index) makes(b *Bean, class *types.Class) bool {
 }
 
 // Candidates returns the classes that an object of a type may have in any deployment.
+// Callers share the list and must not change it.
 func (x *Index) Candidates(class *types.Class) []*types.Class {
 	family := x.Family(class)
 	if len(family) == 1 && !class.Abstract() {
 		return family
 	}
-	return slices.DeleteFunc(slices.Clone(family), func(c *types.Class) bool {
-		return c.Abstract() && !x.IsGenerated(c)
+	hasNoObjects := func(c *types.Class) bool { return c.Abstract() && !x.IsGenerated(c) }
+	return x.candidates.Get(class, func() []*types.Class {
+		return slices.Clip(slices.DeleteFunc(slices.Clone(family), hasNoObjects))
 	})
 }
 

@@ -113,8 +113,7 @@ func detect(w *walk.Walk, probe string) *Facts {
 		Walk: w, facts: &Facts{OpenInView: w.Launch.OpenInView, ViewAt: w.ViewAt},
 		events: map[walk.EventKinds][]*walk.Event{}, unused: map[*walk.Root]bool{}, routes: map[*walk.Root][]string{},
 	}
-	for i := range w.Events {
-		e := &w.Events[i]
+	for _, e := range w.Events {
 		d.events[e.Kind] = append(d.events[e.Kind], e)
 	}
 	d.findWorkers()

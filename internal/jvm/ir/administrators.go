@@ -46,7 +46,7 @@ func IsGuardedForAdministrators(annotations types.Annotations) bool {
 		case slices.Contains(words, catalog.AdminWord):
 			return NamesOnlyAdministrators(a.Simple())
 		case slices.Contains(words, catalog.RoleWord), slices.Contains(words, catalog.RoleWord+"s"):
-			return listsOnlyAdministrators(a)
+			return listsOnlyAdministrators(*a)
 		}
 	}
 	return false

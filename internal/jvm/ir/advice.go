@@ -33,7 +33,7 @@ func (l *lowering) proxy() *Unit {
 		return nil
 	}
 	proxy := &Unit{Member: method.Member, Wraps: true, queued: true}
-	outer := &lowering{Graph: l.Graph, unit: proxy, root: proxy, made: l.made, yields: NoSlot}
+	outer := &lowering{Graph: l.Graph, unit: proxy, root: proxy, made: l.made, locals: l.locals, yields: NoSlot}
 	outer.declareParams(types.Parameters(method.Method))
 	var from func(i int) func(*lowering)
 	from = func(i int) func(*lowering) {
@@ -58,7 +58,11 @@ func (l *lowering) proxy() *Unit {
 
 // adviceFor lists the advice of the current method, outermost first.
 func (l *lowering) adviceFor(annotations types.Annotations) []advice {
-	chain := []advice{
+	var chain []advice
+	add := func(more ...advice) {
+		chain = append(chain, slices.DeleteFunc(more, func(a advice) bool { return a == nil })...)
+	}
+	add(
 		l.async(annotations.Find(catalog.Async, catalog.ModuleListener)),
 		secured(annotations),
 		l.retry(annotations.Find(catalog.SpringRetryable, catalog.FrameworkRetryable)),
@@ -67,11 +71,11 @@ func (l *lowering) adviceFor(annotations types.Annotations) []advice {
 		l.bulkhead(annotations.Find(catalog.Bulkhead)),
 		cached(annotations.Find(catalog.Cacheable)),
 		selection(annotations.Find(catalog.SelectsPool)),
-	}
-	chain = append(chain, l.aspectsFor(annotations, beforeTransactions)...)
-	chain = append(chain, l.transaction(annotations))
-	chain = append(chain, l.aspectsFor(annotations, insideTransactions)...)
-	return slices.DeleteFunc(chain, func(a advice) bool { return a == nil })
+	)
+	add(l.aspectsFor(annotations, beforeTransactions)...)
+	add(l.transaction(annotations))
+	add(l.aspectsFor(annotations, insideTransactions)...)
+	return chain
 }
 
 // later makes a closure of the advice that is left.
@@ -139,7 +143,7 @@ func (l *lowering) retry(a types.Annotation) advice {
 	}
 	var backoff types.Annotation
 	if nested := a.Nested("backoff"); len(nested) > 0 {
-		backoff = nested[0]
+		backoff = *nested[0]
 	}
 	layer.Attempts = or(a.Value("maxAttempts", "maxAttemptsExpression"), catalog.Attempts)
 	layer.Delay = or(backoff.Value("value", "delay", "delayExpression"), catalog.Delay)

@@ -85,7 +85,7 @@ func placeOf(class *types.Class) aspectPlace {
 func (l *lowering) aspectsFor(annotations types.Annotations, place aspectPlace) []advice {
 	var chain []advice
 	for _, found := range l.aspects() {
-		i := slices.IndexFunc(annotations, func(a types.Annotation) bool { return a.Simple() == found.annotation })
+		i := slices.IndexFunc(annotations, func(a *types.Annotation) bool { return a.Simple() == found.annotation })
 		if i < 0 || found.place != place || !slices.Contains(l.unit.Annotations(), annotations[i]) {
 			continue
 		}

@@ -31,28 +31,28 @@ func (l *lowering) plainCall(e *types.Expr) Value {
 	if len(e.Methods) == 0 {
 		return l.libraryCall(e, on)
 	}
-	if read, found := l.getter(e); found {
-		return l.read(new(read), on)
+	if read := l.getter(e); read != nil {
+		return l.read(read, on)
 	}
 	return l.ownCall(e, on)
 }
 
-// getter returns the Read that a call stands for, unless its method does more than return a field.
-func (l *lowering) getter(e *types.Expr) (read types.Expr, found bool) {
+// getter returns the Read that a call stands for, or nil if its method does more than return a field.
+func (l *lowering) getter(e *types.Expr) *types.Expr {
 	method := e.Methods[0]
 	const longest = 100
 	if len(e.Args) > 0 || e.On == nil || method.Source.Len() > longest ||
 		len(method.Annotations) > 0 && !isEntity(e.Owner) {
-		return types.Expr{}, false
+		return nil
 	}
 	returned := l.getters.Get(method, func() typedField { return l.returnedBy(method) })
 	if !returned.Found() || returned.is.Own() && !isEntity(e.Owner) {
-		return types.Expr{}, false
+		return nil
 	}
-	return types.Expr{
+	return &types.Expr{
 		Kind: types.Read, Name: returned.Name, At: e.At, Type: returned.is, On: e.On,
 		Var: returned.Variable, Owner: returned.Owner,
-	}, true
+	}
 }
 
 // typedField is a field with the type that a method sees it as.

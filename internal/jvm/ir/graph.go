@@ -106,8 +106,9 @@ func (g *Graph) Stranded(units, starts []*Unit) []*Unit {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	reached := map[*Unit]bool{}
-	for queue := slices.Clone(starts); len(queue) > 0; queue = queue[1:] {
-		u := queue[0]
+	for queue := slices.Clone(starts); len(queue) > 0; {
+		u := queue[len(queue)-1]
+		queue = queue[:len(queue)-1]
 		if reached[u] {
 			continue
 		}

@@ -141,7 +141,7 @@ func (l *lowering) release(at model.Text, v Value) {
 // keep adds to a container in a local. What goes into any other is out of sight.
 func (l *lowering) keep(s site) {
 	on := s.On.Bare()
-	slot, isOwn := l.slots[on.Var]
+	slot, isOwn := l.slots[local{l.unit, on.Var}]
 	if added := union(s.args...); on.Kind == types.Local && isOwn && added != nil {
 		l.set(slot, Union{slot, added})
 		l.escape(s.At, added, Elsewhere)

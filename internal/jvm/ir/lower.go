@@ -2,6 +2,7 @@ package ir
 
 import (
 	"slices"
+	"sync"
 
 	"poolcheck/internal/jvm/catalog"
 	"poolcheck/internal/jvm/types"
@@ -18,10 +19,37 @@ type lowering struct {
 	made  *[]*Unit // the unit and all that are made with it
 	ops   []*Op
 
-	slots       map[*jvmsource.Variable]Slot
-	definitions types.Locals
+	*locals
 	assignments int  // to locals, so far
 	yields      Slot // that takes the value of the innermost switch
+}
+
+// locals are what is known of the variables of one method, and of the lambdas in it.
+type locals struct {
+	slots       map[local]Slot
+	definitions types.Locals
+}
+
+// A local is a variable as one unit sees it. A lambda has its own slot for one that it captures.
+type local struct {
+	unit     *Unit
+	variable *jvmsource.Variable
+}
+
+var spareLocals = sync.Pool{New: func() any { return &locals{map[local]Slot{}, types.Locals{}} }}
+
+// lowerUnit fills in a unit with what code emits, and returns it with all that is made with it.
+func (g *Graph) lowerUnit(u *Unit, params []*jvmsource.Variable, code func(*lowering)) []*Unit {
+	made := []*Unit{u}
+	l := &lowering{Graph: g, unit: u, root: u, made: &made, yields: NoSlot}
+	l.locals, _ = spareLocals.Get().(*locals)
+	l.declareParams(params)
+	code(l)
+	u.Body = l.ops
+	clear(l.slots)
+	clear(l.definitions)
+	spareLocals.Put(l.locals)
+	return made
 }
 
 // translate fills in the unit of a method, and returns it with the lambdas and the proxy that it has made.
@@ -36,23 +64,15 @@ func (g *Graph) translate(u *Unit) []*Unit {
 }
 
 func (g *Graph) lowerMethod(u *Unit, body *types.Expr) []*Unit {
-	made := []*Unit{u}
-	l := &lowering{Graph: g, unit: u, root: u, made: &made, yields: NoSlot}
-	l.declareParams(types.Parameters(u.Method))
-	l.method(body)
-	u.Body = l.ops
-	u.Proxy = l.proxy()
-	return made
+	return g.lowerUnit(u, types.Parameters(u.Method), func(l *lowering) {
+		l.method(body)
+		u.Proxy = l.proxy()
+	})
 }
 
 // lowerLambda is lowerMethod for a lambda that a field or a bean holds.
 func (g *Graph) lowerLambda(u *Unit, lambda *types.Expr) []*Unit {
-	made := []*Unit{u}
-	l := &lowering{Graph: g, unit: u, root: u, made: &made, yields: NoSlot}
-	l.declareParams(lambda.Vars)
-	l.lambdaBody(lambda)
-	u.Body = l.ops
-	return made
+	return g.lowerUnit(u, lambda.Vars, func(l *lowering) { l.lambdaBody(lambda) })
 }
 
 func (l *lowering) declareParams(params []*jvmsource.Variable) {
@@ -63,10 +83,7 @@ func (l *lowering) declareParams(params []*jvmsource.Variable) {
 }
 
 func (l *lowering) bind(v *jvmsource.Variable, slot Slot) {
-	if l.slots == nil {
-		l.slots = map[*jvmsource.Variable]Slot{}
-	}
-	l.slots[v] = slot
+	l.slots[local{l.unit, v}] = slot
 	for _, part := range v.Parts {
 		l.bind(part, slot)
 	}
@@ -96,7 +113,7 @@ func (l *lowering) newSlot() Slot {
 
 // slotOf returns where a variable's value is, and captures one of the code around a lambda.
 func (l *lowering) slotOf(v *jvmsource.Variable) (Slot, bool) {
-	slot, found := l.slots[v]
+	slot, found := l.slots[local{l.unit, v}]
 	if !found && l.outer != nil {
 		from, captured := l.outer.slotOf(v)
 		if !captured {
@@ -159,11 +176,7 @@ func (l *lowering) holding(at model.Text, acquire Acquire, code func()) {
 // closure makes a unit of what code emits.
 func (l *lowering) closure(u *Unit, params []*jvmsource.Variable, code func(*lowering)) Value {
 	u.Member, u.queued = l.unit.Member, true
-	inner := &lowering{Graph: l.Graph, unit: u, outer: l, root: l.root, made: l.made, yields: NoSlot}
-	if l.definitions == nil {
-		l.definitions = types.Locals{}
-	}
-	inner.definitions = l.definitions
+	inner := &lowering{Graph: l.Graph, unit: u, outer: l, root: l.root, made: l.made, locals: l.locals, yields: NoSlot}
 	inner.declareParams(params)
 	code(inner)
 	u.Body = inner.ops
@@ -472,9 +485,6 @@ func (l *lowering) close(e *types.Expr, v Value) {
 func (l *lowering) declare(e *types.Expr) Value {
 	v := l.expr(e.On)
 	if !e.Var.Reassigned && e.On != nil {
-		if l.definitions == nil {
-			l.definitions = types.Locals{}
-		}
 		l.definitions[e.Var] = e.On
 	}
 	if from, isSlot := v.(Slot); isSlot && !e.Var.Reassigned && !e.Type.Is(catalog.Container) &&
@@ -498,13 +508,13 @@ func (l *lowering) assign(e *types.Expr) Value {
 	if e.Name != "=" {
 		v = nil
 	}
-	if slot, known := l.slots[e.On.Var]; known {
+	if slot, known := l.slots[local{l.unit, e.On.Var}]; known {
 		l.set(slot, v)
 		l.assignments++
 	}
 	// What a lambda assigns to a local of the code around it is not followed.
 	for outer := l.outer; outer != nil; outer = outer.outer {
-		if slot, known := outer.slots[e.On.Var]; known {
+		if slot, known := l.slots[local{outer.unit, e.On.Var}]; known {
 			outer.set(slot, nil)
 			l.escape(e.At, v, Elsewhere)
 		}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 
 	"poolcheck/internal/jvm/catalog"
 	"poolcheck/internal/jvm/types"
@@ -33,8 +34,7 @@ var (
 		const parameters = `\?|:\w|[#$]\{`
 		return regexp.MustCompile(clauses + "|" + parameters)
 	})
-	comparison = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w\.(\w+)(\.id)?\s*=\s*[?:]`) })
-	fetchJoin  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)join\s+fetch\s+\w+\.(\w+)`) })
+	fetchJoin = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)join\s+fetch\s+\w+\.(\w+)`) })
 )
 
 // StatementOf reads SQL or JPQL.
@@ -75,11 +75,23 @@ func fetchedBy(jpql string) []string {
 // pinnedBy returns the properties that JPQL compares with a parameter.
 func pinnedBy(jpql string) []string {
 	var names []string
-	for _, match := range comparison().FindAllStringSubmatch(jpql, -1) {
-		names = append(names, match[1])
+	for left, right, found := strings.Cut(jpql, "="); found; left, right, found = strings.Cut(right, "=") {
+		if !model.HasAnyPrefix(strings.TrimSpace(right), "?", ":") {
+			continue
+		}
+		left = strings.TrimSpace(left)
+		path := strings.Split(left[len(strings.TrimRightFunc(left, isInPath)):], ".")
+		if len(path) > 2 && path[len(path)-1] == "id" { // post.author.id stands for the author.
+			path = path[:len(path)-1]
+		}
+		if len(path) > 1 {
+			names = append(names, path[len(path)-1])
+		}
 	}
 	return names
 }
+
+func isInPath(c rune) bool { return c == '.' || c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) }
 
 // isStatement tells a statement of JDBC. Its value stands for its connection, but closing it gives none back.
 func (l *lowering) isStatement(e *types.Expr) bool {

@@ -19,10 +19,17 @@ type Annotation struct {
 }
 
 // Annotations are those of a declaration, strongest first.
-type Annotations []Annotation
+type Annotations []*Annotation
 
 // Find returns the first annotation with any of the meanings.
 func (all Annotations) Find(meanings ...*catalog.Annotation) Annotation {
+	if found := all.first(meanings); found != nil {
+		return *found
+	}
+	return Annotation{}
+}
+
+func (all Annotations) first(meanings []*catalog.Annotation) *Annotation {
 	for _, a := range all {
 		for _, meaning := range meanings {
 			if meaning.Has(a.Name) {
@@ -30,12 +37,12 @@ func (all Annotations) Find(meanings ...*catalog.Annotation) Annotation {
 			}
 		}
 	}
-	return Annotation{}
+	return nil
 }
 
 // Has reports whether any annotation has any of the meanings.
 func (all Annotations) Has(meanings ...*catalog.Annotation) bool {
-	return all.Find(meanings...).Found()
+	return all.first(meanings) != nil
 }
 
 // Found reports whether there is an annotation.
@@ -66,13 +73,14 @@ func (c *Class) AnnotationsOn(d *jvmsource.Declaration) Annotations {
 
 func (c *Class) expand(d *jvmsource.Declaration) Annotations {
 	all := make(Annotations, 0, len(d.Annotations))
-	var composed []*Class // the declaration of each, if it is the program's own
+	composed := make([]*Class, 0, 8) // the declaration of each, if it is the program's own
 	add := func(n *jvmsource.Node, in *Class, use *Annotation) {
 		name, declared := in.annotationNamed(n)
-		all = append(all, Annotation{Name: name, At: n.Text, in: in, node: n, use: use})
+		a := &Annotation{Name: name, At: n.Text, in: in, node: n, use: use}
 		if use != nil {
-			all[len(all)-1].At = use.At
+			a.At = use.At
 		}
+		all = append(all, a)
 		composed = append(composed, declared)
 	}
 	for _, n := range d.Annotations {
@@ -81,7 +89,7 @@ func (c *Class) expand(d *jvmsource.Declaration) Annotations {
 	for i := 0; i < len(all); i++ { //nolint:intrange // The list grows.
 		if declared := composed[i]; declared != nil && slices.Index(composed, declared) == i {
 			for _, n := range declared.Source.Annotations {
-				add(n, declared, new(all[i]))
+				add(n, declared, all[i])
 			}
 		}
 	}
@@ -121,7 +129,7 @@ func (m Member) Annotations() Annotations {
 		return m.Owner().AnnotationsOn(&m.Method.Declaration)
 	}
 	var all Annotations
-	for _, method := range m.Declarations() {
+	for method := range m.declarations {
 		all = joined(all, m.Self.declaring(method).AnnotationsOn(&method.Declaration))
 	}
 	return all
@@ -244,7 +252,7 @@ func (a Annotation) Nested(names ...string) Annotations {
 	var nested Annotations
 	for _, n := range nodes {
 		name, _ := in.annotationNamed(n)
-		nested = append(nested, Annotation{Name: name, At: n.Text, in: in, node: n})
+		nested = append(nested, &Annotation{Name: name, At: n.Text, in: in, node: n})
 	}
 	return nested
 }

@@ -271,15 +271,16 @@ func (r *resolver) ownCall(c *call, owner *Class, on, extended *Expr, methods []
 	method := methods[0]
 	e := r.newExpr(jvmsource.Call, c.Node)
 	e.Methods, e.Owner = methods, owner
+	declaring := owner.declaring(method)
 	switch {
 	case IsStatic(method) || method.Constructor:
-		e.Owner = r.ClassOf(method.Class)
+		e.Owner = declaring
 	case on == nil:
 		e.On = r.this(owner, c.Node)
 	default:
 		e.On = on
 	}
-	callee := context{in: r.ClassOf(method.Class), receiver: Type{Class: e.Owner}, method: method}
+	callee := context{in: declaring, receiver: Type{Class: e.Owner}, method: method}
 	if e.On != nil {
 		callee.receiver = e.On.Type
 	}

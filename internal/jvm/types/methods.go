@@ -1,6 +1,7 @@
 package types
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,10 +33,12 @@ func (m Member) Owner() *Class {
 	return m.Self.declaring(m.Method)
 }
 
-// declaring returns the class that declares a method, which is most often c itself.
+// declaring returns the class that declares a method, which is most often c or one of its ancestors.
 func (c *Class) declaring(method *jvmsource.Method) *Class {
-	if c.Source == method.Class {
-		return c
+	for _, class := range c.Lineage() {
+		if class.Source == method.Class {
+			return class
+		}
 	}
 	return c.program.ClassOf(method.Class)
 }
@@ -120,22 +123,27 @@ func isTypeParameter(t jvmsource.Type, in *jvmsource.Method) bool {
 }
 
 // Declarations returns the method as each class of Self's lineage declares it, nearest first.
-func (m Member) Declarations() []*jvmsource.Method {
-	var found []*jvmsource.Method
+func (m Member) Declarations() []*jvmsource.Method { return slices.Collect(m.declarations) }
+
+func (m Member) declarations(yield func(*jvmsource.Method) bool) {
+	found := false
 	for _, class := range m.Self.Lineage() {
 		if !class.Own() {
 			continue
 		}
 		for _, other := range class.Source.MethodsNamed(m.Method.Name) {
-			if other == m.Method || overrides(other, m.Method) {
-				found = append(found, other)
+			if other != m.Method && !overrides(other, m.Method) {
+				continue
+			}
+			found = true
+			if !yield(other) {
+				return
 			}
 		}
 	}
-	if found == nil {
-		return []*jvmsource.Method{m.Method}
+	if !found {
+		yield(m.Method)
 	}
-	return found
 }
 
 // Implementation returns what runs when a method is called on an object of the class.
@@ -151,13 +159,27 @@ func (c *Class) findImplementation(method *jvmsource.Method) *jvmsource.Method {
 	if field.Found() && field.Getter != nil && method.Class.Field(method.Name) != nil {
 		return field.Getter
 	}
-	declarations := Member{method, c}.Declarations()
-	i := slices.IndexFunc(declarations, func(m *jvmsource.Method) bool { return m.Source.Present() })
-	return declarations[max(i, 0)]
+	var nearest *jvmsource.Method
+	for declared := range (Member{method, c}).declarations {
+		if declared.Source.Present() {
+			return declared
+		}
+		nearest = cmp.Or(nearest, declared)
+	}
+	return nearest
 }
 
 // Members returns the methods that run on objects of a class: its own, and those that it inherits unchanged.
+// Callers share the list and must not change it.
 func (c *Class) Members() []Member {
+	if c == nil {
+		return nil
+	}
+	c.findMembers.Do(func() { c.members = slices.Clip(c.listMembers()) })
+	return c.members
+}
+
+func (c *Class) listMembers() []Member {
 	var members []Member
 	for _, class := range c.Lineage() {
 		if !class.Own() {

@@ -15,6 +15,7 @@ type fileScope struct {
 	*jvmsource.File
 	program   *Program
 	wildcards []string // the packages and classes that it imports whole
+	packages  []string // all whose classes it may name, in the order in which they are searched
 
 	classes    jvm.Cache[string, *Class]
 	owners     jvm.Cache[string, []staticOwner]
@@ -27,6 +28,10 @@ func newFileScope(p *Program, file *jvmsource.File) *fileScope {
 		if imported.Name == "*" {
 			f.wildcards = append(f.wildcards, imported.Path)
 		}
+	}
+	f.packages = slices.Concat([]string{f.Package}, f.wildcards, []string{catalog.JavaPackage})
+	if f.Kotlin {
+		f.packages = append(f.packages, catalog.KotlinPackage)
 	}
 	f.companions = sync.OnceValue(func() map[*jvmsource.Class]*Class {
 		companions := map[*jvmsource.Class]*Class{}
@@ -134,21 +139,21 @@ func (f *fileScope) simpleClass(name string) *Class {
 	if catalog.Find(name) != nil { // It is a primitive type.
 		return p.Library(name)
 	}
-	packages := slices.Concat([]string{f.Package}, f.wildcards, []string{catalog.JavaPackage})
-	if f.Kotlin {
-		packages = append(packages, catalog.KotlinPackage)
-	}
-	for _, inPackage := range packages {
-		if class := p.known(joinName(inPackage, name)); class != nil {
+	for _, inPackage := range f.packages {
+		if class := p.known(inPackage, name); class != nil {
 			return class
 		}
 	}
 	return f.unimported(name)
 }
 
-// known returns the own or catalogued class with a qualified name, or nil.
-func (p *Program) known(qualified string) *Class {
-	return p.knownClasses.Get(qualified, func() *Class {
+// A memberName is a qualified name in two parts, which need not be joined to be looked up.
+type memberName struct{ owner, name string }
+
+// known returns the own or catalogued class with a name in a package or in a class, or nil.
+func (p *Program) known(owner, name string) *Class {
+	return p.knownClasses.Get(memberName{owner, name}, func() *Class {
+		qualified := joinName(owner, name)
 		if class := p.ownClass(qualified); class != nil || catalog.Find(qualified) == nil {
 			return class
 		}
@@ -179,7 +184,7 @@ func (f *fileScope) unimported(name string) *Class {
 }
 
 func (p *Program) qualified(name string) *Class {
-	if class := p.known(name); class != nil {
+	if class := p.known(splitName(name)); class != nil {
 		return class
 	}
 	return p.Library(name)

@@ -16,7 +16,7 @@ type Program struct {
 
 	own          jvm.Cache[*jvmsource.Class, *Class]
 	library      jvm.Cache[string, *Class]
-	knownClasses jvm.Cache[string, *Class]
+	knownClasses jvm.Cache[memberName, *Class]
 	files        jvm.Cache[*jvmsource.File, *fileScope]
 	bodies       jvm.Cache[Member, *Expr]
 	initials     jvm.Cache[*jvmsource.Variable, *Expr]
@@ -30,7 +30,7 @@ type Program struct {
 
 	boundByBeans jvm.Cache[struct{}, map[*Class]string]
 
-	unknown, text, number, boolean, list *Class
+	unknown, text, number, integer, boolean, list *Class
 }
 
 // Of returns the classes of a program.
@@ -41,6 +41,7 @@ func Of(files *jvm.Program) *Program {
 		p.unknown = p.Library(catalog.UnknownType)
 		p.text, p.number = p.Library(catalog.StringType), p.Library(catalog.NumberType)
 		p.boolean, p.list = p.Library(catalog.BooleanType), p.Library(catalog.ListType)
+		p.integer = p.Library("int")
 		return p
 	})
 }

@@ -226,7 +226,7 @@ func (r *resolver) numberType(literal string) Type {
 	case strings.HasSuffix(literal, "L") || strings.HasSuffix(literal, "l"):
 		return Type{Class: r.Library("long")}
 	}
-	return Type{Class: r.Library("int")}
+	return Type{Class: r.integer}
 }
 
 func (r *resolver) operationType(e *Expr) Type {

@@ -294,7 +294,7 @@ func (f *frame) intercept(op *ir.Op, i ir.Intercept, p path, next []path) []path
 		args := make([]*value, joinPoint+1)
 		args[joinPoint] = rest
 		paths := f.callAll(op, advice, args, p, Edge{Op: op}, true, nil)
-		if f.entered[method[0].unit] {
+		if f.hasEntered(method[0].unit) {
 			return f.joinAll(next, paths)
 		}
 	} else {

@@ -62,10 +62,8 @@ func entriesIn(index *beans.Index, class *types.Class) []Entry {
 	var entries []Entry
 	for _, m := range class.Members() {
 		annotations := m.Annotations()
-		if i := slices.IndexFunc(rows, func(row *catalog.EntryPoint) bool {
-			return enters(index, row, m,
-				annotations)
-		}); i >= 0 {
+		i := slices.IndexFunc(rows, func(row *catalog.EntryPoint) bool { return enters(index, row, m, annotations) })
+		if i >= 0 {
 			entries = append(entries, Entry{m, rows[i]})
 		} else if generated && mayOverride(m) {
 			entries = append(entries, Entry{m, generatedAPI})

@@ -77,5 +77,5 @@ func (f *frame) note(e Event, p *path) {
 	if e.Doubt == model.Sure {
 		f.visit.events |= e.Kind
 	}
-	f.Events = append(f.Events, e)
+	f.Events = append(f.Events, new(e))
 }

@@ -65,7 +65,7 @@ func (r resolver) supports(handler types.Member, param *jvmsource.Variable) bool
 		class := handler.TypeOf(param).Class
 		return class.Own() && slices.Contains(r.classes, class.Name)
 	}
-	return slices.ContainsFunc(handler.Owner().AnnotationsOn(&param.Declaration), func(a types.Annotation) bool {
+	return slices.ContainsFunc(handler.Owner().AnnotationsOn(&param.Declaration), func(a *types.Annotation) bool {
 		return slices.Contains(r.annotations, a.Name)
 	})
 }

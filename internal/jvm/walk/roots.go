@@ -82,7 +82,7 @@ func (w *walker) lowerStarts() starts {
 
 // startUnreached walks a method that no thread has entered, if it exists in this deployment and may matter.
 func (w *walker) startUnreached(u *ir.Unit) {
-	if w.entered[u] || w.heard[u] || u.Effects&(ir.Acquires|ir.Dispatches|ir.CallsOut) == 0 {
+	if w.hasEntered(u) || w.heard[u] || u.Effects&(ir.Acquires|ir.Dispatches|ir.CallsOut) == 0 {
 		return
 	}
 	w.freeFrames()

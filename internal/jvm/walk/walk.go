@@ -37,7 +37,7 @@ type Walk struct {
 	*beans.App
 	Launch     Launch
 	Roots      []*Root
-	Events     []Event
+	Events     []*Event
 	ViewAt     model.Pos // where the code itself opens or closes open-in-view, if it does
 	Gates      []*Cap    // the caps around every request
 	BatchSteps []*Workers
@@ -79,7 +79,7 @@ type outcome struct {
 
 type visitKey struct {
 	unit     *ir.Unit
-	thread   Thread
+	thread   *Thread // interned, which keeps the many keys small
 	args     *tuple
 	captures *tuple
 	scope    *scope
@@ -95,8 +95,8 @@ type walker struct {
 	routing   *Root // the RouterFunction that is being built
 
 	visits   map[visitKey]*Visit
-	depths   map[*ir.Unit]int // how often each unit is on the stack
-	entered  map[*ir.Unit]bool
+	depths   map[*ir.Unit]int // how often each unit that has been entered is on the stack
+	threads  map[Thread]*Thread
 	heard    map[*ir.Unit]bool // the listeners whose events are published, even where Spring drops them
 	holdings map[holdingKey]*holding
 	values   map[value]*value
@@ -129,7 +129,7 @@ func newWalker(app *beans.App, graph *ir.Graph, launch Launch) *walker {
 			App: app, Launch: launch, Serving: map[*types.Class]bool{}, FollowUps: map[*ir.Op][]*ir.RowSource{},
 		},
 		graph:  graph,
-		visits: map[visitKey]*Visit{}, depths: map[*ir.Unit]int{}, entered: map[*ir.Unit]bool{},
+		visits: map[visitKey]*Visit{}, depths: map[*ir.Unit]int{}, threads: map[Thread]*Thread{},
 		holdings: map[holdingKey]*holding{}, heard: map[*ir.Unit]bool{}, callbacks: map[callback]*callback{},
 		values: map[value]*value{}, tuples: map[tuple]*tuple{}, scopes: map[scope]*scope{},
 		traces: map[*scope]*beans.Trace{}, targets: map[*ir.Op][]target{}, workers: map[site]*Workers{},
@@ -160,11 +160,12 @@ func (w *walker) enter(to target, t Thread, args []*value) *Visit {
 	if u.Traces && !u.IsLambda {
 		to.scope = w.scopeFor(u, args)
 	}
-	key := visitKey{u, t, w.tupleOf(params), to.captures, to.scope}
+	key := visitKey{u, intern(w.threads, t), w.tupleOf(params), to.captures, to.scope}
 	if known := w.visits[key]; known != nil {
 		return known
 	}
-	if w.depths[u] > 0 && !passesCode || w.depths[u] >= maxReentries {
+	depth := w.depths[u]
+	if depth > 0 && !passesCode || depth >= maxReentries {
 		return nil
 	}
 	slots := w.slotArena.Slice(u.Slots)
@@ -173,17 +174,22 @@ func (w *walker) enter(to target, t Thread, args []*value) *Visit {
 		slots[u.Captures[i].To] = captures.head
 	}
 	visit := &Visit{Unit: u, Thread: t, outcomes: []outcome{{thread: t}}} // A call of itself changes nothing.
-	w.visits[key], w.entered[u] = visit, true
+	w.visits[key] = visit
 	if t.Requested() {
 		w.Serving[u.Self] = true
 	}
-	w.depths[u]++
+	w.depths[u] = depth + 1
 	f := w.frameArena.New()
 	f.walker, f.visit, f.scope = w, visit, to.scope
 	ended := f.run(u.Body, w.only(path{thread: t, slots: slots, owners: noOwners}))
 	visit.outcomes = f.finish(w.concat(ended, f.returned))
-	w.depths[u]--
+	w.depths[u] = depth
 	return visit
+}
+
+func (w *walker) hasEntered(u *ir.Unit) bool {
+	_, entered := w.depths[u]
+	return entered
 }
 
 func (w *walker) scopeFor(u *ir.Unit, args []*value) *scope {

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -135,7 +136,7 @@ func variablesRead(tree *source.Tree) variableNames {
 		for _, found := range source.Map(slices.DeleteFunc(slices.Clone(tree.Files()), cannotRead),
 			func(file string) (found []string) {
 				// an unreadable file reads nothing
-				_ = tree.Scan(file, func(contents []byte) { found = poolVariablesIn(file, string(contents)) })
+				_ = tree.Scan(file, func(contents []byte) { found = poolVariablesIn(file, contents) })
 				return found
 			}) {
 			for _, name := range found {
@@ -157,15 +158,16 @@ func cannotRead(file string) bool {
 }
 
 // poolVariablesIn lists the names that a file uses. In a Dockerfile or in Spring's YAML, only $NAME is a use.
-func poolVariablesIn(file, text string) []string {
+func poolVariablesIn(file string, contents []byte) []string {
+	holds := func(word string) bool { return bytes.Contains(contents, []byte(word)) }
 	isYAML := strings.HasSuffix(file, "ml") && !strings.HasSuffix(file, ".xml")
-	if !strings.Contains(text, "POOL") && !strings.Contains(text, "HIKARI") && !strings.Contains(text, "TOMCAT") ||
-		isYAML && !strings.Contains(text, "spring:") && !strings.Contains(file, "/resources/") {
+	if !holds("POOL") && !holds("HIKARI") && !holds("TOMCAT") ||
+		isYAML && !holds("spring:") && !strings.Contains(file, "/resources/") {
 		return nil
 	}
 	onlyExpanded := isYAML || strings.Contains(path.Base(file), "Dockerfile")
 	var names []string
-	for word := range strings.FieldsFuncSeq(strings.ReplaceAll(text, "${", " $"), func(c rune) bool {
+	for word := range strings.FieldsFuncSeq(strings.ReplaceAll(string(contents), "${", " $"), func(c rune) bool {
 		return (c < 'A' || c > 'Z') && (c < '0' || c > '9') && c != '_' && c != '$'
 	}) {
 		name, expanded := strings.CutPrefix(word, "$")
