@@ -35,16 +35,8 @@ type Options struct {
 	With    source.With // the other repositories and files of the system
 	Missing []model.Gap // what poolcheck.toml names as part of the system, and is not there
 
-	Stop <-chan struct{} // once it is closed, the run ends before its next phase
-}
-
-func (o Options) stopped() bool {
-	select {
-	case <-o.Stop:
-		return true
-	default:
-		return false
-	}
+	// With a Focus, only the findings in its files mean anything. Once Stop is closed, the run soon ends.
+	model.Extent
 }
 
 // Result is what a run found.
@@ -57,6 +49,7 @@ type Result struct {
 	Unchecked   []model.Unchecked
 	Waivers
 
+	extent    model.Extent
 	byDefault func(*model.Deployment) bool // whether a run with no flags checks it
 }
 
@@ -77,11 +70,11 @@ func Open(fsys fs.FS, o Options) (*source.Tree, error) {
 
 // RunTree is Run for files that are already listed.
 func RunTree(tree *source.Tree, o Options) (*Result, error) {
-	if o.stopped() {
+	if o.Stopped() {
 		return nil, ErrStopped
 	}
 	found := read(tree, o.Config)
-	if o.stopped() {
+	if o.Stopped() {
 		return nil, ErrStopped
 	}
 	if len(o.Profiles) == 0 {
@@ -89,7 +82,7 @@ func RunTree(tree *source.Tree, o Options) (*Result, error) {
 	}
 	deployments, gaps, err := found.link(tree, o)
 	switch {
-	case o.stopped():
+	case o.Stopped():
 		return nil, ErrStopped
 	case len(deployments) == 0:
 		if unread := slices.Concat(o.Missing, tree.Gaps, tree.Unreadable()); len(unread) > 0 {
@@ -99,9 +92,12 @@ func RunTree(tree *source.Tree, o Options) (*Result, error) {
 	case err != nil:
 		return nil, err
 	}
-	r := &Result{Tree: tree, Plans: found.plans}
+	r := &Result{Tree: tree, Plans: found.plans, extent: o.Extent}
 	if err := r.choose(deployments, o); err != nil {
 		return nil, err
+	}
+	if o.Stopped() {
+		return nil, ErrStopped
 	}
 	// A deployment file that does not parse belongs to no deployment, and must still be reported.
 	found.Faults = append(found.Faults, brokenFiles(found.plans, deployments)...)
@@ -114,6 +110,9 @@ func RunTree(tree *source.Tree, o Options) (*Result, error) {
 	list(r.untold(tree.Unreadable()))
 	list(r.unusedRoots())
 	r.applyIgnores(o)
+	if o.Stopped() { // Ignore comments may have had more code followed.
+		return nil, ErrStopped
+	}
 	repair.Fill(tree, r.Findings)
 	return r, nil
 }

@@ -54,7 +54,7 @@ func (r *Result) followCode(deployments []*model.Deployment) {
 	for _, d := range deployments {
 		services = append(services, d.Services...)
 	}
-	source.Each(services, func(s *model.Service) { s.FollowCode() })
+	source.Each(services, func(s *model.Service) { s.FollowCode(r.extent) })
 	for _, d := range deployments {
 		if !r.byDefault(d) {
 			softenFaults(d)

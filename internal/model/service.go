@@ -27,7 +27,7 @@ type Service struct {
 
 	// FollowCode fills Activity, and adds what the code changes about the rest. It is most of the cost of a run, so it
 	// is left until the service is known to be checked. Further calls do nothing.
-	FollowCode func()
+	FollowCode func(Extent)
 
 	// Linking and poolcheck.toml add these.
 	Handle               string // what poolcheck.toml calls it

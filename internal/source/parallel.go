@@ -18,14 +18,18 @@ const longList = 8
 // Map applies f to the items on all cores and returns the results in the items' order.
 // If f panics, so does Map, with a *Crash and in the caller's goroutine.
 func Map[In, Out any](items []In, f func(In) Out) []Out {
+	return mapOn(runtime.GOMAXPROCS(0), items, f)
+}
+
+func mapOn[In, Out any](cores int, items []In, f func(In) Out) []Out {
 	results := make([]Out, len(items))
-	if len(items) < 2 {
+	if len(items) < 2 || cores < 2 {
 		for i, item := range items {
 			results[i] = f(item)
 		}
 		return results
 	}
-	most := int32(runtime.GOMAXPROCS(0))
+	most := int32(cores)
 	var next atomic.Int64
 	var running sync.WaitGroup
 	var crash atomic.Pointer[Crash]
@@ -55,12 +59,20 @@ func Map[In, Out any](items []In, f func(In) Out) []Out {
 }
 
 // Each is Map for a function with no result.
-func Each[In any](items []In, f func(In)) {
-	Map(items, func(item In) struct{} {
+func Each[In any](items []In, f func(In)) { eachOn(runtime.GOMAXPROCS(0), items, f) }
+
+// EachBeside is Each on all cores but one, which is left to a task that runs Together with it.
+func EachBeside[In any](items []In, f func(In)) { eachOn(runtime.GOMAXPROCS(0)-1, items, f) }
+
+func eachOn[In any](cores int, items []In, f func(In)) {
+	mapOn(cores, items, func(item In) struct{} {
 		f(item)
 		return struct{}{}
 	})
 }
+
+// Together runs tasks side by side if there are idle cores, and else in their order.
+func Together(tasks ...func()) { Each(tasks, func(task func()) { task() }) }
 
 // A Crash is a panic with the stack of the goroutine in which it began.
 type Crash struct{ cause, stack string }

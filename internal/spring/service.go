@@ -27,7 +27,10 @@ type Launch struct {
 // Service returns a module as it runs under a launch. It is safe to call concurrently.
 func Service(tree *source.Tree, module *model.Module, launch Launch) *model.Service {
 	r := resolve(tree, module, launch)
-	r.FollowCode = sync.OnceFunc(func() { activity.Bind(jvm.Read(tree, module), r.env, r.Service, launch.RemoteTypes) })
+	var once sync.Once
+	r.FollowCode = func(extent model.Extent) {
+		once.Do(func() { activity.Bind(jvm.Read(tree, module), r.env, r.Service, launch.RemoteTypes, extent) })
+	}
 	r.Faults = append(r.Faults, audit.Ineffective(tree, module, r.workload, r.env, r.usage)...)
 	r.Add(r.env.Remarks)
 	return r.Service

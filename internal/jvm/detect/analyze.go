@@ -54,40 +54,67 @@ type Facts struct {
 
 // Analyze follows the threads of a program in one deployment. remoteTypes says of some types whether they call another
 // system, and must be the same for all deployments. Callers share the result and must not change it.
-func Analyze(p *jvm.Program, launch Launch, settings jvm.Settings, remoteTypes map[string]bool) *Facts {
+func Analyze(
+	p *jvm.Program, launch Launch, settings jvm.Settings, remoteTypes map[string]bool, extent model.Extent,
+) *Facts {
 	launch.EmulatedSequences = launch.EmulatedSequences && p.Mentions(jvm.AboutGeneratedIDs)
+	nothing := &Facts{OpenInView: launch.OpenInView}
 	if !launch.isWorthwhile(p) {
-		return &Facts{OpenInView: launch.OpenInView}
+		return nothing
 	}
-	index := beans.IndexOf(types.Of(p))
-	graph := jvm.Memo(p, func() *ir.Graph { return ir.NewGraph(index, remoteTypes) })
-	history := jvm.Memo(p, func() *jvm.Cache[Launch, *analysis] { return &jvm.Cache[Launch, *analysis]{} })
-	for a := history.Get(launch, newAnalysis); ; {
-		isOwn := false
-		a.once.Do(func() {
-			app := beans.New(index, settings)
-			app.Pools = launch.Pools
-			a.facts = detect(walk.Run(app, graph, launch.Launch), launch.Probe)
-			a.answers, isOwn = app.Answers(), true
-		})
-		if isOwn {
-			return a.facts
+	graph := graphOf(p, remoteTypes)
+	history := jvm.Memo(p, func() *jvm.Cache[question, *analysis] { return &jvm.Cache[question, *analysis]{} })
+	follow := func() (*Facts, beans.Answers) {
+		app := beans.New(graph.Index, settings)
+		app.Pools = launch.Pools
+		w := walk.Run(app, graph, launch.Launch, extent)
+		if extent.Stopped() {
+			return nil, beans.Answers{}
 		}
+		facts := detect(w, launch.Probe)
+		return facts, app.Answers()
+	}
+	for a := history.Get(question{launch, extent.Focus}, newAnalysis); a.complete(follow); {
 		differences := a.answers.Differences(settings)
 		if differences == "" {
 			return a.facts
 		}
 		a = a.variants.Get(differences, newAnalysis)
 	}
+	return nothing
 }
 
-// analysis serves every deployment with the same launch and the same answers. Those that answer differently go on to
+// CallersOf names the methods that lead to the code of some files, as far as Analyze has followed a program.
+func CallersOf(p *jvm.Program, files []string, remoteTypes map[string]bool) []model.MethodName {
+	return graphOf(p, remoteTypes).CallersOf(files)
+}
+
+func graphOf(p *jvm.Program, remoteTypes map[string]bool) *ir.Graph {
+	return jvm.Memo(p, func() *ir.Graph { return ir.NewGraph(beans.IndexOf(types.Of(p)), remoteTypes) })
+}
+
+type question struct {
+	launch Launch
+	focus  *model.Focus
+}
+
+// analysis serves every deployment with the same question and the same answers. Those that answer differently go on to
 // one of its variants, so that no two do the same work and all others can run side by side.
 type analysis struct {
-	once     sync.Once
+	mu       sync.Mutex
 	answers  beans.Answers
 	facts    *Facts
 	variants jvm.Cache[string, *analysis] // by how their answers differ
+}
+
+// complete follows the code unless that has been done. It fails if follow was stopped, and can then be called again.
+func (a *analysis) complete(follow func() (*Facts, beans.Answers)) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.facts == nil {
+		a.facts, a.answers = follow()
+	}
+	return a.facts != nil
 }
 
 func newAnalysis() *analysis { return &analysis{} }

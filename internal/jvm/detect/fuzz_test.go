@@ -81,7 +81,7 @@ func analyzeSample(t *testing.T, s sample, options uint8) *Facts {
 			classes.Body(member)
 		}
 	}
-	return Analyze(program, Launch{Launch: launch, Probe: "/health"}, noSettings{}, nil)
+	return Analyze(program, Launch{Launch: launch, Probe: "/health"}, noSettings{}, nil, model.Extent{})
 }
 
 func FuzzAnalyze(f *testing.F) {

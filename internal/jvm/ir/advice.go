@@ -32,8 +32,8 @@ func (l *lowering) proxy() *Unit {
 	if len(chain) == 0 || method.Returns().Is(catalog.Reactive) {
 		return nil
 	}
-	proxy := &Unit{Member: method.Member, Wraps: true, queued: true}
-	outer := &lowering{Graph: l.Graph, unit: proxy, root: proxy, made: l.made, locals: l.locals, yields: NoSlot}
+	proxy := &Unit{Member: method.Member, Wraps: true}
+	outer := &lowering{Graph: l.Graph, unit: proxy, root: proxy, locals: l.locals, yields: NoSlot}
 	outer.declareParams(types.Parameters(method.Method))
 	var from func(i int) func(*lowering)
 	from = func(i int) func(*lowering) {
@@ -51,7 +51,6 @@ func (l *lowering) proxy() *Unit {
 	}
 	from(0)(outer)
 	proxy.Body = outer.ops
-	*l.made = append(*l.made, proxy)
 	method.callees = append(method.callees, proxy) // Whoever may call the method may also meet its advice.
 	return proxy
 }

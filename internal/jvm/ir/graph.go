@@ -1,13 +1,12 @@
 package ir
 
 import (
-	"slices"
 	"sync"
+	"sync/atomic"
 
 	"poolcheck/internal/jvm"
 	"poolcheck/internal/jvm/beans"
 	"poolcheck/internal/jvm/types"
-	"poolcheck/internal/source"
 	"poolcheck/parsers/jvmsource"
 )
 
@@ -31,7 +30,11 @@ type Unit struct {
 	callees []*Unit
 	offered []*Unit // those of the callees that it only makes an object with, for other code to call
 	callers []*Unit
-	queued  bool
+
+	isMethod    bool        // any other unit gets its ops as it is made
+	begun       atomic.Bool // some goroutine is giving it its ops, or has
+	translation sync.Once
+	lowered     bool // it also has its effects
 }
 
 // Capture copies a slot of the unit around a lambda into one of the lambda's own.
@@ -48,8 +51,9 @@ type Graph struct {
 	units     jvm.Cache[types.Member, *Unit]
 	getters   jvm.Cache[*jvmsource.Method, typedField]
 	loads     jvm.Cache[*jvmsource.Method, []types.Field]
-	mu        sync.Mutex // held while units are lowered
-	lambdas   map[*types.Expr]*Unit
+	mu        sync.Mutex // held while units get their effects and their callers
+	lowered   []*Unit
+	lambdas   jvm.Cache[*types.Expr, *Unit]
 	aspects   func() []aspect
 	Listeners func() []Listener
 	selects   func() map[string]mappedSelect
@@ -59,7 +63,7 @@ type Graph struct {
 
 // NewGraph returns a graph with nothing lowered yet. remoteTypes says of some types whether they call another system.
 func NewGraph(index *beans.Index, remoteTypes map[string]bool) *Graph {
-	g := &Graph{Index: index, remoteTypes: remoteTypes, lambdas: map[*types.Expr]*Unit{}}
+	g := &Graph{Index: index, remoteTypes: remoteTypes}
 	g.aspects, g.Listeners = sync.OnceValue(g.findAspects), sync.OnceValue(g.findListeners)
 	g.byName, g.woven = sync.OnceValue(g.indexMethods), sync.OnceValue(g.isWoven)
 	g.selects = sync.OnceValue(g.readMappers)
@@ -68,69 +72,57 @@ func NewGraph(index *beans.Index, remoteTypes map[string]bool) *Graph {
 
 // Unit returns that of a method, which is empty until it is lowered.
 func (g *Graph) Unit(m types.Member) *Unit {
-	return g.units.Get(m, func() *Unit { return &Unit{Member: m} })
+	return g.units.Get(m, func() *Unit { return &Unit{Member: m, isMethod: true} })
 }
 
 // Function returns the lowered unit of a lambda that a field or a bean holds.
 func (g *Graph) Function(f *beans.Function) *Unit {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.lambdas[f.Lambda] == nil {
-		u := &Unit{Member: f.In, IsLambda: true, Name: f.Lambda.Name, queued: true}
-		g.lambdas[f.Lambda] = u
-		g.lowerCallees(g.lowerLambda(u, f.Lambda))
-	}
-	return g.lambdas[f.Lambda]
-}
-
-// Lower lowers units and all that they lead to, on all cores, and works out their effects.
-func (g *Graph) Lower(units ...*Unit) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if wave := unqueued(units); len(wave) > 0 {
-		g.lowerCallees(slices.Concat(source.Map(wave, g.translate)...))
-	}
-}
-
-// Uncalled returns those of some units that no other method may call, as far as methods are lowered.
-func (g *Graph) Uncalled(units []*Unit) []*Unit {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(units), func(u *Unit) bool {
-		return slices.ContainsFunc(u.callers, func(caller *Unit) bool { return caller.Member != u.Member })
+	u := g.lambdas.Get(f.Lambda, func() *Unit {
+		u := &Unit{Member: f.In, IsLambda: true, Name: f.Lambda.Name}
+		g.lowerLambda(u, f.Lambda)
+		return u
 	})
+	g.Lower(u)
+	return u
 }
 
-// Stranded returns those of some units that have a proxy, and to which no chain of plain calls leads from any start.
-func (g *Graph) Stranded(units, starts []*Unit) []*Unit {
+// Prepare gives a unit and all that it leads to their ops. It leaves out what another goroutine has begun, so that
+// several can share the work without waiting for each other.
+func (g *Graph) Prepare(start *Unit) {
+	for stack := []*Unit{start}; len(stack) > 0; {
+		u := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if !u.begun.Load() && !u.begun.Swap(true) {
+			stack = append(stack, g.translated(u).callees...)
+		}
+	}
+}
+
+// translated returns a unit with its ops and its callees. It may wait for the goroutine that is making those.
+func (g *Graph) translated(u *Unit) *Unit {
+	if u.isMethod {
+		u.translation.Do(func() { g.translate(u) })
+	}
+	return u
+}
+
+// Lower gives a unit and all that it leads to their ops and their effects.
+func (g *Graph) Lower(start *Unit) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	reached := map[*Unit]bool{}
-	for queue := slices.Clone(starts); len(queue) > 0; {
-		u := queue[len(queue)-1]
-		queue = queue[:len(queue)-1]
-		if reached[u] {
-			continue
-		}
-		reached[u] = true
-		for _, callee := range u.callees {
-			if !reached[callee] && !slices.Contains(u.offered, callee) {
-				queue = append(queue, callee)
+	if start.lowered {
+		return
+	}
+	start.lowered = true
+	fresh := []*Unit{start}
+	for i := 0; i < len(fresh); i++ {
+		g.Prepare(fresh[i])
+		for _, callee := range g.translated(fresh[i]).callees {
+			if !callee.lowered {
+				callee.lowered = true
+				fresh = append(fresh, callee)
 			}
 		}
-	}
-	return slices.DeleteFunc(slices.Clone(units), func(u *Unit) bool { return reached[u] || u.Proxy == nil })
-}
-
-// lowerCallees lowers all that some freshly lowered units lead to.
-func (g *Graph) lowerCallees(fresh []*Unit) {
-	for done := 0; done < len(fresh); {
-		var wave []*Unit
-		for _, u := range fresh[done:] {
-			wave = append(wave, unqueued(u.callees)...)
-		}
-		done = len(fresh)
-		fresh = append(fresh, slices.Concat(source.Map(wave, g.translate)...)...)
 	}
 	for _, u := range fresh {
 		for _, callee := range u.callees {
@@ -138,18 +130,8 @@ func (g *Graph) lowerCallees(fresh []*Unit) {
 			u.Effects |= callee.Effects
 		}
 	}
+	g.lowered = append(g.lowered, fresh...)
 	spread(fresh)
-}
-
-func unqueued(units []*Unit) []*Unit {
-	var found []*Unit
-	for _, u := range units {
-		if !u.queued {
-			u.queued = true
-			found = append(found, u)
-		}
-	}
-	return found
 }
 
 // spread gives each unit's effects to all that may call it.
@@ -170,10 +152,11 @@ func spread(changed []*Unit) {
 func (g *Graph) Named(name string) []*Unit {
 	var units []*Unit
 	for _, m := range g.byName()[name] {
-		units = append(units, g.Unit(m))
+		u := g.Unit(m)
+		g.Lower(u)
+		units = append(units, u)
 	}
-	g.Lower(units...)
-	return slices.Clip(units)
+	return units
 }
 
 func (g *Graph) indexMethods() map[string][]types.Member {

@@ -16,7 +16,6 @@ type lowering struct {
 	unit  *Unit
 	outer *lowering // of the code around a lambda
 	root  *Unit
-	made  *[]*Unit // the unit and all that are made with it
 	ops   []*Op
 
 	*locals
@@ -38,10 +37,9 @@ type local struct {
 
 var spareLocals = sync.Pool{New: func() any { return &locals{map[local]Slot{}, types.Locals{}} }}
 
-// lowerUnit fills in a unit with what code emits, and returns it with all that is made with it.
-func (g *Graph) lowerUnit(u *Unit, params []*jvmsource.Variable, code func(*lowering)) []*Unit {
-	made := []*Unit{u}
-	l := &lowering{Graph: g, unit: u, root: u, made: &made, yields: NoSlot}
+// lowerUnit fills in a unit with what code emits.
+func (g *Graph) lowerUnit(u *Unit, params []*jvmsource.Variable, code func(*lowering)) {
+	l := &lowering{Graph: g, unit: u, root: u, yields: NoSlot}
 	l.locals, _ = spareLocals.Get().(*locals)
 	l.declareParams(params)
 	code(l)
@@ -49,30 +47,27 @@ func (g *Graph) lowerUnit(u *Unit, params []*jvmsource.Variable, code func(*lowe
 	clear(l.slots)
 	clear(l.definitions)
 	spareLocals.Put(l.locals)
-	return made
 }
 
-// translate fills in the unit of a method, and returns it with the lambdas and the proxy that it has made.
-func (g *Graph) translate(u *Unit) []*Unit {
-	var made []*Unit
-	g.WithBody(u.Member, func(body *types.Expr) { made = g.lowerMethod(u, body) })
+// translate fills in the unit of a method, and makes those of its lambdas and its proxy.
+func (g *Graph) translate(u *Unit) {
+	g.WithBody(u.Member, func(body *types.Expr) { g.lowerMethod(u, body) })
 	if u.Traces { // Its ops point into the body, so they need one that lasts.
 		u.Params, u.Slots, u.Used, u.Effects, u.callees = 0, 0, 0, 0, nil
-		made = g.lowerMethod(u, g.Body(u.Member))
+		g.lowerMethod(u, g.Body(u.Member))
 	}
-	return made
 }
 
-func (g *Graph) lowerMethod(u *Unit, body *types.Expr) []*Unit {
-	return g.lowerUnit(u, types.Parameters(u.Method), func(l *lowering) {
+func (g *Graph) lowerMethod(u *Unit, body *types.Expr) {
+	g.lowerUnit(u, types.Parameters(u.Method), func(l *lowering) {
 		l.method(body)
 		u.Proxy = l.proxy()
 	})
 }
 
 // lowerLambda is lowerMethod for a lambda that a field or a bean holds.
-func (g *Graph) lowerLambda(u *Unit, lambda *types.Expr) []*Unit {
-	return g.lowerUnit(u, lambda.Vars, func(l *lowering) { l.lambdaBody(lambda) })
+func (g *Graph) lowerLambda(u *Unit, lambda *types.Expr) {
+	g.lowerUnit(u, lambda.Vars, func(l *lowering) { l.lambdaBody(lambda) })
 }
 
 func (l *lowering) declareParams(params []*jvmsource.Variable) {
@@ -175,12 +170,11 @@ func (l *lowering) holding(at model.Text, acquire Acquire, code func()) {
 
 // closure makes a unit of what code emits.
 func (l *lowering) closure(u *Unit, params []*jvmsource.Variable, code func(*lowering)) Value {
-	u.Member, u.queued = l.unit.Member, true
-	inner := &lowering{Graph: l.Graph, unit: u, outer: l, root: l.root, made: l.made, locals: l.locals, yields: NoSlot}
+	u.Member = l.unit.Member
+	inner := &lowering{Graph: l.Graph, unit: u, outer: l, root: l.root, locals: l.locals, yields: NoSlot}
 	inner.declareParams(params)
 	code(inner)
 	u.Body = inner.ops
-	*l.made = append(*l.made, u)
 	l.unit.callees = append(l.unit.callees, u)
 	return Closure{u}
 }

@@ -107,16 +107,16 @@ func (op *Op) Repeats(outside *Op) bool {
 	return slices.ContainsFunc(op.Unit.Body, func(top *Op) bool { return top.has(repeats) })
 }
 
-// OpensByHand reports whether the unit, or a private method that it calls, takes a connection, a session or a response
+// OpensByHand reports whether a unit, or a private method that it calls, takes a connection, a session or a response
 // that no transaction would give back.
-func (u *Unit) OpensByHand() bool {
+func (g *Graph) OpensByHand(u *Unit) bool {
 	opens := func(op *Op) bool {
 		a, isAcquire := op.Action.(Acquire)
 		mustClose := a.Resource == catalog.Connection || a.Resource == catalog.Session || a.Resource == catalog.Response
 		return isAcquire && mustClose && !a.Managed
 	}
 	opensItself := func(unit *Unit) bool {
-		return slices.ContainsFunc(unit.Body, func(op *Op) bool { return op.has(opens) })
+		return slices.ContainsFunc(g.translated(unit).Body, func(op *Op) bool { return op.has(opens) })
 	}
 	return opensItself(u) || slices.ContainsFunc(u.callees, func(callee *Unit) bool {
 		return callee.Method != nil && callee.Method.Is(jvmsource.Private) && opensItself(callee)

@@ -10,6 +10,7 @@ import (
 	"poolcheck/internal/jvm/ir"
 	"poolcheck/internal/jvm/types"
 	"poolcheck/internal/model"
+	"poolcheck/internal/source"
 	"poolcheck/parsers/jvmsource"
 )
 
@@ -25,17 +26,16 @@ type Root struct {
 func (r *Root) IsHandler() bool { return r.Row != nil && r.Row.Threads == nil && !r.Row.Around }
 
 // Run walks a program from all its entries, and then each method that they do not reach.
-func Run(app *beans.App, graph *ir.Graph, launch Launch) *Walk {
+func Run(app *beans.App, graph *ir.Graph, launch Launch, extent model.Extent) *Walk {
 	w := newWalker(app, graph, launch)
-	w.starts = jvm.Memo(app.Program.Program, w.lowerStarts)
-	entries := slices.DeleteFunc(slices.Clone(entriesOf(app.Index)), func(e Entry) bool { return !w.isInstalled(e) })
-	w.findView()
-	w.findGates(entries)
-	w.findResolvers(entries)
-	w.startBatchSteps()
-	for _, e := range entries {
-		w.start(e)
-	}
+	w.extent = extent
+	finder := startFinder{app.Index, graph, extent}
+	entries := entriesOf(app.Index)
+	// A walk takes one core. The others lower the code ahead of it, and it helps with what is left.
+	source.Together(func() {
+		w.startEntries(entries)
+		w.starts = finder.find()
+	}, func() { finder.find() })
 	for _, u := range w.starts.uncalled {
 		w.startUnreached(u)
 	}
@@ -48,41 +48,26 @@ func Run(app *beans.App, graph *ir.Graph, launch Launch) *Walk {
 	return w.Walk
 }
 
-// starts are the methods from which a walk may start, in any deployment.
-type starts struct {
-	entries  map[types.Member]bool
-	uncalled []*ir.Unit
-	openers  []*ir.Unit // those that open something by hand
-}
-
-// lowerStarts lowers the starts with all that they lead to.
-func (w *walker) lowerStarts() starts {
-	found := starts{entries: map[types.Member]bool{}}
-	holders := w.unitsThatMayHold()
-	var units []*ir.Unit
-	for _, e := range entriesOf(w.Index) {
-		found.entries[e.Member] = true
-		units = append(units, w.graph.Unit(e.Member))
+func (w *walker) startEntries(all []Entry) {
+	entries := slices.DeleteFunc(slices.Clone(all), func(e Entry) bool { return !w.isInstalled(e) })
+	w.findView()
+	w.findGates(entries)
+	w.findResolvers(entries)
+	w.startBatchSteps()
+	for _, e := range entries {
+		if isInFocus(w.extent.Focus, e.Member) && !w.extent.Stopped() {
+			w.start(e)
+		}
 	}
-	for _, listener := range w.graph.Listeners() {
-		units = append(units, listener.Unit)
-	}
-	w.graph.Lower(slices.Concat(holders, units)...)
-	found.uncalled = w.graph.Uncalled(holders)
-	// A task that a library keeps has a maker but no caller, and the transactions below it are judged all the same.
-	found.uncalled = append(found.uncalled, w.graph.Stranded(holders, slices.Concat(units, found.uncalled))...)
-	// Most constructors are not walked, so what they call must still count as uncalled.
-	constructors := w.componentConstructors()
-	w.graph.Lower(constructors...)
-	found.openers = slices.DeleteFunc(slices.Concat(holders, constructors), func(u *ir.Unit) bool {
-		return !u.OpensByHand()
-	})
-	return found
 }
 
 // startUnreached walks a method that no thread has entered, if it exists in this deployment and may matter.
 func (w *walker) startUnreached(u *ir.Unit) {
-	if w.hasEntered(u) || w.heard[u] || u.Effects&(ir.Acquires|ir.Dispatches|ir.CallsOut) == 0 {
+	if w.hasEntered(u) || w.heard[u] || w.extent.Stopped() {
+		return
+	}
+	w.graph.Lower(u)
+	if u.Effects&(ir.Acquires|ir.Dispatches|ir.CallsOut) == 0 {
 		return
 	}
 	w.freeFrames()
@@ -98,55 +83,6 @@ func (w *walker) startUnreached(u *ir.Unit) {
 		root := &Root{Entry: Entry{Member: u.Member}, Doubt: model.NoKnownCaller}
 		w.root(root, w.proxied(u.Member), Thread{Workers: w.unknownWorkers()})
 	}
-}
-
-// unitsThatMayHold returns the methods of the files that speak of transactions, or of anything that a finding starts
-// from.
-func (w *walker) unitsThatMayHold() []*ir.Unit {
-	var units []*ir.Unit
-	for _, class := range w.Classes(jvm.AboutTransactions | jvm.AboutFindings) {
-		if w.IsBorrowed(class.File()) {
-			continue
-		}
-		for _, method := range class.Source.Methods {
-			if !method.Source.Present() || method.Constructor || method.Is(jvmsource.Private) {
-				continue
-			}
-			for _, self := range w.selvesOf(class, method) {
-				units = append(units, w.graph.Unit(types.Member{Method: method, Self: self}))
-			}
-		}
-	}
-	return units
-}
-
-// componentConstructors returns those that Spring runs at start-up, and that may take something for good.
-func (w *walker) componentConstructors() []*ir.Unit {
-	var units []*ir.Unit
-	for _, class := range w.Classes(jvm.AboutFindings) {
-		if !beans.IsComponent(class) || w.IsBorrowed(class.File()) {
-			continue
-		}
-		for _, method := range class.Source.Methods {
-			if method.Constructor && method.Source.Present() {
-				units = append(units, w.graph.Unit(types.Member{Method: method, Self: class}))
-			}
-		}
-	}
-	return units
-}
-
-// selvesOf returns a class on whose objects a method runs. Of several that inherit it, one stands for all.
-func (w *walker) selvesOf(class *types.Class, method *jvmsource.Method) []*types.Class {
-	if types.IsStatic(method) || !class.Abstract() {
-		return []*types.Class{class}
-	}
-	for _, self := range w.Candidates(class) {
-		if self.Implementation(method).Method == method {
-			return []*types.Class{self}
-		}
-	}
-	return nil
 }
 
 // findView looks for a filter or an interceptor by which the code opens or replaces open-in-view.

@@ -89,6 +89,7 @@ type visitKey struct {
 type walker struct {
 	*Walk
 	graph     *ir.Graph
+	extent    model.Extent
 	resolvers []resolver
 	starts    starts
 	steps     int

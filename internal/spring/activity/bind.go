@@ -27,12 +27,15 @@ type binder struct {
 
 // Bind fills service.Activity. The service's module, pools, server, open-in-view and liveness probe must be set.
 // remoteTypes says of some types whether calls on them go to another system.
-func Bind(program *jvm.Program, env *environment.Environment, service *model.Service, remoteTypes map[string]bool) {
+func Bind(
+	program *jvm.Program, env *environment.Environment, service *model.Service, remoteTypes map[string]bool,
+	extent model.Extent,
+) {
 	b := &binder{
 		env: env, service: service, workers: map[*walk.Workers]*model.Workers{}, caps: map[*walk.Cap]*model.Cap{},
 	}
 	launch := b.launch()
-	facts := detect.Analyze(program, launch, SettingsOf(env), remoteTypes)
+	facts := detect.Analyze(program, launch, SettingsOf(env), remoteTypes, extent)
 	activity := &service.Activity
 	activity.Read = program.HasSource()
 	activity.Pinnings = facts.Pinnings

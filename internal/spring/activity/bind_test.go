@@ -53,7 +53,7 @@ func (e example) bind(t *testing.T) *model.Service {
 	if e.with != nil {
 		e.with(service)
 	}
-	Bind(jvm.Read(tree, module), environment.Load(tree, module, environment.Launch{}), service, nil)
+	Bind(jvm.Read(tree, module), environment.Load(tree, module, environment.Launch{}), service, nil, model.Extent{})
 	return service
 }
 
