@@ -38,6 +38,9 @@ func scan(tree *source.Tree, root string) []*File {
 			func(name string) bool { return !source.IsCode(name) })
 		var busy atomic.Bool // The code will most likely be parsed, so it is kept and not read twice.
 		return source.Map(paths, func(name string) *File {
+			if oldest := tree.Oldest(name); oldest != tree { // It is scanned and parsed once for all revisions.
+				return fileNamed(scan(oldest, root), name)
+			}
 			f := &File{Path: name}
 			f.scanErr = tree.Scan(name, func(contents []byte) {
 				f.Subjects = SubjectsOf(contents)
@@ -50,6 +53,12 @@ func scan(tree *source.Tree, root string) []*File {
 		}), nil
 	})
 	return files
+}
+
+// fileNamed finds a file that a sorted list has.
+func fileNamed(files []*File, name string) *File {
+	i, _ := slices.BinarySearchFunc(files, name, func(f *File, name string) int { return strings.Compare(f.Path, name) })
+	return files[i]
 }
 
 func (f *File) text(tree *source.Tree) (model.Text, error) {

@@ -13,9 +13,10 @@ const sourceName = "poolcheck"
 
 var severities = [...]severity{model.Note: severityHint, model.Warning: severityWarning, model.Error: severityError}
 
-// addDiagnostics adds the findings of every file. An open file also shows the findings elsewhere that rest
+// diagnostics returns the findings of every file, by URI. An open file also shows the findings elsewhere that rest
 // on it, as a budget rests on a replica count, and the checks that could not be made in it.
-func (p *project) addDiagnostics(byURI map[string][]diagnostic) {
+func (p *project) diagnostics() map[string][]diagnostic {
+	byURI := map[string][]diagnostic{}
 	add := func(at model.Pos, d diagnostic) {
 		uri := p.uri(at.File)
 		d.Range = p.span(at)
@@ -27,14 +28,14 @@ func (p *project) addDiagnostics(byURI map[string][]diagnostic) {
 		add(fault.At, diagnostic{Severity: severityError, Message: message})
 	}
 	if p.target == nil {
-		return
+		return byURI
 	}
 	untold := p.countCitations()
 	for i := range p.target.Findings {
 		f := &p.target.Findings[i]
 		message := strings.Join((&report.Report{}).Details(p.target, f), "\n")
 		for _, at := range p.shownAt(f) {
-			d := diagnostic{Severity: severities[f.Severity], Code: string(f.Rule), Message: message}
+			d := diagnostic{Severity: severities[f.Severity], Code: string(f.Rule), Message: message, finding: f}
 			if at != f.At { // the worst finding of a rule stands for all that cite the line
 				count := untold[ruleAt(f, at)]
 				if count == 0 {
@@ -61,6 +62,7 @@ func (p *project) addDiagnostics(byURI map[string][]diagnostic) {
 		}
 		told[u] = true
 	}
+	return byURI
 }
 
 // A ruleOnLine is what a line shows once, however many of the rule's findings are about it.

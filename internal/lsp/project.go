@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -33,6 +34,7 @@ type project struct {
 	// These serve until the files on disk or poolcheck.toml change.
 	setup   Setup
 	base    *source.Tree
+	code    *source.Tree // base, or its revision with the source of last, which edits to settings build on
 	disk    int
 	configs map[string]string // the editor's text of the files that the setup was read from
 
@@ -44,47 +46,75 @@ type project struct {
 	split   map[string][]string
 	offered map[offer][]codeAction
 
+	last settled
 	told string // the trouble that the user has last been shown
 }
 
-// update analyses a state. After an edit it parses only the edited file anew.
-func (p *project) update(st state) {
+// publishFunc shows the diagnostics of a document.
+type publishFunc func(uri string, diagnostics []diagnostic)
+
+// update analyses a state and returns its diagnostics by URI. After an edit it parses only the edited file anew. In a
+// large program it first follows only the threads that come to the edited source, and publishes that file's early.
+func (p *project) update(st state, early publishFunc) map[string][]diagnostic {
 	p.state = st
 	p.tree = nil
 	p.target = nil
 	p.split = map[string][]string{}
 	p.offered = map[offer][]codeAction{}
-	p.err = p.analyze(st)
-	if errors.Is(p.err, analyze.ErrStopped) && p.tree == p.base {
-		p.base = nil // only a tree that was read whole can be built on
+	p.err = p.analyze(st, early)
+	if p.err != nil {
+		p.target = nil
+		return p.diagnostics()
 	}
+	p.last = settled{p.target.Result, p.diagnostics(), p.split}
+	return p.last.diagnostics
 }
 
-func (p *project) analyze(st state) error {
+func (p *project) analyze(st state, early publishFunc) error {
 	edits := source.Edits{}
 	for file, open := range st.documents {
 		edits[p.nameOf(file)] = open.text
 	}
-	if p.isStale(st) {
+	edited := p.last.editedSource(edits)
+	switch {
+	case p.isStale(st):
 		if err := p.list(st); err != nil {
 			return err
 		}
-		p.base.Edit(edits)
-		p.tree = p.base
-	} else {
-		p.tree = p.base.Edited(edits)
+		p.tree.Edit(edits)
+	case len(edited) == 0 && p.code != nil:
+		p.tree = p.code.Edited(edits)
+	default:
+		p.tree, p.code = p.base.Edited(edits), nil
 	}
 	p.setup.Options.Stop = st.ctx.Done()
-	result, err := analyze.RunTree(p.tree, p.setup.Options)
+	focused := p.setup.Options
+	focused.Focus = p.last.FocusOn(edited, focused)
+	if focused.Focus != nil {
+		if err := p.run(focused); err != nil {
+			return err
+		}
+		for _, file := range edited {
+			early(p.uri(file), p.preview(file))
+		}
+	}
+	if err := p.run(p.setup.Options); err != nil {
+		return err
+	}
+	p.code = cmp.Or(p.code, p.tree)
+	return nil
+}
+
+func (p *project) run(o analyze.Options) error {
+	result, err := analyze.RunTree(p.tree, o)
+	if !errors.Is(err, analyze.ErrStopped) { // Only a tree that was read whole can be built on.
+		p.base = cmp.Or(p.base, p.tree)
+	}
 	if err != nil {
 		return err
 	}
-	target := &report.Target{Result: result, Dir: ".", RepoDir: "."}
-	if err := p.setup.Narrow(target); err != nil {
-		return err
-	}
-	p.target = target
-	return nil
+	p.target = &report.Target{Result: result, Dir: ".", RepoDir: "."}
+	return p.setup.Narrow(p.target)
 }
 
 func (p *project) isStale(st state) bool {
@@ -97,7 +127,7 @@ func (p *project) isStale(st state) bool {
 }
 
 func (p *project) list(st state) (err error) {
-	p.base = nil
+	p.base, p.code = nil, nil
 	p.disk = st.disk
 	p.configs = map[string]string{}
 	p.setup, err = p.load(p.dir, func(file string, fromDisk func(string) ([]byte, error)) ([]byte, error) {
@@ -111,7 +141,7 @@ func (p *project) list(st state) (err error) {
 	if err != nil {
 		return err
 	}
-	p.base, err = analyze.Open(p.setup.Files, p.setup.Options)
+	p.tree, err = analyze.Open(p.setup.Files, p.setup.Options)
 	return err
 }
 

@@ -1,5 +1,7 @@
 package lsp
 
+import "poolcheck/internal/model"
+
 // These are the few types of the Language Server Protocol that the server uses. Libraries that have
 // them all add up to 100,000 lines to what pre-commit compiles on each user's machine.
 
@@ -62,6 +64,8 @@ type diagnostic struct {
 	Source   string    `json:"source"`
 	Message  string    `json:"message"`
 	Related  []related `json:"relatedInformation,omitempty"`
+
+	finding *model.Finding // that it shows, if any
 }
 
 type related struct {

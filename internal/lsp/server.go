@@ -52,7 +52,7 @@ type document struct {
 
 // Serve answers an editor until it says "exit" or goes away.
 func Serve(in io.Reader, out io.Writer, version string, load LoadFunc) error {
-	s := &server{version: version, load: load, ended: make(chan error, 1)}
+	s := &server{version: version, load: load, ended: make(chan error, 1), shown: map[string]bool{}}
 	s.state.ctx, s.cancel = context.WithCancel(context.Background())
 	stream := jsonrpc2.NewBufferedStream(pipes{in, out}, jsonrpc2.VSCodeObjectCodec{})
 	conn := jsonrpc2.NewConn(context.Background(), stream, s, jsonrpc2.SetLogger(log.New(os.Stderr, "poolcheck: ", 0)))
@@ -233,26 +233,35 @@ func (s *server) refresh(conn *jsonrpc2.Conn, st state) {
 		s.projects = append(s.projects, &project{folder: folder, dir: realPath(folder), load: s.load})
 	}
 	byURI := map[string][]diagnostic{}
-	for uri := range s.shown {
-		byURI[uri] = []diagnostic{}
-	}
 	for _, p := range s.projects {
-		p.update(st)
+		found := p.update(st, func(uri string, early []diagnostic) { s.publish(conn, uri, early) })
 		if st.ctx.Err() != nil {
 			return
 		}
-		p.addDiagnostics(byURI)
+		for uri, diagnostics := range found {
+			byURI[uri] = append(byURI[uri], diagnostics...)
+		}
 		if trouble := p.newTrouble(); trouble != "" {
 			_ = conn.Notify(st.ctx, "window/showMessage", messageParams{severityWarning, "poolcheck: " + trouble})
 		}
 	}
 	s.analysed = st.ctx
-	s.shown = map[string]bool{}
-	for uri, diagnostics := range byURI {
-		_ = conn.Notify(context.Background(), "textDocument/publishDiagnostics", publishParams{uri, diagnostics})
-		if len(diagnostics) > 0 {
-			s.shown[uri] = true
+	for uri := range s.shown {
+		if byURI[uri] == nil {
+			s.publish(conn, uri, []diagnostic{})
 		}
+	}
+	for uri, diagnostics := range byURI {
+		s.publish(conn, uri, diagnostics)
+	}
+}
+
+func (s *server) publish(conn *jsonrpc2.Conn, uri string, diagnostics []diagnostic) {
+	_ = conn.Notify(context.Background(), "textDocument/publishDiagnostics", publishParams{uri, diagnostics})
+	if len(diagnostics) > 0 {
+		s.shown[uri] = true
+	} else {
+		delete(s.shown, uri)
 	}
 }
 
