@@ -32,17 +32,16 @@ func (s settled) editedSource(edits source.Edits) []string {
 }
 
 // preview returns the diagnostics of an edited file while target is a run that was focused on it. Such a run misses
-// the threads that never come to the file, and those may decide how grave a finding is. So it only adds the file's
+// many threads, and those may decide how grave a finding is. So it only adds the file's
 // new alarms, and takes away the findings whose calls it has followed. The others stay as they were, or they would
 // flicker at each keystroke.
 func (p *project) preview(file string) []diagnostic {
 	uri := p.uri(file)
-	isInFile := func(step model.Step) bool { return step.At.File == file }
 	shown := []diagnostic{}
 	move := lineMover(p.last.lines[file], p.lines(file))
 	for _, d := range p.last.diagnostics[uri] {
 		f := d.finding
-		if f == nil || !slices.ContainsFunc(f.Chain, isInFile) || has(p.target.Findings, f) {
+		if f == nil || !f.Chain.Passes(file) || has(p.target.Findings, f) {
 			d.Range.Start.Line, d.Range.End.Line = move(d.Range.Start.Line), move(d.Range.End.Line)
 			shown = append(shown, d)
 		}

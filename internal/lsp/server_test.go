@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
 
@@ -280,26 +279,4 @@ func TestANewerEditStopsTheRunBeforeIt(t *testing.T) {
 	if err := overtaken.Wait(t.Context(), nil); !errors.As(err, &failure) || failure.Code != codeContentModified {
 		t.Errorf("the overtaken request got %v", err)
 	}
-}
-
-// BenchmarkEdit times the way from a keystroke in the file that POOLCHECK_EDIT names to its diagnostics.
-func BenchmarkEdit(b *testing.B) {
-	file, err := filepath.Abs(os.Getenv("POOLCHECK_EDIT"))
-	if os.Getenv("POOLCHECK_EDIT") == "" || err != nil {
-		b.Skip("POOLCHECK_EDIT names no file")
-	}
-	e := startIn(b, folderAround(file), load)
-	name, err := filepath.Rel(e.dir, file)
-	must(b, err)
-	text := e.open(name)
-	e.diagnostics(name)
-	var slowest time.Duration
-	for b.Loop() {
-		began := time.Now()
-		text += "\n"
-		e.edit(name, text)
-		e.diagnostics(name)
-		slowest = max(slowest, time.Since(began))
-	}
-	b.ReportMetric(float64(slowest.Milliseconds()), "slowest-ms")
 }

@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Activity is what a service's code does with its threads and connections, with the settings that
 // size them resolved. A nil *Pool in it means the primary pool.
 type Activity struct {
@@ -127,4 +129,9 @@ type Retry struct {
 	Database  bool     // an attempt takes a connection, and a pool timeout is retried
 	ByRequest bool     // a request waits for it
 	Inner     *Retry   // a layer that it calls, whose failures it retries in turn
+}
+
+// Passes reports whether any step is in any of some files.
+func (c Chain) Passes(files ...string) bool {
+	return slices.ContainsFunc(c, func(step Step) bool { return slices.Contains(files, step.At.File) })
 }

@@ -2,7 +2,7 @@ package model
 
 // Extent limits how much of the code is followed. The zero Extent follows all of it.
 type Extent struct {
-	Focus *Focus          // if not nil, only the threads that come to its files
+	Focus *Focus          // if not nil, only the threads that start in its files or its callers
 	Stop  <-chan struct{} // once it is closed, no more; what was found is then of no use
 }
 
@@ -16,11 +16,8 @@ func (e Extent) Stopped() bool {
 	}
 }
 
-// Focus is some source files, with the methods that led to them in an earlier revision.
+// Focus is some source files, with methods that led to them in an earlier revision.
 type Focus struct {
 	Files   []string
-	Callers map[MethodName]bool
+	Callers map[string]bool // by the Label that a Step gives them
 }
-
-// MethodName stands for all the overloads of a method, as it runs on one class.
-type MethodName struct{ Class, Method string }

@@ -84,9 +84,12 @@ func Analyze(
 	return nothing
 }
 
-// CallersOf names the methods that lead to the code of some files, as far as Analyze has followed a program.
-func CallersOf(p *jvm.Program, files []string, remoteTypes map[string]bool) []model.MethodName {
-	return graphOf(p, remoteTypes).CallersOf(files)
+// maxCallers bounds a focus, since nearly everything leads to a base class.
+const maxCallers = 150
+
+// CallersOf returns the labels of methods that lead to the code of some files, as far as Analyze has followed them.
+func CallersOf(p *jvm.Program, files []string, remoteTypes map[string]bool) []string {
+	return graphOf(p, remoteTypes).CallersOf(files, maxCallers)
 }
 
 func graphOf(p *jvm.Program, remoteTypes map[string]bool) *ir.Graph {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"poolcheck/internal/jvm/types"
-	"poolcheck/internal/model"
 )
 
 // reach returns the units to which some starts lead, by the calls that follows accepts.
@@ -44,31 +43,29 @@ func (g *Graph) Stranded(units, starts []*Unit) []*Unit {
 	return slices.DeleteFunc(slices.Clone(units), func(u *Unit) bool { return reached[u] || g.translated(u).Proxy == nil })
 }
 
-// NameOf names a method in a way that holds for other revisions of the code.
-func NameOf(m types.Member) model.MethodName {
-	return model.MethodName{Class: m.Self.Name, Method: m.Method.Name}
-}
-
 // IsIn reports whether any of some files has a method, or the class that it runs on.
 func IsIn(m types.Member, files []string) bool {
 	return slices.Contains(files, m.Owner().File()) || m.Self.Own() && slices.Contains(files, m.Self.File())
 }
 
-// CallersOf names the lowered methods that lead to the code of some files.
-func (g *Graph) CallersOf(files []string) []model.MethodName {
+// CallersOf returns the labels of at most so many lowered methods that lead to the code of some files. It follows one
+// chain of calls to its start before it begins another.
+func (g *Graph) CallersOf(files []string, most int) []string {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	stack := slices.DeleteFunc(slices.Clone(g.lowered), func(u *Unit) bool { return !IsIn(u.Member, files) })
-	var names []model.MethodName
-	for seen := map[*Unit]bool{}; len(stack) > 0; {
+	var labels []string
+	for seen := map[*Unit]bool{}; len(stack) > 0 && len(labels) < most; {
 		u := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
-		if seen[u] || u.Method == nil {
+		if seen[u] {
 			continue
 		}
 		seen[u] = true
-		names = append(names, NameOf(u.Member))
 		stack = append(stack, u.callers...)
+		if u.isMethod && !IsIn(u.Member, files) {
+			labels = append(labels, u.Label())
+		}
 	}
-	return names
+	return labels
 }

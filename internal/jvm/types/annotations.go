@@ -63,6 +63,24 @@ func (c *Class) Annotations() Annotations {
 	return c.annotations
 }
 
+// MethodAnnotations returns one use of each catalogued annotation on the methods that an own class declares.
+func (c *Class) MethodAnnotations() Annotations {
+	if !c.Own() {
+		return nil
+	}
+	c.findOnMethods.Do(func() {
+		for _, method := range c.Source.Methods {
+			for _, a := range c.AnnotationsOn(&method.Declaration) {
+				isSame := func(known *Annotation) bool { return known.Name == a.Name }
+				if slices.Contains(catalog.AnnotationsNamed(a.Simple()), a.Name) && !slices.ContainsFunc(c.onMethods, isSame) {
+					c.onMethods = append(c.onMethods, a)
+				}
+			}
+		}
+	})
+	return c.onMethods
+}
+
 // AnnotationsOn is Annotations for a declaration inside the class.
 func (c *Class) AnnotationsOn(d *jvmsource.Declaration) Annotations {
 	if len(d.Annotations) == 0 {

@@ -32,6 +32,8 @@ type Class struct {
 	roles                          catalog.Roles
 	findAnnotations, findInherited sync.Once
 	annotations, inherited         Annotations
+	findOnMethods                  sync.Once
+	onMethods                      Annotations
 	findMembers                    sync.Once
 	members                        []Member
 	rows                           jvm.Cache[catalog.Signature, *catalog.Method]

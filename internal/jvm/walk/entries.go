@@ -54,11 +54,15 @@ func entriesIn(index *beans.Index, class *types.Class) []Entry {
 	for i := range catalog.EntryPoints {
 		row := &catalog.EntryPoints[i]
 		if row.BeanOf == "" && (row.OnClass == nil || onClass.Has(row.OnClass)) &&
-			(row.Extends == "" || len(class.Source.Supers) > 0 && class.Extends(index.Library(row.Extends))) {
+			(row.Extends == "" || len(class.Source.Supers) > 0 && class.Extends(index.Library(row.Extends))) &&
+			mayEnter(row, class) {
 			rows = append(rows, row)
 		}
 	}
 	generated := implementsGeneratedAPI(class)
+	if len(rows) == 0 && !generated {
+		return nil
+	}
 	var entries []Entry
 	for _, m := range class.Members() {
 		annotations := m.Annotations()
@@ -70,6 +74,20 @@ func entriesIn(index *beans.Index, class *types.Class) []Entry {
 		}
 	}
 	return entries
+}
+
+// mayEnter rules out most classes, without working out which methods they inherit.
+func mayEnter(row *catalog.EntryPoint, class *types.Class) bool {
+	marks := func(meaning *catalog.Annotation) bool {
+		return slices.ContainsFunc(class.Lineage(), func(c *types.Class) bool { return c.MethodAnnotations().Has(meaning) })
+	}
+	switch {
+	case row.Annotation != nil:
+		return marks(row.Annotation)
+	case row.Parameter != "":
+		return marks(catalog.EventListener) || len(class.Methods(catalog.ListenerMethod)) > 0
+	}
+	return true
 }
 
 func enters(index *beans.Index, row *catalog.EntryPoint, m types.Member, annotations types.Annotations) bool {

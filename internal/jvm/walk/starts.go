@@ -75,7 +75,7 @@ func (f startFinder) add(units []*ir.Unit, m types.Member) []*ir.Unit {
 }
 
 func isInFocus(focus *model.Focus, m types.Member) bool {
-	return focus == nil || focus.Callers[ir.NameOf(m)] || ir.IsIn(m, focus.Files)
+	return focus == nil || focus.Callers[m.Label()] || ir.IsIn(m, focus.Files)
 }
 
 // unitsThatMayHold returns the methods of the files that speak of transactions, or of anything that a finding starts
