@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"runtime"
 
 	"poolcheck/internal/analyze"
 	"poolcheck/internal/model"
@@ -61,12 +62,16 @@ func (p *project) update(st state, early publishFunc) map[string][]diagnostic {
 	p.target = nil
 	p.split = map[string][]string{}
 	p.offered = map[offer][]codeAction{}
+	codeBefore := p.code
 	p.err = p.analyze(st, early)
 	if p.err != nil {
 		p.target = nil
 		return p.diagnostics()
 	}
 	p.last = settled{p.target.Result, p.diagnostics(), p.split}
+	if p.code != codeBefore {
+		go runtime.GC() // All that was known of the code before is garbage now, and nobody is waiting.
+	}
 	return p.last.diagnostics
 }
 
