@@ -27,7 +27,10 @@ type wordTable struct {
 	slots       [1 << gramBits]uint16 // indexes of candidates; 0 has none
 	candidates  [][]wordAt
 	annotations [256][]wordAt // by the letter after the @
-	short       []wordAt      // those that no window fits in
+
+	// No window fits in these. The letters of a call are common, so it is found by its bracket.
+	calls [256][]wordAt // by the byte before the bracket
+	short []wordAt
 }
 
 func hashGram(gram uint32) uint32 { return gram * 0x9E3779B1 >> (32 - gramBits) }
@@ -54,6 +57,10 @@ func (t *wordTable) add(word string, subject Subject) {
 		t.annotations[word[1]] = append(t.annotations[word[1]], wordAt{word, 0, subject})
 		return
 	}
+	if bracket := len(word) - 1; len(word) < window && word[bracket] == '(' {
+		t.calls[word[bracket-1]] = append(t.calls[word[bracket-1]], wordAt{word, bracket, subject})
+		return
+	}
 	if len(word) < window {
 		t.short = append(t.short, wordAt{word, 0, subject})
 		return
@@ -76,7 +83,7 @@ func (t *wordTable) add(word string, subject Subject) {
 // SubjectsOf reads a file once, at gigabytes a second.
 func SubjectsOf(contents []byte) Subject {
 	t := wordsTable()
-	found := AboutAnything | t.annotationsIn(contents)
+	found := AboutAnything | t.annotationsIn(contents) | t.callsIn(contents)
 	for i := t.nextGram(contents, 0); i+gramSize <= len(contents); i = t.nextGram(contents, i+stride) {
 		found |= matching(t.candidates[t.slotAt(contents[i:])], contents, i)
 	}
@@ -107,6 +114,19 @@ func (t *wordTable) annotationsIn(rest []byte) Subject {
 		}
 		rest = rest[end:]
 	}
+}
+
+func (t *wordTable) callsIn(contents []byte) Subject {
+	var found Subject
+	for at := 1; at < len(contents); at++ {
+		ahead := bytes.IndexByte(contents[at:], '(')
+		if ahead < 0 {
+			break
+		}
+		at += ahead
+		found |= matching(t.calls[contents[at-1]], contents, at)
+	}
+	return found
 }
 
 func (t *wordTable) slotAt(b []byte) uint16 { return t.slots[hashGram(binary.LittleEndian.Uint32(b))] }
