@@ -3,6 +3,7 @@ package report
 import (
 	"path"
 	"strings"
+	"unicode/utf8"
 )
 
 // pageWidth is the columns that the drawn views fit into.
@@ -26,7 +27,8 @@ func clip(text string, width int) string {
 	if widthOf(text) <= max(1, width) {
 		return Inert(text)
 	}
-	return widths.Truncate(Inert(text), max(1, width)-1, "") + "…"
+	kept := widths.Truncate(ownSigns.Replace(Inert(text)), max(1, width)-1, "")
+	return string([]rune(Inert(text))[:utf8.RuneCountInString(kept)]) + "…"
 }
 
 func (c cell) left(width int) cell {
