@@ -49,16 +49,22 @@ func (f *frame) atStage(t Thread, i int, at stage) Thread {
 
 // register walks a callback of the transaction or the scope at an index. It does so at once, which keeps the way to
 // it in the chain. If that has no connection yet, it may take one later, so the callback is walked again at its end.
+// So is the callback of a transaction that was begun by hand, since only then is it sure to run.
 func (f *frame) register(c callback, i int, p *path) {
 	h := p.thread.Held()[i]
 	if h.Committed && c.stage != afterCompletion {
 		return
 	}
-	f.callBack(c, i, *p)
+	mayNeverEnd := h.ByHand && !h.Committed
+	early := c
+	if mayNeverEnd {
+		early.doubt = max(c.doubt, model.OnCondition)
+	}
+	f.callBack(early, i, *p)
 	view := p.thread.view(h.Pool, i)
 	mayBorrow := h.Kind == Transaction && h.Loans == 0 ||
 		h.Kind == Scope && view >= 0 && p.thread.Held()[view].Loans == 0
-	if !mayBorrow || h.Committed || c.to.unit.Effects&ir.Always == 0 {
+	if !mayBorrow && !mayNeverEnd || h.Committed || c.to.unit.Effects&ir.Always == 0 {
 		return
 	}
 	for known := h.pending; known != nil; known = known.earlier {
