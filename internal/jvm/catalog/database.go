@@ -390,6 +390,10 @@ var sqlLibraries = Library{Name: "MyBatis, jOOQ and Jdbi", Types: []Type{
 			"withHandleUnchecked useHandleUnchecked inTransactionUnchecked useTransactionUnchecked",
 			Returns: "R", Does: Query, Runs: Now, Passes: "Handle"},
 	}},
+	{
+		Names: "org.jdbi.v3.spring.SpringConnectionFactory org.jdbi.v3.spring5.SpringConnectionFactory",
+		Roles: Built | TransactionAware,
+	},
 	{Names: "org.jdbi.v3.core.Handle", Supers: "AutoCloseable", Other: &Method{}, Methods: []Method{
 		{Names: "inTransaction useTransaction inTransactionUnchecked useTransactionUnchecked",
 			Returns: "R", Gives: LambdaResult, Runs: Now, Passes: "Handle"},

@@ -155,6 +155,8 @@ func (f *frame) query(op *ir.Op, q ir.Query, p *path) {
 	case connection >= 0:
 		f.useGiven(op, connection, p)
 	case q.Reentrant && p.thread.canReenter(pool):
+	case q.Reentrant && f.ignoresTransactions(q.Client):
+		f.borrow(op, Held{Kind: Connection, ID: NoID, Pool: pool}, model.Sure, p)
 	case mayRunNoStatement(q, pool, p.thread):
 		f.borrow(op, p.thread.Held()[p.thread.context(pool)], model.OnCondition, p)
 	case q.Access != ir.GivenConnection:

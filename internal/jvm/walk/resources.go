@@ -69,7 +69,8 @@ func (f *frame) connect(op *ir.Op, a ir.Acquire, h Held, p *path) {
 		return
 	}
 	context := p.thread.context(h.Pool)
-	if a.Resource != catalog.Connection && context >= 0 && p.thread.Held()[context].Kind != Waiting {
+	mayShare := a.Resource != catalog.Connection && context >= 0 && p.thread.Held()[context].Kind != Waiting
+	if mayShare && (!a.Reentrant || !f.ignoresTransactions(a.From)) {
 		f.use(op, h.Pool, ir.ThroughJDBC, model.Sure, p)
 		return
 	}

@@ -20,10 +20,24 @@ func (f *frame) opened(a ir.Acquire) catalog.Resource {
 	case source == nil:
 	case source.Find(f.isOnConnection) != nil:
 		return catalog.NoResource
-	case source.Find(func(part *beans.Object) bool { return part.Is(catalog.TransactionAware) }) != nil:
+	case source.Find(isTransactionAware) != nil:
 		return catalog.Borrowed
 	}
 	return a.Resource
+}
+
+func isTransactionAware(o *beans.Object) bool { return o.Is(catalog.TransactionAware) }
+
+// ignoresTransactions reports whether a library that does not ask Spring for connections is seen to be built on a
+// plain DataSource. It then takes a connection of its own inside a transaction.
+func (f *frame) ignoresTransactions(client ir.Value) bool {
+	source := f.object(client)
+	return source != nil && source.Find(isOnDataSource) != nil && source.Find(isTransactionAware) == nil
+}
+
+func isOnDataSource(o *beans.Object) bool {
+	isDataSource := func(arg *types.Expr) bool { return arg != nil && arg.Type.Is(catalog.DataSource) }
+	return o.Is(catalog.Reentrant) && len(o.Steps) > 0 && slices.ContainsFunc(o.Steps[0].Call.Args, isDataSource)
 }
 
 func (w *walker) isOnConnection(o *beans.Object) bool {
