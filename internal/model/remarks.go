@@ -76,7 +76,8 @@ func (r *Remarks) Skip(topic Topic, at Pos, format string, args ...any) {
 
 // SkipFile records a Gap for a file that could not be read.
 func (r *Remarks) SkipFile(err error, file string) {
-	r.Skip(AboutEverything, FileStart(file), "%s", AsFault(err, file).Message)
+	fault := AsFault(err, file)
+	r.Skip(AboutEverything, fault.At, "%s", fault.Message)
 }
 
 // Add takes over other's remarks.
