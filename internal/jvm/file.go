@@ -57,7 +57,8 @@ func scan(tree *source.Tree, root string) []*File {
 
 // fileNamed finds a file that a sorted list has.
 func fileNamed(files []*File, name string) *File {
-	i, _ := slices.BinarySearchFunc(files, name, func(f *File, name string) int { return strings.Compare(f.Path, name) })
+	byPath := func(f *File, name string) int { return strings.Compare(f.Path, name) }
+	i, _ := slices.BinarySearchFunc(files, name, byPath)
 	return files[i]
 }
 

@@ -39,13 +39,13 @@ func startLarge(t *testing.T) *editor {
 	return startIn(t, dir, load)
 }
 
-// publishings returns each set of diagnostics that the server has sent for a file, as its rules and lines.
-func (e *editor) publishings(file string) []string {
-	e.hover(file, 0)
+// publishings returns each set of diagnostics that the server has sent for parcels, as its rules and lines.
+func (e *editor) publishings() []string {
+	e.hover(parcels, 0)
 	var sent []string
 	for len(e.published) > 0 {
 		params := <-e.published
-		if params.URI != e.uri(file) {
+		if params.URI != e.uri(parcels) {
 			continue
 		}
 		var lines []string
@@ -69,9 +69,9 @@ func TestALargeProgramShowsTheEditedFileEarly(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			e := startLarge(t)
 			text := e.open(parcels)
-			e.publishings(parcels)
+			e.publishings()
 			e.edit(parcels, strings.Replace(text, c.old, c.new, 1))
-			sent := e.publishings(parcels)
+			sent := e.publishings()
 			if len(sent) == 0 || c.want != "" && len(sent) != 2 || sent[0] != c.want || sent[len(sent)-1] != c.want {
 				t.Errorf("got %q, want %q early and in the end", sent, c.want)
 			}
@@ -82,11 +82,11 @@ func TestALargeProgramShowsTheEditedFileEarly(t *testing.T) {
 func TestAnEditToSettingsBuildsOnUnsavedSource(t *testing.T) {
 	e := startLarge(t)
 	code, text := e.open(parcels), e.open(settings)
-	e.publishings(parcels)
+	e.publishings()
 	e.edit(parcels, "\n"+code)
-	e.publishings(parcels)
+	e.publishings()
 	e.edit(settings, strings.Replace(text, "30", "5", 1))
-	if sent := e.publishings(parcels); !slices.Equal(sent, []string{"5:remote-call-in-transaction:2"}) {
+	if sent := e.publishings(); !slices.Equal(sent, []string{"5:remote-call-in-transaction:2"}) {
 		t.Errorf("got %q", sent)
 	}
 	e.edit(parcels, code)

@@ -40,7 +40,8 @@ func (g *Graph) Uncalled(units, starts []*Unit) []*Unit {
 // Stranded returns those of some units that have a proxy, and to which no chain of plain calls leads from any start.
 func (g *Graph) Stranded(units, starts []*Unit) []*Unit {
 	reached := g.reach(starts, func(caller, callee *Unit) bool { return !slices.Contains(caller.offered, callee) })
-	return slices.DeleteFunc(slices.Clone(units), func(u *Unit) bool { return reached[u] || g.translated(u).Proxy == nil })
+	isReachedOrPlain := func(u *Unit) bool { return reached[u] || g.translated(u).Proxy == nil }
+	return slices.DeleteFunc(slices.Clone(units), isReachedOrPlain)
 }
 
 // IsIn reports whether any of some files has a method, or the class that it runs on.

@@ -72,7 +72,8 @@ func (c *Class) MethodAnnotations() Annotations {
 		for _, method := range c.Source.Methods {
 			for _, a := range c.AnnotationsOn(&method.Declaration) {
 				isSame := func(known *Annotation) bool { return known.Name == a.Name }
-				if slices.Contains(catalog.AnnotationsNamed(a.Simple()), a.Name) && !slices.ContainsFunc(c.onMethods, isSame) {
+				isCatalogued := slices.Contains(catalog.AnnotationsNamed(a.Simple()), a.Name)
+				if isCatalogued && !slices.ContainsFunc(c.onMethods, isSame) {
 					c.onMethods = append(c.onMethods, a)
 				}
 			}

@@ -79,7 +79,8 @@ func entriesIn(index *beans.Index, class *types.Class) []Entry {
 // mayEnter rules out most classes, without working out which methods they inherit.
 func mayEnter(row *catalog.EntryPoint, class *types.Class) bool {
 	marks := func(meaning *catalog.Annotation) bool {
-		return slices.ContainsFunc(class.Lineage(), func(c *types.Class) bool { return c.MethodAnnotations().Has(meaning) })
+		isMarked := func(c *types.Class) bool { return c.MethodAnnotations().Has(meaning) }
+		return slices.ContainsFunc(class.Lineage(), isMarked)
 	}
 	switch {
 	case row.Annotation != nil:

@@ -28,7 +28,8 @@ type startFinder struct {
 
 // find returns the starts. It lowers all that they lead to, in the order in which a walk will need it.
 func (f startFinder) find() starts {
-	known := jvm.Memo(f.Program.Program, func() *jvm.Cache[*model.Focus, starts] { return &jvm.Cache[*model.Focus, starts]{} })
+	type byFocus = jvm.Cache[*model.Focus, starts]
+	known := jvm.Memo(f.Program.Program, func() *byFocus { return &byFocus{} })
 	if found, isKnown := known.Find(f.extent.Focus); isKnown {
 		return found
 	}
