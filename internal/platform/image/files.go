@@ -54,7 +54,7 @@ func (f *files) remove(name string) {
 func (f *files) read(name string) model.Text {
 	text, err := f.tree.Mounted(f.mounts).Read(name)
 	if err != nil {
-		f.remarks.SkipFile(err, model.AsFault(err, name).At.File)
+		f.remarks.SkipFile(err, name)
 	}
 	return text
 }
