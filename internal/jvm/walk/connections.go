@@ -302,7 +302,7 @@ func (f *frame) begin(op *ir.Op, a ir.Acquire, p *path) {
 	h.OnView = outer.Kind != Transaction && !outer.Marked && p.thread.view(d.pool, context) >= 0
 	joins := d.propagation != "" && d.propagation != catalog.RequiresNew && d.propagation != catalog.NotSupported
 	if joins && outer.Kind == Transaction && outer.Completed && p.thread.running() < 0 {
-		f.push(op, Held{Kind: Rejoined, Pool: d.pool}, p)
+		f.push(op, Held{Kind: Rejoined, Pool: d.pool, ByHand: h.ByHand}, p)
 		return
 	}
 	switch d.propagation {
@@ -357,7 +357,7 @@ func (t Thread) claimOn(scope Held) int {
 func (f *frame) end(v *value, p *path) {
 	for ; v != nil; v = v.rest {
 		i := p.thread.indexOf(v.atom)
-		if i < 0 || p.thread.Held()[i].Kind > Scope {
+		if i < 0 || !p.thread.Held()[i].takesCallbacks() {
 			continue
 		}
 		ending := p.thread.Held()[i]

@@ -289,7 +289,8 @@ func (f *frame) dropLeaks(p *path) {
 		if isShared && !givenBack || !isShared && f.returns(*p, h) {
 			continue
 		}
-		if h.Kind != Lock && (h.Kind != Session || h.Loans != 0) && !p.keepsInLambda(h) {
+		losesNothing := h.Kind == Lock || h.Kind == Rejoined || h.Kind == Session && h.Loans == 0
+		if !losesNothing && !p.keepsInLambda(h) {
 			returnedElsewhere := slices.ContainsFunc(f.returned, func(other path) bool { return f.returns(other, h) })
 			leak := Event{Kind: Leaked, Op: p.owners[h.ID], Taken: h, Left: p.left, Objects: f.responders(h)}
 			leak.Always = !givenBack && !returnedElsewhere

@@ -99,6 +99,8 @@ type Held struct {
 	pending *callback // those that were registered before it had a connection
 }
 
+func (h Held) takesCallbacks() bool { return h.Kind <= Scope || h.Kind == Rejoined }
+
 // holding is a list of what a thread holds. Equal lists are one pointer.
 type holding struct{ all []Held }
 
@@ -219,7 +221,7 @@ func (t Thread) view(pool beans.Pool, context int) int {
 
 // running returns the index of the innermost transaction or scope that can still take callbacks, or -1.
 func (t Thread) running() int {
-	i := t.Find(func(h Held) bool { return h.Kind <= Scope || h.Kind == Waiting || h.Kind == Rejoined })
+	i := t.Find(func(h Held) bool { return h.takesCallbacks() || h.Kind == Waiting })
 	if i < 0 || t.Held()[i].Kind == Waiting || t.Held()[i].Completed {
 		return -1
 	}

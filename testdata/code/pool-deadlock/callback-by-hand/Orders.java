@@ -16,6 +16,8 @@ import org.springframework.web.bind.annotation.RestController;
 
 record Placed() {}
 
+record Paid() {}
+
 @RestController
 class Orders {
     @Autowired PlatformTransactionManager manager;
@@ -32,6 +34,18 @@ class Orders {
     public void neverCommits() {
         manager.getTransaction(new DefaultTransactionDefinition());
         events.publishEvent(new Placed()); // want warning[pool-deadlock]
+    }
+
+    @PostMapping("/paid")
+    @Transactional
+    public void pays() {
+        events.publishEvent(new Paid()); // want warning[pool-deadlock]
+    }
+
+    @TransactionalEventListener
+    public void rejoinsAndNeverCommits(Paid event) {
+        manager.getTransaction(new DefaultTransactionDefinition());
+        events.publishEvent(new Placed());
     }
 }
 
