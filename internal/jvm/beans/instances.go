@@ -457,7 +457,7 @@ func (r *run) fieldOf(o *Object, field types.Field, search fieldSearch) Value {
 	r.begin(&field.Declaration)
 	defer r.end()
 	inner := r.inside(o)
-	if initial := r.Initial(field); initial != nil && !set {
+	if initial := r.Initial(field); initial != nil && !set && !r.mayBeReplaced(o, field) {
 		v = inner.eval(initial, inner.newFrame(types.Member{Self: o.Class}, o))
 	}
 	if v.empty() && search == anywhere && !set {
@@ -465,6 +465,22 @@ func (r *run) fieldOf(o *Object, field types.Field, search fieldSearch) Value {
 	}
 	o.own.fields[field.Variable] = named(v, o, field)
 	return v
+}
+
+// mayBeReplaced reports whether a constructor assigns a field, where we do not know which one has made the object.
+func (r *run) mayBeReplaced(o *Object, field types.Field) bool {
+	if o.Shared || o.own.creation != nil || constructorOf(o.Class, nil) != nil {
+		return false
+	}
+	return slices.ContainsFunc(field.Owner.Constructors(), func(constructor *jvmsource.Method) bool {
+		return r.assigns(types.Member{Method: constructor, Self: o.Class}, field)
+	})
+}
+
+func (r *run) assigns(m types.Member, field types.Field) bool {
+	found := false
+	r.Body(m).Walk(func(e *types.Expr) { found = found || e.Kind == jvmsource.Assign && e.On.Var == field.Variable })
+	return found
 }
 
 // lateValue finds a field that an ordinary method builds on first use, or else one that Spring injects.
@@ -475,13 +491,7 @@ func (r *run) lateValue(o *Object, field types.Field) Value {
 	}
 	for _, method := range field.Owner.Source.Methods {
 		member := types.Member{Method: method, Self: o.Class}
-		assigns := false
-		if !method.Constructor && len(values) > 0 && !field.Is(jvmsource.Final) {
-			r.Body(member).Walk(func(e *types.Expr) {
-				assigns = assigns || e.Kind == jvmsource.Assign && e.On.Var == field.Variable
-			})
-		}
-		if assigns {
+		if !method.Constructor && len(values) > 0 && !field.Is(jvmsource.Final) && r.assigns(member, field) {
 			r.invoke(member, o, nil)
 		}
 	}
