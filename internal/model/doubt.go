@@ -20,6 +20,7 @@ const (
 	AfterFailure
 	FirstUse
 	RareRoute
+	LeftToLibrary
 	NoKnownCaller
 	SwitchedOff // unless the environment says otherwise
 	Impossible
@@ -47,6 +48,7 @@ func (d Doubt) String() string {
 		AfterFailure:  "only after a failure",
 		FirstUse:      "only until a field has been filled",
 		RareRoute:     "only on a route for administrators or for a migration",
+		LeftToLibrary: "in a lambda that a library runs, on threads that poolcheck does not know",
 		NoKnownCaller: "in code that no known handler, job or listener calls",
 		SwitchedOff:   "only if the environment switches a feature on",
 		Impossible:    "never",

@@ -319,7 +319,7 @@ func (f *frame) unknown(op *ir.Op, u ir.Unknown, p *path) {
 		hidden = hidden || holds && !u.Later && hides(v.unit)
 		if visit := f.enter(target{v.unit, v.captures, v.scope}, Thread{Workers: f.unknownWorkers()},
 			nil); visit != nil {
-			f.link(visit, Edge{Op: op, Doubt: model.NoKnownCaller, Note: "hands a lambda to a library"}, p)
+			f.link(visit, Edge{Op: op, Doubt: model.LeftToLibrary, Note: "hands a lambda to a library"}, p)
 		}
 	}
 	if hidden {
