@@ -138,6 +138,7 @@ func (c scope) reportLeak(leak model.Leak) {
 	}
 	if leak.Of == model.Response { // A small body may have been read whole, which gives its connection back.
 		f.Severity = min(f.Severity, model.Warning)
+		f.Consequence = strings.Replace(f.Consequence, "Each time,", "Each time that it has a body,", 1)
 	}
 	if leak.Doubt == model.RareRoute && leak.How == model.OnFailure { // It takes a failure on a route that few call.
 		f.Severity = model.Note

@@ -79,7 +79,7 @@ func (c scope) clientTimeoutFinding(client model.RemoteClient) (f model.Finding,
 	f.At = place(timeout.Pos, client.At)
 	f.Subject = client.What
 	f.Help = timeoutHelp(client)
-	f.Related = []model.Pos{client.At}
+	f.Related = append([]model.Pos{client.At}, client.Ends...) // A new limit must suit all of its calls.
 	f.Consequence = "A peer that goes silent keeps each thread that calls it, until none is left."
 	switch {
 	case model.Finite(client.Lost) && !timeout.Written() && timeout.Known():
