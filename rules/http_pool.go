@@ -85,6 +85,10 @@ func (c scope) judgeClientPool(client model.RemoteClient, size model.Count, thre
 	case isLeftSmall(client, size, threads):
 		f.Message = "this client's pool is left at its default, so " + limit
 		f.Consequence = "Every further caller waits for a connection, and no read timeout limits that wait."
+		if model.Finite(client.Wait) && client.Wait.Written() {
+			f.Consequence = fmt.Sprintf("Every further caller waits for a connection, and fails after %s.",
+				span(client.Wait.V))
+		}
 		if client.Reach == model.ReachUnknown {
 			f.Consequence += " How many threads call it was not seen."
 		}

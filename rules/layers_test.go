@@ -211,3 +211,23 @@ func TestWhatIsNotReadIsSettledByDeclaringIt(t *testing.T) {
 		}
 	}
 }
+
+func TestMissingTimeoutCitesEveryCallOfItsClient(t *testing.T) {
+	code := starters("web", "jdbc") + appIn(resources) + file("src/main/java/Orders.java", `@RestController
+class Orders {
+    final RestTemplate rest = new RestTemplate();
+    @GetMapping("/rates") String rates() { return rest.getForObject("https://rates", String.class); }
+    @GetMapping("/stock") String stock() { return rest.getForObject("https://stock", String.class); }
+}`)
+	var cited []int
+	for _, f := range run(t, sourcetest.Files(code)).Findings {
+		for _, at := range f.Related {
+			if f.Rule == "missing-timeout" && at.File == "src/main/java/Orders.java" {
+				cited = append(cited, at.Line)
+			}
+		}
+	}
+	if !slices.Contains(cited, 4) || !slices.Contains(cited, 5) {
+		t.Errorf("cited the lines %v, want 4 and 5 among them", cited)
+	}
+}

@@ -45,7 +45,7 @@ class Documents {
 
     @GetMapping("/rs/open")
     int rsOpen() {
-        return pooled.target("https://archive").request().get().getStatus(); // want warning[connection-leak] "2 conn"
+        return pooled.target("https://archive").request().get().getStatus(); // want warning[connection-leak] "has a body, one of the client's 2 conn"
     }
 
     @GetMapping("/rs/unpooled")
