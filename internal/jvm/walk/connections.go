@@ -183,8 +183,8 @@ func (f *frame) query(op *ir.Op, q ir.Query, p *path) {
 	}
 }
 
-// mayRunNoStatement is for a JPA write in a lazy transaction that has committed without a connection. Nothing flushes
-// the write, so it needs a connection only to fetch an id or a detached row.
+// mayRunNoStatement is for a JPA write in a transaction that has committed and has no connection. Nothing flushes the
+// write, so it needs a connection only to fetch an id or a detached row.
 func mayRunNoStatement(q ir.Query, pool beans.Pool, t Thread) bool {
 	isDeferred := q.Does == catalog.Save || q.Does == catalog.Insert
 	context := t.context(pool)
@@ -192,7 +192,9 @@ func mayRunNoStatement(q ir.Query, pool beans.Pool, t Thread) bool {
 		return false
 	}
 	transaction := t.Held()[context]
-	return transaction.Committed && transaction.Loans == 0 && !transaction.OnView
+	view := t.view(pool, context)
+	viewHasOne := view >= 0 && t.Held()[view].Loans != 0
+	return transaction.Committed && transaction.Loans == 0 && !viewHasOne
 }
 
 // sharingDoubt is for a JDBC client that may have been built on the very connection that the code has in hand.
