@@ -269,9 +269,12 @@ func (f *frame) loop(op *ir.Op, l ir.Loop, p path) []path {
 	f.set(&p, op.Result, element)
 	round := f.run(l.Body, f.only(p))
 	round, f.continued = f.joinAll(round, f.continued), nil
+	callsEach := element.first(eachBeanValue) != nil
+	if callsEach {
+		doubtKeptJDBC(round)
+	}
 	after = f.joinAll(after, round)
 	changes := slices.ContainsFunc(round, func(next path) bool { return next.thread != p.thread })
-	callsEach := element.first(eachBeanValue) != nil
 	if (changes || l.Assigns) && !l.Once {
 		if callsEach { // What one bean leaves matters to another only in some orders.
 			for i := range round {
@@ -291,6 +294,19 @@ func (f *frame) loop(op *ir.Op, l ir.Loop, p path) []path {
 	after = f.joinAll(after, f.broken)
 	f.broken, f.continued = broken, continued
 	return after
+}
+
+// doubtKeptJDBC is for the ways through the beans of a list. Where only some leave a scope with a JDBC connection, the
+// transaction of a later bean may give that back.
+func doubtKeptJDBC(round []path) {
+	if !slices.ContainsFunc(round, func(p path) bool { return !p.scopeKeepsJDBC() }) {
+		return
+	}
+	for i := range round {
+		if round[i].scopeKeepsJDBC() {
+			round[i].doubt = max(round[i].doubt, model.OneOfSeveral)
+		}
+	}
 }
 
 func (f *frame) exit(op *ir.Op, e ir.Exit, p path) {
