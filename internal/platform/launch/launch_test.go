@@ -100,6 +100,7 @@ shop.service "" shop 9 at shop.service:2 [/usr/bin/java -jar shop.jar]`
 func TestWhatIsNotFollowedIsListed(t *testing.T) {
 	for want, files := range map[string]string{
 		"gap deploy.sh:2: a deploy script was not followed": "-- deploy.sh --\ndocker run -d a\nif b; then",
+		"gap .github/workflows/deploy.yml:1":                "-- .github/workflows/deploy.yml --\njobs: [docker run",
 		"gap .github/workflows/deploy.yml:3": "-- .github/workflows/deploy.yml --\n" +
 			"jobs:\n  deploy:\n    run: a: docker run",
 		"more deploy scripts than the limit": "-- deploy.sh --\n./a.sh\n-- a.sh --\n" +
