@@ -60,7 +60,15 @@ func lossConsequence(of model.Resource, size int) string {
 	case model.Permit:
 		stock = model.Plural(size, "permit")
 	}
-	return "Each time, one of " + stock + " is lost for good. With none left, every caller waits until a restart."
+	return whenLost(of) + ", one of " + stock + " is lost for good. With none left, every caller waits until a restart."
+}
+
+// whenLost starts a sentence on a leak. A response with no body gives its connection back by itself.
+func whenLost(of model.Resource) string {
+	if of == model.Response {
+		return "Each time that it has a body"
+	}
+	return "Each time"
 }
 
 func leakMessage(leak model.Leak) string {
@@ -131,14 +139,13 @@ func (c scope) reportLeak(leak model.Leak) {
 	case leak.Client != nil && !leak.Client.LeakHurts && leak.Client.Engine != "" && !leak.Client.Pooled:
 		f.Severity, f.Consequence = model.Note, "Each time a socket stays open, but no pool was seen to run dry."
 	default:
-		f.Consequence = "Each time, one is lost for good, until none is left."
+		f.Consequence = whenLost(leak.Of) + ", one is lost for good, until none is left."
 	}
 	if leak.How == model.NeverReleased || leak.Doubt > model.AfterFailure {
 		f = withDoubt(f, leak.Doubt)
 	}
 	if leak.Of == model.Response { // A small body may have been read whole, which gives its connection back.
 		f.Severity = min(f.Severity, model.Warning)
-		f.Consequence = strings.Replace(f.Consequence, "Each time,", "Each time that it has a body,", 1)
 	}
 	if leak.Doubt == model.RareRoute && leak.How == model.OnFailure { // It takes a failure on a route that few call.
 		f.Severity = model.Note

@@ -473,14 +473,8 @@ func (r *run) mayBeReplaced(o *Object, field types.Field) bool {
 		return false
 	}
 	return slices.ContainsFunc(field.Owner.Constructors(), func(constructor *jvmsource.Method) bool {
-		return r.assigns(types.Member{Method: constructor, Self: o.Class}, field)
+		return r.Assigns(constructor, field)
 	})
-}
-
-func (r *run) assigns(m types.Member, field types.Field) bool {
-	found := false
-	r.Body(m).Walk(func(e *types.Expr) { found = found || e.Kind == jvmsource.Assign && e.On.Var == field.Variable })
-	return found
 }
 
 // lateValue finds a field that an ordinary method builds on first use, or else one that Spring injects.
@@ -490,9 +484,8 @@ func (r *run) lateValue(o *Object, field types.Field) Value {
 		return r.inject(field.TypeOn(o.Class), r.InjectionOf(field), field.Text)
 	}
 	for _, method := range field.Owner.Source.Methods {
-		member := types.Member{Method: method, Self: o.Class}
-		if !method.Constructor && len(values) > 0 && !field.Is(jvmsource.Final) && r.assigns(member, field) {
-			r.invoke(member, o, nil)
+		if !method.Constructor && len(values) > 0 && !field.Is(jvmsource.Final) && r.Assigns(method, field) {
+			r.invoke(types.Member{Method: method, Self: o.Class}, o, nil)
 		}
 	}
 	return o.own.fields[field.Variable]

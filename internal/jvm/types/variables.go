@@ -323,6 +323,11 @@ func (p *Program) Assignments(f Field) []*Expr {
 	return values
 }
 
+// Assigns reports whether a method of a field's own class assigns to it.
+func (p *Program) Assigns(method *jvmsource.Method, f Field) bool {
+	return len(p.assignedBy(Member{method, f.Owner})[f.Variable]) > 0
+}
+
 func (p *Program) assignedBy(m Member) map[*jvmsource.Variable][]*Expr {
 	return p.assigned.Get(m, func() map[*jvmsource.Variable][]*Expr {
 		values := map[*jvmsource.Variable][]*Expr{}

@@ -64,7 +64,8 @@ func (f *frame) register(c callback, i int, p *path) {
 	view := p.thread.view(h.Pool, i)
 	mayBorrow := h.Kind == Transaction && h.Loans == 0 ||
 		h.Kind == Scope && view >= 0 && p.thread.Held()[view].Loans == 0
-	if !mayBorrow && !mayNeverEnd || h.Committed || c.to.unit.Effects&ir.Always == 0 {
+	isWalkedAgain := mayNeverEnd || mayBorrow && !h.Committed
+	if !isWalkedAgain || c.to.unit.Effects&ir.Always == 0 {
 		return
 	}
 	for known := h.pending; known != nil; known = known.earlier {

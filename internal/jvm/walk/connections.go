@@ -192,9 +192,7 @@ func mayRunNoStatement(q ir.Query, pool beans.Pool, t Thread) bool {
 		return false
 	}
 	transaction := t.Held()[context]
-	view := t.view(pool, context)
-	viewHasOne := view >= 0 && t.Held()[view].Loans != 0
-	return transaction.Committed && transaction.Loans == 0 && !viewHasOne
+	return transaction.Committed && transaction.Loans == 0 && !t.viewHasConnection(pool, context)
 }
 
 // sharingDoubt is for a JDBC client that may have been built on the very connection that the code has in hand.
@@ -340,7 +338,7 @@ func (f *frame) begin(op *ir.Op, a ir.Acquire, p *path) {
 	}
 	if !lazy {
 		f.lend(op, i, ForJDBC, p)
-	} else if h.OnView && p.thread.Held()[p.thread.view(d.pool, i)].Loans != 0 {
+	} else if p.thread.viewHasConnection(d.pool, i) {
 		p.thread = f.change(p.thread, i, func(h *Held) { h.Loans = ForJDBC })
 	}
 }

@@ -36,14 +36,15 @@ func (f *frame) ignoresTransactions(client ir.Value) bool {
 }
 
 func isOnDataSource(o *beans.Object) bool {
-	isDataSource := func(arg *types.Expr) bool { return arg != nil && arg.Type.Is(catalog.DataSource) }
-	return o.Is(catalog.Reentrant) && len(o.Steps) > 0 && slices.ContainsFunc(o.Steps[0].Call.Args, isDataSource)
+	return o.Is(catalog.Reentrant) && isMadeFrom(o, func(t types.Type) bool { return t.Is(catalog.DataSource) })
 }
 
 func (w *walker) isOnConnection(o *beans.Object) bool {
-	isConnection := func(arg *types.Expr) bool {
-		return arg != nil &&
-			arg.Type.Extends(w.Library(catalog.ConnectionType))
-	}
-	return len(o.Steps) > 0 && slices.ContainsFunc(o.Steps[0].Call.Args, isConnection)
+	return isMadeFrom(o, func(t types.Type) bool { return t.Extends(w.Library(catalog.ConnectionType)) })
+}
+
+// isMadeFrom reports whether the call that makes an object has an argument of a type that fits.
+func isMadeFrom(o *beans.Object, fits func(types.Type) bool) bool {
+	argumentFits := func(arg *types.Expr) bool { return arg != nil && fits(arg.Type) }
+	return len(o.Steps) > 0 && slices.ContainsFunc(o.Steps[0].Call.Args, argumentFits)
 }

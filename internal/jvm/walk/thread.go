@@ -219,6 +219,12 @@ func (t Thread) view(pool beans.Pool, context int) int {
 	return t.Find(func(h Held) bool { return h.Kind == View && h.Pool == pool })
 }
 
+// viewHasConnection reports whether code can reach the view from a context, and the view has a connection.
+func (t Thread) viewHasConnection(pool beans.Pool, context int) bool {
+	view := t.view(pool, context)
+	return view >= 0 && t.Held()[view].Loans != 0
+}
+
 // running returns the index of the innermost transaction or scope that can still take callbacks, or -1.
 func (t Thread) running() int {
 	i := t.Find(func(h Held) bool { return h.takesCallbacks() || h.Kind == Waiting })
